@@ -1,0 +1,74 @@
+#pragma once
+
+#include "q3kiln/bsp/entity.h"
+#include "q3kiln/bsp/level.h"
+#include "q3kiln/core/diagnostics.h"
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace q3kiln {
+
+/// Every dialect's texture alignment in one form: s = dot(p, u) + offset.x, t = dot(p, v) + offset.y.
+struct TextureProjection {
+    DVec3 u{1, 0, 0};
+    DVec3 v{0, -1, 0};
+    DVec2 offset{0};
+    /// Classic and Valve faces give texels, to be divided by the image's size; brush primitives give repeats.
+    bool inTexels = true;
+
+    DVec2 at(const DVec3& point, const IVec2& imageSize) const {
+        const DVec2 st = DVec2(glm::dot(point, u), glm::dot(point, v)) + offset;
+        return inTexels ? st / DVec2(imageSize) : st;
+    }
+};
+
+struct MapFace {
+    DPlane plane;       ///< facing outward
+    std::string shader; ///< with "textures/" and forward slashes
+    TextureProjection projection;
+    bool detail = false;
+    int line = 0;
+};
+
+/// The space behind all its faces. Faces whose points make no plane are already dropped, with a warning; nothing else
+/// about its shape is checked.
+struct MapBrush {
+    std::vector<MapFace> faces;
+    MapPlace place;
+};
+
+struct PatchControl {
+    DVec3 position{0};
+    DVec2 st{0};
+};
+
+struct MapPatch {
+    std::string shader;
+    IVec2 size{0};                    ///< odd, at least 3
+    std::vector<PatchControl> points; ///< in BSP order: row * size.x + column
+    MapPlace place;
+};
+
+struct MapEntity {
+    Entity keys; ///< without the editor's _tb_ keys
+    std::vector<MapBrush> brushes;
+    std::vector<MapPatch> patches;
+    /// `entity` is its number in the file. `group` is the layer or group that it is, or else the one that it is in.
+    MapPlace place;
+};
+
+/// A .map file. Layers and groups stay func_group entities; omitted layers and all that they hold are left out.
+struct Map {
+    std::string file;                ///< as messages should name it
+    std::vector<MapEntity> entities; ///< worldspawn first
+    std::vector<Group> groups;
+
+    Location locate(const MapPlace& place) const { return {file, place.line, place.entity, place.brush}; }
+};
+
+/// Throws Error, with the line, entity and brush, if `text` is not a map.
+Map parseMap(std::string_view text, const std::string& file, Diagnostics& diagnostics);
+
+} // namespace q3kiln

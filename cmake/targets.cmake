@@ -1,0 +1,31 @@
+function(q3kiln_compile_options target)
+    if(MSVC)
+        target_compile_options(${target} PRIVATE /W4 /utf-8 $<$<BOOL:${Q3KILN_WERROR}>:/WX>)
+    else()
+        # Without contraction, a sum gives the same bits whichever instructions the compiler picks.
+        target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off
+            -fno-math-errno $<$<CONFIG:Release>:-O2> $<$<BOOL:${Q3KILN_WERROR}>:-Werror>)
+    endif()
+endfunction()
+
+# Makes the library q3kiln_<name> from every source below the current folder.
+#
+# Its headers are included as "q3kiln/<name>/...". They are reached through forwarding headers in a folder of this
+# target's own, so that a library which does not link it cannot include them.
+function(q3kiln_library name)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+    file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.h)
+    set(root ${CMAKE_CURRENT_BINARY_DIR}/include)
+    foreach(header IN LISTS headers)
+        set(forwarder ${root}/q3kiln/${name}/${header})
+        cmake_path(GET forwarder PARENT_PATH folder)
+        file(RELATIVE_PATH original ${folder} ${CMAKE_CURRENT_SOURCE_DIR}/${header})
+        file(CONFIGURE OUTPUT ${forwarder} CONTENT "#include \"${original}\"\n")
+    endforeach()
+    list(FILTER sources EXCLUDE REGEX "main\\.cpp$")
+    add_library(q3kiln_${name} STATIC ${sources})
+    add_library(q3kiln::${name} ALIAS q3kiln_${name})
+    target_include_directories(q3kiln_${name} PUBLIC $<BUILD_INTERFACE:${root}>)
+    target_compile_features(q3kiln_${name} PUBLIC cxx_std_20)
+    q3kiln_compile_options(q3kiln_${name})
+endfunction()

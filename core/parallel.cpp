@@ -1,0 +1,29 @@
+#include "q3kiln/core/parallel.h"
+
+#include <tbb/global_control.h>
+#include <tbb/parallel_for.h>
+#include <tbb/parallel_invoke.h>
+#include <tbb/task_arena.h>
+
+namespace q3kiln {
+
+// Isolation keeps a waiting thread from picking up outer work, which could need a lock that the thread holds.
+
+void parallelFor(std::size_t count, const std::function<void(std::size_t)>& body) {
+    tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, body); });
+}
+
+void parallelInvoke(const std::function<void()>& first, const std::function<void()>& second) {
+    tbb::this_task_arena::isolate([&] { tbb::parallel_invoke(first, second); });
+}
+
+void withThreads(int threads, const std::function<void()>& work) {
+    if (threads <= 0) {
+        work();
+        return;
+    }
+    const tbb::global_control limit(tbb::global_control::max_allowed_parallelism, static_cast<std::size_t>(threads));
+    tbb::task_arena(threads).execute(work);
+}
+
+} // namespace q3kiln

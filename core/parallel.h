@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace q3kiln {
+
+/// Calls `body(i)` for each i below `count`, in any order and on any thread. An exception reaches the caller.
+void parallelFor(std::size_t count, const std::function<void(std::size_t)>& body);
+
+/// Runs both, at once if a thread is free.
+void parallelInvoke(const std::function<void()>& first, const std::function<void()>& second);
+
+/// Runs `work` with that many threads for its parallel parts; 0 means one for each core.
+void withThreads(int threads, const std::function<void()>& work);
+
+} // namespace q3kiln

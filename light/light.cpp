@@ -1,0 +1,1 @@
+#include "q3kiln/light/light.h"

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "q3kiln/bsp/assets/assets.h"
+#include "q3kiln/bsp/level.h"
+#include "q3kiln/core/diagnostics.h"
+#include "q3kiln/core/image.h"
+#include "q3kiln/light/light_options.h"
+
+#include <cstddef>
+#include <vector>
+
+namespace q3kiln {
+
+/// A level's light before it is clamped and rounded, in the units of lightmap bytes.
+struct Lighting {
+    std::vector<FloatImage> lightmaps;       ///< as Level::lightmaps
+    std::vector<std::vector<Vec3>> vertices; ///< for each surface, its vertices' steady light
+};
+
+struct BakeCounts {
+    std::size_t lights = 0;
+    std::size_t charts = 0;
+    std::size_t luxels = 0;
+    std::size_t rays = 0;
+};
+
+struct Baked {
+    Level level; ///< with new lightmaps, lightmap coordinates, vertex colours and grid
+    Lighting lighting;
+    BakeCounts counts;
+};
+
+/// Lays out new charts and lights them. The lights are those of `level.source`, or else those among its entities.
+Baked bakeLight(Level level, const Assets& assets, const LightOptions& options, Diagnostics& diagnostics);
+
+} // namespace q3kiln

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <optional>
+
+namespace q3kiln {
+
+/// How much noise to accept. It never changes brightness.
+enum class Quality { Draft, Normal, Final, Reference };
+
+/// From summed light to bytes, in the order of the fields.
+struct ToneOptions {
+    float contrast = 0;
+    float gamma = 1;
+    float exposure = 0;
+    float saturation = 1;
+    float compensate = 1;
+    float brightness = 1; ///< lightmaps only
+    bool srgb = false;
+};
+
+struct DirtOptions {
+    float depth = 128;
+    float scale = 1;
+    float gain = 1;
+};
+
+struct GridOptions {
+    bool enabled = true;
+    bool bounce = true;
+    float scale = 1;
+    float ambientScale = 1;
+    float directionality = 1;
+    float ambientDirectionality = 0;
+};
+
+/// What the level's own numbers are multiplied by, and how they are read.
+struct SourceOptions {
+    float pointScale = 1;
+    float spotScale = 1;
+    float linearScale = 1;
+    float areaScale = 1;
+    float skyScale = 1;
+    float backsplashScale = 1;
+    float backsplashDistance = 23;
+    float extraDistance = 0;
+    bool halfLambert = false;
+    /// Lights are linear unless a flag says otherwise, as in the Wolfenstein games.
+    bool linearByDefault = false;
+    bool sunOnly = false;
+    /// Any sky face lets in the light of every sky shader.
+    bool oneSky = false;
+    bool srgbColours = false;
+    bool srgbTextures = false;
+    bool styles = true;
+};
+
+enum class Deluxe { Off, WorldSpace, TangentSpace };
+
+struct LightOptions {
+    Quality quality = Quality::Normal;
+    /// Units a luxel, in place of the size that the level was compiled with.
+    std::optional<float> sampleSize;
+    float sampleScale = 1;
+    int pageSize = 128;
+    /// Samples along each side of a luxel at the edge of a shadow. Unset: as the quality says.
+    std::optional<int> supersampling;
+    /// Blur direct light over neighbouring luxels.
+    bool filter = false;
+    /// Smooth normals that differ by less than this many degrees, on top of what the level stores.
+    float shadeAngle = 0;
+
+    bool shadows = true;
+    bool patchShadows = true;
+    /// Drop light that one piece of a glowing surface gives below one level, which is the look of q3map2's -fast.
+    bool dropFaintDirect = false;
+    bool dropFaintBounce = false;
+    bool dropFaintInGrid = false;
+
+    int bounces = 8;
+    float bounceScale = 1;
+    float bounceColourRatio = 1;
+    bool bounceOnly = false;
+    std::optional<DirtOptions> dirt;
+    /// Floodlight with default settings, if the level asks for none.
+    bool floodLight = false;
+
+    bool lightmaps = true;
+    /// A surface whose vertex colours are within this many levels of its lightmap is vertex-lit. 0: never.
+    float vertexTolerance = 0;
+    float vertexScale = 1;
+    Deluxe deluxe = Deluxe::Off;
+
+    SourceOptions sources;
+    GridOptions grid;
+    ToneOptions tone;
+};
+
+} // namespace q3kiln
