@@ -1,0 +1,84 @@
+#include "q3kiln/core/diagnostics.h"
+#include "q3kiln/core/image.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <cstring>
+#include <memory>
+
+// A private copy, so that it neither clashes with nor stands in for the stb that other libraries link.
+#define STB_IMAGE_STATIC
+#define STB_IMAGE_IMPLEMENTATION
+#define STBI_ONLY_JPEG
+#define STBI_ONLY_PNG
+#define STBI_ONLY_TGA
+#define STBI_NO_STDIO
+#define STBI_NO_LINEAR
+#ifdef __GNUC__
+#pragma GCC diagnostic ignored "-Wunused-function"
+#endif
+#include <stb_image.h>
+
+namespace q3kiln {
+namespace {
+
+const stbi_uc* dataOf(std::string_view bytes) {
+    return reinterpret_cast<const stbi_uc*>(bytes.data());
+}
+
+/// The fewest bytes that could hold an image of that size. stb would pad a shorter TGA or JPEG without complaint.
+std::size_t leastFileSize(std::string_view bytes, const IVec2& size) {
+    const std::size_t pixels = static_cast<std::size_t>(size.x) * size.y;
+    if (bytes.starts_with("\x89PNG"))
+        return pixels / 8 / 1032; // a bit a pixel, at deflate's best ratio
+    if (bytes.starts_with("\xFF\xD8"))
+        return pixels / 64 / 8; // a bit for each 8 x 8 block
+    constexpr std::size_t kTgaHeader = 18;
+    if (bytes.size() < kTgaHeader)
+        return kTgaHeader;
+    const stbi_uc* header = dataOf(bytes);
+    const std::size_t pixelBytes = (header[16] + 7) / 8;
+    const bool runLength = header[2] >= 8;
+    return kTgaHeader + header[0] + (runLength ? (pixels + 127) / 128 * (pixelBytes + 1) : pixels * pixelBytes);
+}
+
+} // namespace
+
+IVec2 decodeImageSize(std::string_view bytes, const std::string& name) {
+    IVec2 size{0};
+    if (bytes.size() > static_cast<std::size_t>(std::numeric_limits<int>::max()) ||
+        stbi_info_from_memory(dataOf(bytes), static_cast<int>(bytes.size()), &size.x, &size.y, nullptr) == 0)
+        throw Error("not a readable TGA, JPEG or PNG image; save it again in one of those formats", {name});
+    if (size.x < 1 || size.y < 1 || size.x > kMaxImageSide || size.y > kMaxImageSide)
+        throw Error(fmt::format("the image is {} x {}, and each side must be 1 to {}", size.x, size.y, kMaxImageSide),
+                    {name});
+    if (bytes.size() < leastFileSize(bytes, size))
+        throw Error(fmt::format("the image is cut short: {} bytes cannot hold {} x {}", bytes.size(), size.x, size.y),
+                    {name});
+    return size;
+}
+
+Image decodeImage(std::string_view bytes, const std::string& name) {
+    IVec2 size = decodeImageSize(bytes, name);
+    const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
+        stbi_load_from_memory(dataOf(bytes), static_cast<int>(bytes.size()), &size.x, &size.y, nullptr, 4),
+        stbi_image_free);
+    if (!pixels) {
+        const char* reason = stbi_failure_reason();
+        throw Error(fmt::format("the image is damaged ({})", reason != nullptr ? reason : "no detail"), {name});
+    }
+    Image image(size.x, size.y);
+    std::memcpy(&image.pixels.front().x, pixels.get(), image.pixels.size() * sizeof(Rgba8));
+    return image;
+}
+
+float srgbToLinear(float encoded) {
+    return encoded <= 0.04045F ? encoded / 12.92F : std::pow((encoded + 0.055F) / 1.055F, 2.4F);
+}
+
+float linearToSrgb(float linear) {
+    return linear <= 0.0031308F ? linear * 12.92F : 1.055F * std::pow(linear, 1 / 2.4F) - 0.055F;
+}
+
+} // namespace q3kiln
