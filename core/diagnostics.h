@@ -26,7 +26,15 @@ std::string withLocation(const Location& where, const std::string& text);
 class Error : public std::runtime_error {
 public:
     explicit Error(const std::string& text, const Location& where = {})
-        : std::runtime_error(withLocation(where, text)) {}
+        : std::runtime_error(withLocation(where, text)), text_(text), where_(where) {}
+
+    /// The two parts of what().
+    const std::string& text() const { return text_; }
+    const Location& where() const { return where_; }
+
+private:
+    std::string text_;
+    Location where_;
 };
 
 enum class Severity { Note, Warning };
