@@ -1,0 +1,119 @@
+#include "q3kiln/bsp/map/layers.h"
+
+#include "q3kiln/bsp/map/map_lexer.h"
+#include "q3kiln/bsp/map/map_limits.h"
+#include "q3kiln/core/text.h"
+
+#include <fmt/core.h>
+
+#include <unordered_map>
+
+namespace q3kiln {
+namespace {
+
+/// The default layer, which worldspawn stands for, is no group.
+constexpr int kDefaultLayer = -1;
+constexpr int kOmitted = -2;
+constexpr int kUnresolved = -3;
+
+bool hasType(const Entity& keys, std::string_view type) {
+    return keys.is("func_group") && equalsIgnoringCase(keys.text({"_tb_type"}), type);
+}
+
+/// Gives each entity its group. A parent may come later in the file, so it is resolved on demand.
+class LayerResolver {
+public:
+    LayerResolver(Map& map, Diagnostics& diagnostics)
+        : map_(map), diagnostics_(diagnostics), groupOf_(map.entities.size(), kUnresolved),
+          depthOf_(map.entities.size(), 0) {
+        for (std::size_t i = 0; i < map.entities.size(); ++i) {
+            const Entity& keys = map.entities[i].keys;
+            if (hasType(keys, "_tb_layer"))
+                layers_.emplace(keys.text({"_tb_id"}), i);
+            else if (hasType(keys, "_tb_group"))
+                groups_.emplace(keys.text({"_tb_id"}), i);
+        }
+        layers_.erase("");
+        groups_.erase("");
+    }
+
+    /// An index into Map::groups, kDefaultLayer or kOmitted.
+    int groupOf(std::size_t entity, std::size_t nesting = 0) {
+        if (groupOf_[entity] != kUnresolved)
+            return groupOf_[entity];
+        const Entity& keys = map_.entities[entity].keys;
+        if (entity == 0 || hasType(keys, "_tb_layer"))
+            return groupOf_[entity] = resolveLayer(entity);
+
+        checkDepth(entity, nesting);
+        const std::size_t parent = parentOf(keys);
+        int group = groupOf(parent, nesting + 1);
+        if (group != kOmitted && hasType(keys, "_tb_group")) {
+            checkDepth(entity, depthOf_[entity] = depthOf_[parent] + 1);
+            group = addGroup(keys, false, group);
+        }
+        return groupOf_[entity] = group;
+    }
+
+private:
+    int resolveLayer(std::size_t entity) {
+        const MapEntity& layer = map_.entities[entity];
+        if (!layer.keys.flag({"_tb_layer_omit_from_export"}))
+            return entity == 0 ? kDefaultLayer : addGroup(layer.keys, true, kDefaultLayer);
+        const std::string name = entity == 0 ? "the default layer" : "layer " + excerpt(layer.keys.text({"_tb_name"}));
+        diagnostics_.note(name + " is marked omit-from-export, and is left out", map_.locate(layer.place));
+        return kOmitted;
+    }
+
+    /// As in the editor, what names a missing parent is in the default layer.
+    std::size_t parentOf(const Entity& keys) const {
+        if (const auto layer = layers_.find(keys.text({"_tb_layer"})); layer != layers_.end())
+            return layer->second;
+        const auto group = groups_.find(keys.text({"_tb_group"}));
+        return group != groups_.end() ? group->second : 0;
+    }
+
+    int addGroup(const Entity& keys, bool isLayer, int parent) {
+        map_.groups.push_back({std::string(keys.text({"_tb_name"})), isLayer, parent});
+        return static_cast<int>(map_.groups.size()) - 1;
+    }
+
+    void checkDepth(std::size_t entity, std::size_t depth) const {
+        if (depth > kMaxGroupDepth)
+            throw Error(fmt::format("this group is inside itself, or more than {} others; correct its _tb_group key",
+                                    kMaxGroupDepth),
+                        map_.locate(map_.entities[entity].place));
+    }
+
+    Map& map_;
+    Diagnostics& diagnostics_;
+    std::vector<int> groupOf_;
+    std::vector<std::size_t> depthOf_;
+    std::unordered_map<std::string_view, std::size_t> layers_;
+    std::unordered_map<std::string_view, std::size_t> groups_;
+};
+
+} // namespace
+
+void resolveLayers(Map& map, Diagnostics& diagnostics) {
+    LayerResolver resolver(map, diagnostics);
+    for (std::size_t i = 0; i < map.entities.size(); ++i)
+        map.entities[i].place.group = resolver.groupOf(i);
+
+    MapEntity& world = map.entities.front();
+    if (world.place.group == kOmitted) {
+        world.brushes.clear();
+        world.patches.clear();
+        world.place.group = kDefaultLayer;
+    }
+    std::erase_if(map.entities, [](const MapEntity& entity) { return entity.place.group == kOmitted; });
+    for (MapEntity& entity : map.entities) {
+        std::erase_if(entity.keys.pairs, [](const auto& pair) { return startsWithIgnoringCase(pair.first, "_tb_"); });
+        for (MapBrush& brush : entity.brushes)
+            brush.place.group = entity.place.group;
+        for (MapPatch& patch : entity.patches)
+            patch.place.group = entity.place.group;
+    }
+}
+
+} // namespace q3kiln

@@ -1,0 +1,379 @@
+#include "q3kiln/bsp/flags.h"
+#include "q3kiln/bsp/map/layers.h"
+#include "q3kiln/bsp/map/map.h"
+#include "q3kiln/bsp/map/map_lexer.h"
+#include "q3kiln/bsp/map/map_limits.h"
+#include "q3kiln/bsp/map/projections.h"
+#include "q3kiln/core/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+
+namespace q3kiln {
+namespace {
+
+/// Reads \" as a quote and CRLF as a newline. Other backslashes are the game's, or part of a path.
+std::string unescaped(std::string_view text) {
+    std::string result;
+    result.reserve(text.size());
+    for (std::size_t i = 0; i < text.size(); ++i)
+        if (const std::string_view pair = text.substr(i, 2); pair != "\\\"" && pair != "\r\n")
+            result += text[i];
+    return result;
+}
+
+std::string shaderName(std::string_view written) {
+    std::string name = unescaped(written.empty() ? "__TB_empty" : written);
+    std::replace(name.begin(), name.end(), '\\', '/');
+    name.erase(std::unique(name.begin(), name.end(), [](char a, char b) { return a == '/' && b == '/'; }), name.end());
+    if (name.starts_with('/'))
+        name.erase(0, 1);
+    constexpr std::string_view kFolder = "textures/";
+    return name.replace(0, startsWithIgnoringCase(name, kFolder) ? kFolder.size() : 0, kFolder);
+}
+
+/// How C libraries print what is not a number: nan, -nan(ind), inf, 1.#QNAN, -1.#IND.
+bool spellsNonFinite(std::string_view word) {
+    word.remove_prefix(word.starts_with('-') ? 1 : 0);
+    return startsWithIgnoringCase(word, "nan") || startsWithIgnoringCase(word, "inf") || word.starts_with("1.#");
+}
+
+std::optional<DPlane> planeThrough(const DVec3& p0, const DVec3& p1, const DVec3& p2) {
+    const DVec3 across = glm::cross(p2 - p0, p1 - p0);
+    const double length = glm::length(across);
+    if (length <= std::max(1e-10 * glm::length(p2 - p0) * glm::length(p1 - p0), 1e-20))
+        return std::nullopt;
+    const DVec3 normal = across / length + 0.0; // adding zero turns -0 into 0
+    return DPlane{normal, glm::dot(normal, p0) + 0.0};
+}
+
+class MapParser {
+public:
+    MapParser(std::string_view text, const std::string& file, Diagnostics& diagnostics)
+        : in_(text, file), diagnostics_(diagnostics) {}
+
+    std::vector<MapEntity> entities() {
+        if (in_.peek() == 'V' || in_.peek() == 'v')
+            skipVersionLine();
+        std::vector<MapEntity> result;
+        while (!in_.atEnd()) {
+            const int line = in_.line();
+            in_.expect('{', "to start an entity");
+            checkCount(result.size() + 1, kMaxMapEntities, "entities in the map");
+            in_.where.entity = static_cast<int>(result.size());
+            result.push_back(entity(line));
+            in_.where.entity = -1;
+        }
+        return result;
+    }
+
+private:
+    void skipVersionLine() {
+        if (const std::string_view word = in_.word(); !equalsIgnoringCase(word, "Version"))
+            in_.unexpected("{ to start an entity", word);
+        number();
+    }
+
+    void checkCount(std::size_t count, std::size_t limit, std::string_view what) const {
+        if (count > limit)
+            in_.fail(fmt::format("there are more than {} {}, which is the limit", limit, what));
+    }
+
+    double number() {
+        const std::string_view word = in_.word();
+        const std::optional<double> value = parseNumber(word);
+        if (!value)
+            in_.unexpected(word.find(',') == std::string_view::npos ? "a number" : "a number with a decimal point",
+                           word);
+        return *value;
+    }
+
+    double coordinate() {
+        const double value = number();
+        if (std::abs(value) > kMaxMapCoordinate)
+            in_.fail(fmt::format("the coordinate {:g} is beyond the limit of {:g}", value, kMaxMapCoordinate));
+        return value;
+    }
+
+    /// Editors have saved NaNs and vast numbers here, in maps that are otherwise sound.
+    double textureNumber() {
+        const std::string_view word = in_.word();
+        const std::optional<double> value = parseNumber(word);
+        if (value && std::abs(*value) < 1e15)
+            return *value;
+        if (!value && !spellsNonFinite(word))
+            in_.unexpected("a number for the texture's alignment", word);
+        in_.skipSuffix("(ind)");
+        diagnostics_.warn("the texture's alignment has an unusable number, taken as 0; align it again", in_.here());
+        return 0;
+    }
+
+    // The items of a braced list are evaluated in order, which the next functions rely on.
+    DVec3 position() { return {coordinate(), coordinate(), coordinate()}; }
+    DVec2 texturePair() { return {textureNumber(), textureNumber()}; }
+    DVec3 textureTriple() { return {textureNumber(), textureNumber(), textureNumber()}; }
+
+    DVec3 point() {
+        in_.expect('(', "to start a point");
+        const DVec3 result = position();
+        in_.expect(')', "after a point's three numbers");
+        return result;
+    }
+
+    /// Neighbouring faces mostly share a texture, so the last name is remembered.
+    const std::string& shader() {
+        const std::string_view written = in_.name();
+        if (written != lastWritten_ || lastShader_.empty()) {
+            checkCount(written.size(), kMaxTextureNameBytes, "bytes in a texture's name");
+            lastWritten_ = written;
+            lastShader_ = shaderName(written);
+        }
+        return lastShader_;
+    }
+
+    std::pair<std::string, std::string> keyAndValue() {
+        const int line = in_.line();
+        const std::string_view key = in_.quoted(true);
+        if (in_.peek() != '"' || in_.line() != line)
+            throw Error(fmt::format("the key {} needs a value in quotes, on the same line", excerpt(key)),
+                        {in_.where.file, line, in_.where.entity, in_.where.brush});
+        return {unescaped(key), unescaped(in_.quoted(true))};
+    }
+
+    /// Radiant may put keys of its own inside a brush or a patch.
+    void skipKeys() {
+        while (in_.peek() == '"')
+            keyAndValue();
+    }
+
+    MapEntity entity(int line) {
+        MapEntity result;
+        result.place = {.entity = in_.where.entity, .line = line};
+        while (!in_.accept('}')) {
+            if (in_.peek() == '{') {
+                primitive(result);
+            } else if (in_.peek() == '"') {
+                auto pair = keyAndValue();
+                if (!pair.first.empty() && !pair.second.empty())
+                    result.keys.pairs.push_back(std::move(pair));
+                checkCount(result.keys.pairs.size(), kMaxEntityKeys, "keys in the entity");
+            } else {
+                in_.unexpected("a key in quotes, { to start a brush, or } to end the entity");
+            }
+        }
+        return result;
+    }
+
+    void primitive(MapEntity& owner) {
+        in_.where.brush = static_cast<int>(owner.brushes.size() + owner.patches.size());
+        const MapPlace place{.entity = in_.where.entity, .brush = in_.where.brush, .line = in_.line()};
+        checkCount(++primitives_, kMaxMapBrushes, "brushes and patches in the map");
+        in_.accept('{');
+        if (in_.peek() == '"')
+            in_.fail("a key stands where a brush should start; is the } that ends this entity missing?");
+        const std::string_view kind = in_.word();
+        if (kind.empty()) {
+            owner.brushes.push_back({faces(), place});
+        } else {
+            namedPrimitive(kind, place, owner);
+            skipKeys();
+            in_.expect('}', "to end the brush or patch");
+        }
+        in_.where.brush = -1;
+    }
+
+    void namedPrimitive(std::string_view kind, const MapPlace& place, MapEntity& owner) {
+        const auto isOneOf = [&](std::initializer_list<std::string_view> names) {
+            return std::any_of(names.begin(), names.end(), [&](auto name) { return equalsIgnoringCase(kind, name); });
+        };
+        if (isOneOf({"brushDef", "brushDef3"})) {
+            in_.expect('{', "to start the faces");
+            owner.brushes.push_back({faces(), place});
+        } else if (isOneOf({"patchDef2", "patchDef3", "patchDef2WS", "patchDef3WS"})) {
+            owner.patches.push_back(patch(place));
+        } else {
+            in_.fail(fmt::format("{} is not a kind of brush or patch that q3kiln reads; convert it in the editor to "
+                                 "brushes or to patchDef2",
+                                 excerpt(kind)));
+        }
+    }
+
+    /// Up to and including the closing brace.
+    std::vector<MapFace> faces() {
+        std::vector<MapFace> result;
+        result.reserve(6);
+        std::size_t count = 0;
+        for (skipKeys(); !in_.accept('}'); skipKeys()) {
+            checkCount(++count, kMaxBrushFaces, "faces in the brush");
+            if (std::optional<MapFace> next = face())
+                result.push_back(std::move(*next));
+        }
+        return result;
+    }
+
+    std::optional<MapFace> face() {
+        MapFace result;
+        result.line = in_.line();
+        const std::optional<DPlane> onPlane = plane();
+        result.plane = onPlane.value_or(DPlane{});
+        if (in_.startsMatrix()) {
+            result.projection = matrixAlignment(result.plane.normal);
+            result.shader = shader();
+        } else {
+            result.shader = shader();
+            result.projection = in_.peek() == '[' ? valveAlignment() : classicAlignment(result.plane.normal);
+        }
+        result.detail = detailFlag();
+        if (onPlane)
+            return result;
+        diagnostics_.warn("a face's points lie on one line, so it is left out; draw the brush again",
+                          {in_.where.file, result.line, in_.where.entity, in_.where.brush});
+        return std::nullopt;
+    }
+
+    /// Three points, or brushDef3's ( a b c d ) with ax + by + cz + d = 0.
+    std::optional<DPlane> plane() {
+        in_.expect('(', "to start a face, or } to end the brush");
+        const DVec3 first = position();
+        if (in_.accept(')')) {
+            const DVec3 second = point();
+            return planeThrough(first, second, point());
+        }
+        const double d = coordinate();
+        in_.expect(')', "after a point's three numbers");
+        if (!in_.startsMatrix())
+            in_.fail("a point has four numbers, and should have three");
+        const double length = glm::length(first);
+        return length > 1e-9 ? std::optional(DPlane{first / length + 0.0, 0.0 - d / length}) : std::nullopt;
+    }
+
+    TextureProjection classicAlignment(const DVec3& normal) {
+        const DVec2 offset = texturePair();
+        const double degrees = textureNumber();
+        return classicProjection(normal, offset, degrees, texturePair());
+    }
+
+    TextureProjection valveAlignment() {
+        std::array<DVec3, 2> axes{};
+        DVec2 offset{0};
+        for (int i = 0; i < 2; ++i) {
+            in_.expect('[', "to start a texture axis");
+            axes[i] = textureTriple();
+            offset[i] = textureNumber();
+            in_.expect(']', "after a texture axis's four numbers");
+        }
+        textureNumber(); // the rotation, which the axes already hold
+        return valveProjection(axes[0], axes[1], offset, texturePair());
+    }
+
+    TextureProjection matrixAlignment(const DVec3& normal) {
+        std::array<DVec3, 2> rows{};
+        in_.expect('(', "to start a texture matrix");
+        for (DVec3& row : rows) {
+            in_.expect('(', "to start a row of the texture matrix");
+            row = textureTriple();
+            in_.expect(')', "after a row of the texture matrix");
+        }
+        in_.expect(')', "to end the texture matrix");
+        return primitiveProjection(normal, rows[0], rows[1]);
+    }
+
+    /// A face may end with contents, flags and a value. Hexen 2 has one other number there, and Daikatana six.
+    bool detailFlag() {
+        double first = 0;
+        int count = 0;
+        for (std::string_view word = in_.word(); !word.empty(); word = in_.word(), ++count) {
+            const std::optional<double> value = parseNumber(word);
+            if (!value)
+                in_.unexpected("a face's flags as numbers, ( to start a face, or } to end the brush", word);
+            if (count == 0)
+                first = *value;
+        }
+        return count >= 3 && std::abs(first) < 0x1p32 && (static_cast<std::int64_t>(first) & contents::kDetail) != 0;
+    }
+
+    /// Other dialects add subdivisions to a patch's header, and a colour to each point. Neither is used.
+    void skipNumbersToBracket() {
+        while (!in_.accept(')'))
+            number();
+    }
+
+    IVec2 patchSize() {
+        in_.expect('(', "to start the patch's size");
+        const DVec2 size{number(), number()};
+        for (const double side : {size.x, size.y})
+            if (side < 3 || side > kMaxMapPatchSide || std::fmod(side, 2) != 1)
+                in_.fail(fmt::format("the patch has {:g} x {:g} points, and each side must be odd and from 3 to {}",
+                                     size.x, size.y, kMaxMapPatchSide));
+        skipNumbersToBracket();
+        return size;
+    }
+
+    MapPatch patch(const MapPlace& place) {
+        in_.expect('{', "to start the patch");
+        MapPatch result{.shader = shader(), .size = patchSize(), .place = place};
+        result.points.resize(static_cast<std::size_t>(result.size.x) * result.size.y);
+        in_.expect('(', "to start the patch's points");
+        for (int column = 0; column < result.size.x; ++column) {
+            in_.expect('(', "to start another line of points, as the patch's size says");
+            for (int row = 0; row < result.size.y; ++row) {
+                in_.expect('(', "to start another point, as the patch's size says");
+                result.points[row * result.size.x + column] = {position(), texturePair()};
+                skipNumbersToBracket();
+            }
+            in_.expect(')', "to end a line of points, as the patch's size says");
+        }
+        in_.expect(')', "to end the points, as the patch's size says");
+        skipKeys();
+        in_.expect('}', "to end the patch");
+        return result;
+    }
+
+    MapLexer in_;
+    Diagnostics& diagnostics_;
+    std::size_t primitives_ = 0;
+    std::string_view lastWritten_;
+    std::string lastShader_;
+};
+
+void refuseOtherFiles(std::string_view text, const std::string& file) {
+    if (text.size() > kMaxMapBytes)
+        throw Error(fmt::format("the map has {} bytes, and the limit is {}", text.size(), kMaxMapBytes), {file});
+    if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+        throw Error("the map is saved as UTF-16; save it as UTF-8", {file});
+    if (text.size() >= 4 && text.substr(1, 3) == "BSP")
+        throw Error("this is a compiled BSP, not a map; give the .map file that it was made from", {file});
+    if (text.starts_with("versioninfo"))
+        throw Error("this is a Source VMF, not a map; export it from the editor as a .map file", {file});
+}
+
+/// Pasting maps together as text leaves a worldspawn out of place, or several.
+void putWorldFirst(Map& map, Diagnostics& diagnostics) {
+    const auto isWorld = [](const MapEntity& entity) { return entity.keys.is("worldspawn"); };
+    const auto world = std::find_if(map.entities.begin(), map.entities.end(), isWorld);
+    if (map.entities.empty())
+        throw Error("the map is empty", {map.file});
+    if (world == map.entities.end())
+        throw Error(R"(the map has no worldspawn; give its first entity "classname" "worldspawn")", {map.file});
+    std::rotate(map.entities.begin(), world, world + 1);
+    for (auto other = map.entities.begin() + 1; other != map.entities.end(); ++other) {
+        if (!isWorld(*other))
+            continue;
+        diagnostics.warn("a second worldspawn is taken as a func_group", map.locate(other->place));
+        other->keys.set("classname", "func_group");
+    }
+}
+
+} // namespace
+
+Map parseMap(std::string_view text, const std::string& file, Diagnostics& diagnostics) {
+    refuseOtherFiles(text, file);
+    Map map{.file = file, .entities = MapParser(text, file, diagnostics).entities()};
+    putWorldFirst(map, diagnostics);
+    resolveLayers(map, diagnostics);
+    return map;
+}
+
+} // namespace q3kiln
