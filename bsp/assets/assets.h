@@ -16,6 +16,9 @@ namespace q3kiln {
 struct AssetOptions {
     /// Game folders (holding textures/, scripts/, pk3s or pk3dirs) and single pk3s. The first that has a file wins.
     std::vector<std::filesystem::path> folders;
+    /// Whether custinfoparms.txt, beside the scripts, adds names for surfaceparm.
+    bool customInfoParms = false;
+    std::string scriptFolder = "scripts";
 };
 
 /// The game folders that a map or BSP at `file` implies, nearest first.
@@ -26,11 +29,11 @@ struct AssetFile {
     std::string bytes;
 };
 
-/// A game's files, shaders and images. Names ignore case and take either slash. Everything is read when first asked
-/// for. Safe to share between threads.
+/// A game's files, shaders and images. Names ignore case and take either slash. Packs and scripts are indexed at
+/// once; the rest is read when first asked for. Safe to share between threads.
 class Assets {
 public:
-    /// `diagnostics` must outlive it.
+    /// `diagnostics` must outlive it. A folder or pack that cannot be read costs a warning.
     Assets(const AssetOptions& options, Diagnostics& diagnostics);
     Assets(Assets&&) noexcept;
     ~Assets();
@@ -40,6 +43,7 @@ public:
     /// Never fails: a name with no script is a tool texture or a plain one. Stays valid as long as the Assets.
     const Shader& shader(std::string_view name) const;
 
+    bool hasImage(std::string_view name) const;
     /// The image with that name, whatever its extension, not decoded.
     std::optional<AssetFile> imageFile(std::string_view name) const;
     /// Decoded anew on each call. A damaged image counts as missing, with a warning.

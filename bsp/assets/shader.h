@@ -4,6 +4,7 @@
 #include "q3kiln/core/diagnostics.h"
 #include "q3kiln/core/math.h"
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -44,6 +45,7 @@ struct ShaderLight {
     std::optional<float> backsplashPercent;
     std::optional<float> backsplashDistance;
     int style = 0;
+    int styleMarker = 0; ///< 1 for q3map_styleMarker, 2 for q3map_styleMarker2
     bool noFast = false;
     std::vector<ShaderSun> suns;
     std::vector<ShaderSkyLight> skyLights;
@@ -62,6 +64,46 @@ struct ShaderLight {
     bool forceSunlight = false;
 };
 
+/// q3map_colorMod, q3map_alphaMod and their other names: a change to the colour of vertices, on a scale of 0 to 1.
+struct ColourMod {
+    enum class Kind {
+        Volume, ///< the mods after it apply to the vertices inside its brush
+        Set,
+        Scale,
+        DotProduct, ///< times the dot product of the normal and `value`, with `low` to `high` mapped to 0 to 1
+        DotProductSquared
+    };
+    Kind kind = Kind::Set;
+    bool alpha = false; ///< otherwise RGB
+    Vec3 value{1};      ///< to set or scale alpha, the same number three times
+    float low = 0;
+    float high = 1;
+};
+
+/// What a shader says about making surfaces. Shader names are empty when not given.
+struct ShaderGeometry {
+    /// q3map_tcGen: s and t are the dot products of the position with these.
+    std::optional<std::array<Vec3, 2>> stVectors;
+    /// Every q3map_tcMod in one: the new s and t are the dot products of (s, t, 1) with these.
+    std::optional<std::array<Vec3, 2>> stTransform;
+    std::vector<ColourMod> colourMods;
+    bool forceMeta = false;
+    bool noTJunctions = false; ///< leave its T-junctions unrepaired
+    bool noClip = false;       ///< keep the whole face, hidden parts too
+    bool noFog = false;
+    bool invert = false;
+    bool clipModel = false;
+    bool indexed = false; ///< q3map_indexed and q3map_terrain
+    float offset = 0;     ///< along the normal
+    float tessSize = 0;   ///< 0: faces are not cut
+    std::optional<Vec3> fogDirection;
+    Bounds movement{Vec3{0}, Vec3{0}}; ///< how far deformVertexes move carries a vertex
+    std::string backShader;            ///< for a reversed copy of each surface
+    std::string cloneShader;           ///< for a plain copy
+    std::string remapShader;           ///< the name that the BSP gives it
+    std::string flareShader;
+};
+
 /// One pass of the engine's renderer. Keywords are lower case.
 struct ShaderStage {
     /// The first image of map, clampMap or animMap as written; also "$lightmap" or "$whiteimage".
@@ -77,8 +119,9 @@ struct ShaderStage {
 };
 
 /// What a script says about a name, or the defaults of a plain texture.
+/// q3map_baseShader and q3map_deprecateShader have been applied already.
 struct Shader {
-    std::string name;
+    std::string name;      ///< spelled as its script or its image file spells it
     bool scripted = false; ///< by a script, or by the built-in table of tool textures
     Location where;
 
@@ -103,6 +146,7 @@ struct Shader {
     std::string skyBox;     ///< the prefix in skyparms
     std::vector<ShaderStage> stages;
     ShaderLight light;
+    ShaderGeometry geometry;
 
     bool has(std::uint32_t surfaceFlag) const { return (surfaceFlags & surfaceFlag) != 0; }
     bool isSky() const { return has(surface_flags::kSky); }

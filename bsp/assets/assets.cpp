@@ -1,0 +1,170 @@
+#include "q3kiln/bsp/assets/assets.h"
+
+#include "q3kiln/bsp/assets/built_in_shaders.h"
+#include "q3kiln/bsp/assets/file_system.h"
+#include "q3kiln/bsp/assets/shader_scripts.h"
+#include "q3kiln/core/files.h"
+#include "q3kiln/core/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+namespace q3kiln {
+namespace {
+
+constexpr IVec2 kMissingSize{64, 64};
+
+std::string firstStageImage(const Shader& shader) {
+    for (const ShaderStage& stage : shader.stages)
+        if (!stage.image.empty() && !stage.image.starts_with('$'))
+            return stage.image;
+    return {};
+}
+
+std::string listFolders(const std::vector<std::filesystem::path>& folders) {
+    std::string text;
+    for (const auto& folder : folders)
+        text += (text.empty() ? "" : ", ") + pathText(folder);
+    return text;
+}
+
+} // namespace
+
+struct Assets::State {
+    State(const AssetOptions& options, Diagnostics& messages)
+        : diagnostics(messages), folderList(listFolders(options.folders)), files(options.folders, messages),
+          scripts(files, options, messages) {}
+
+    /// As in the engine, an extension that is written is tried first.
+    std::optional<FoundFile> findImage(std::string_view name) const {
+        const std::string stem = shaderStem(name);
+        std::vector<std::string> endings{".tga", ".png", ".jpg", ".jpeg"};
+        const std::string written = lowerCase(cleanAssetName(name).substr(stem.size()));
+        if (const auto it = std::find(endings.begin(), endings.end(), written); it != endings.end())
+            std::rotate(endings.begin(), it, it + 1);
+        if (auto file = files.find(stem, endings))
+            return file;
+        // No file name may hold the * of a Quake liquid, so tools that unpack WADs write something else.
+        if (const std::size_t star = stem.find("/*"); star != std::string::npos)
+            for (const char* standIn : {"#", "star_", ""})
+                if (auto file = files.find(std::string(stem).replace(star + 1, 1, standIn), endings))
+                    return file;
+        return std::nullopt;
+    }
+
+    std::optional<AssetFile> read(const std::optional<FoundFile>& file) const {
+        auto bytes = file ? files.read(*file) : std::nullopt;
+        return bytes ? std::optional(AssetFile{file->name, std::move(*bytes)}) : std::nullopt;
+    }
+
+    template <class Result>
+    std::optional<Result> decode(std::string_view name, Result (*decoder)(std::string_view, const std::string&)) const {
+        const auto found = findImage(name);
+        try {
+            if (const auto file = read(found))
+                return decoder(file->bytes, found->where());
+        } catch (const Error& error) {
+            diagnostics.warn(error.what());
+        }
+        return std::nullopt;
+    }
+
+    Shader makeShader(std::string_view name) const {
+        if (auto scripted = scripts.parse(name))
+            return std::move(*scripted);
+        std::string spelling = shaderStem(name);
+        if (spelling.empty())
+            spelling = name;
+        if (const auto builtIn = builtInShader(spelling)) {
+            diagnostics.note(builtIn->note);
+            return scripts.parseText(lowerCase(spelling), builtIn->body);
+        }
+        // On Linux the engine finds a loose image only by its exact name.
+        if (const auto image = findImage(spelling); image && equalsIgnoringCase(shaderStem(image->name), spelling))
+            spelling = shaderStem(image->name);
+        return {.name = spelling};
+    }
+
+    IVec2 measure(const Shader& shader) const {
+        for (const std::string& name : {shader.editorImage, shader.name, shader.lightImage, firstStageImage(shader)})
+            if (const auto size = decode(name, decodeImageSize))
+                return *size;
+        if (equalsIgnoringCase(shader.name, "textures/__TB_empty"))
+            diagnostics.warn("some faces have no texture (__TB_empty); give them one, or caulk to hide them");
+        else if (!shader.scripted || (!shader.isSky() && !firstStageImage(shader).empty()))
+            diagnostics.warn(
+                fmt::format("no TGA, PNG or JPEG image for {} {}; it is taken as 64 x 64, so its UVs are wrong if it "
+                            "has another size",
+                            shader.name, folderList.empty() ? "(no asset folder was found)" : "in " + folderList),
+                shader.where);
+        return kMissingSize;
+    }
+
+    Diagnostics& diagnostics;
+    std::string folderList;
+    FileSystem files;
+    ShaderScripts scripts;
+
+    std::mutex mutex;
+    std::map<std::string, Shader> shaders;                     ///< by their own names
+    std::map<std::string, const Shader*, std::less<>> spelled; ///< by the names asked for
+    std::map<std::string, IVec2> sizes;
+};
+
+Assets::Assets(const AssetOptions& options, Diagnostics& diagnostics)
+    : state_(std::make_unique<State>(options, diagnostics)) {}
+Assets::Assets(Assets&&) noexcept = default;
+Assets::~Assets() = default;
+
+std::optional<AssetFile> Assets::read(std::string_view path) const {
+    return state_->read(state_->files.find(path));
+}
+
+const Shader& Assets::shader(std::string_view name) const {
+    const std::scoped_lock lock(state_->mutex);
+    if (const auto known = state_->spelled.find(name); known != state_->spelled.end())
+        return *known->second;
+    const Shader made = state_->makeShader(name);
+    const Shader& kept = state_->shaders.emplace(made.name, made).first->second;
+    state_->spelled.emplace(name, &kept);
+    return kept;
+}
+
+std::optional<AssetFile> Assets::imageFile(std::string_view name) const {
+    return state_->read(state_->findImage(name));
+}
+
+bool Assets::hasImage(std::string_view name) const {
+    return state_->findImage(name).has_value();
+}
+
+std::optional<Image> Assets::image(std::string_view name) const {
+    return state_->decode(name, decodeImage);
+}
+
+IVec2 Assets::textureSize(const Shader& shader) const {
+    if (shader.textureSize)
+        return *shader.textureSize;
+    if (!shader.isDrawn())
+        return kMissingSize;
+    std::unique_lock lock(state_->mutex);
+    if (const auto known = state_->sizes.find(shader.name); known != state_->sizes.end())
+        return known->second;
+    lock.unlock();
+    const IVec2 size = state_->measure(shader);
+    lock.lock();
+    return state_->sizes[shader.name] = size;
+}
+
+std::string Assets::lightImageName(const Shader& shader) const {
+    const std::string stage = firstStageImage(shader);
+    const std::string top = shader.skyBox.empty() ? "" : shader.skyBox + "_up";
+    for (const std::string& name : {shader.lightImage, top, shader.editorImage, stage, shader.name})
+        if (hasImage(name))
+            return name;
+    return {};
+}
+
+} // namespace q3kiln

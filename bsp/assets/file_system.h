@@ -1,0 +1,57 @@
+#pragma once
+
+#include "q3kiln/bsp/assets/assets.h"
+
+namespace q3kiln {
+
+/// No file of a game may be longer than this, loose or unpacked.
+constexpr std::size_t kMaxAssetBytes = std::size_t{1} << 30;
+
+/// `name` with forward slashes, and with empty, "." and ".." parts resolved. Empty if it climbs above its root.
+std::string cleanAssetName(std::string_view name);
+
+/// A folder or a pk3. Names passed in are clean and lower case.
+class FileSource {
+public:
+    virtual ~FileSource() = default;
+    /// The name as the source spells it, if it has such a file.
+    virtual std::optional<std::string> find(const std::string& name) const = 0;
+    /// The names of the files directly inside `folder`, clean and lower case.
+    virtual std::vector<std::string> list(const std::string& folder) const = 0;
+    /// The bytes of a file that it has. Throws Error.
+    virtual std::string read(const std::string& name, std::size_t maxBytes) const = 0;
+    virtual const std::filesystem::path& path() const = 0;
+};
+
+std::unique_ptr<FileSource> openFolder(const std::filesystem::path& folder);
+/// Throws Error.
+std::unique_ptr<FileSource> openPack(const std::filesystem::path& file);
+
+/// A file that exists. Valid as long as its FileSystem.
+struct FoundFile {
+    const FileSource* source = nullptr;
+    std::string name;     ///< as the source spells it
+    std::size_t root = 0; ///< which of the game folders holds it
+
+    /// Its place on disk, for messages.
+    std::string where() const;
+};
+
+/// Game folders and their packs as one tree of files, searched in the engine's order. Safe to share between threads.
+class FileSystem {
+public:
+    FileSystem(const std::vector<std::filesystem::path>& roots, Diagnostics& diagnostics);
+
+    /// The first of `name` + ending in the first game folder that has any.
+    std::optional<FoundFile> find(std::string_view name, const std::vector<std::string>& endings = {""}) const;
+    /// The files directly inside `folder` that match `pattern`, in search order, hidden copies included.
+    std::vector<FoundFile> list(std::string_view folder, std::string_view pattern) const;
+    /// A file that is damaged or too long counts as missing, with a warning.
+    std::optional<std::string> read(const FoundFile& file, std::size_t maxBytes = kMaxAssetBytes) const;
+
+private:
+    std::vector<std::vector<std::unique_ptr<FileSource>>> roots_;
+    Diagnostics& diagnostics_;
+};
+
+} // namespace q3kiln

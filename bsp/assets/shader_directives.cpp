@@ -1,0 +1,400 @@
+#include "q3kiln/bsp/assets/shader_directives.h"
+
+#include "q3kiln/core/text.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace q3kiln {
+namespace {
+
+using Args = const DirectiveArguments&;
+
+/// Far beyond any sensible value, and small enough to become an int.
+constexpr double kMaxNumber = 1e9;
+
+Vec3 vectorAt(const std::vector<float>& numbers, std::size_t first = 0) {
+    return {numbers[first], numbers[first + 1], numbers[first + 2]};
+}
+
+// A directive's field may be in the shader or in one of its parts.
+template <class T>
+T& field(Shader& shader, T Shader::* member) {
+    return shader.*member;
+}
+template <class T>
+T& field(Shader& shader, T ShaderLight::* member) {
+    return shader.light.*member;
+}
+template <class T>
+T& field(Shader& shader, T ShaderGeometry::* member) {
+    return shader.geometry.*member;
+}
+
+template <auto Member>
+void flag(Shader& shader, Args) {
+    field(shader, Member) = true;
+}
+template <auto Member>
+void number(Shader& shader, Args args) {
+    field(shader, Member) = args.number();
+}
+template <auto Member>
+void vector(Shader& shader, Args args) {
+    field(shader, Member) = vectorAt(args.numbers(3));
+}
+template <auto Member>
+void name(Shader& shader, Args args) {
+    field(shader, Member) = args.name();
+}
+template <class Target>
+void noEffect(Target&, Args) {}
+
+void unsupported(Shader&, Args) {
+    throw Error("is not supported");
+}
+
+void addSun(Shader& shader, const std::vector<float>& n, float deviance, float samples) {
+    shader.light.suns.push_back({vectorAt(n), n[3], n[4], n[5], deviance, std::max(1, static_cast<int>(samples))});
+    shader.surfaceFlags |= surface_flags::kSky;
+}
+
+void sun(Shader& shader, Args args) {
+    addSun(shader, args.numbers(6), 0, 1);
+}
+
+void softSun(Shader& shader, Args args) {
+    std::vector<float> n = args.numbers(6);
+    n.resize(8);
+    addSun(shader, n, n[6], n[7]);
+}
+
+void skyLight(Shader& shader, Args args) {
+    const std::vector<float> n = args.numbers(2);
+    ShaderSkyLight sky{std::max(0.F, n[0]), std::max(2, static_cast<int>(n[1]))};
+    if (n.size() > 2)
+        sky.minElevation = std::clamp(n[2], -90.F, 90.F);
+    if (n.size() > 3)
+        sky.maxElevation = std::clamp(n[3], sky.minElevation, 90.F);
+    if (n.size() > 4)
+        sky.sampleColour = n[4] != 0;
+    shader.light.skyLights.push_back(sky);
+    shader.surfaceFlags |= surface_flags::kSky;
+}
+
+void backsplash(Shader& shader, Args args) {
+    const std::vector<float> n = args.numbers(1);
+    shader.light.backsplashPercent = n[0];
+    if (n.size() > 1)
+        shader.light.backsplashDistance = n[1];
+}
+
+void floodLight(Shader& shader, Args args) {
+    const std::vector<float> n = args.numbers(6);
+    shader.light.floodLight = FloodLight{vectorAt(n), n[3], n[4], n[5]};
+}
+
+void lightmapAxis(Shader& shader, Args args) {
+    const std::string axis = args.keyword(0);
+    if (axis != "x" && axis != "y" && axis != "z")
+        throw Error("needs x, y or z");
+    shader.light.lightmapAxis = axis[0] - 'x';
+}
+
+void sampleSize(Shader& shader, Args args) {
+    if (args.number() > 0)
+        shader.light.sampleSize = args.number();
+}
+
+void brightness(Shader& shader, Args args) {
+    shader.light.brightness = args.number() > 0 ? args.number() : 1;
+}
+
+void filterRadius(Shader& shader, Args args) {
+    const std::vector<float> n = args.numbers(2);
+    shader.light.receiveFilterRadius = n[0];
+    shader.light.emitFilterRadius = n[1];
+}
+
+void textureSize(Shader& shader, Args args) {
+    const std::vector<float> n = args.numbers(2);
+    if (n[0] < 1 || n[1] < 1)
+        throw Error("needs a width and a height of at least 1");
+    shader.textureSize = IVec2(n[0], n[1]);
+}
+
+void stVectors(Shader& shader, Args args) {
+    const std::string kind = args.keyword(0);
+    if (kind != "vector" && kind != "ivector")
+        throw Error("needs vector or ivector");
+    std::vector<float> n = args.numbers(6, 1);
+    if (kind == "ivector")
+        for (float& value : n)
+            value = value == 0 ? 0 : 1 / value;
+    shader.geometry.stVectors = {vectorAt(n), vectorAt(n, 3)};
+}
+
+void stTransform(Shader& shader, Args args) {
+    auto [s, t] = shader.geometry.stTransform.value_or(std::array{Vec3{1, 0, 0}, Vec3{0, 1, 0}});
+    const std::string kind = args.keyword(0);
+    if (kind == "translate" || kind == "shift" || kind == "offset") {
+        const std::vector<float> by = args.numbers(2, 1);
+        shader.geometry.stTransform = {s + Vec3{0, 0, by[0]}, t + Vec3{0, 0, by[1]}};
+    } else if (kind == "scale") {
+        const std::vector<float> by = args.numbers(2, 1);
+        shader.geometry.stTransform = {s * by[0], t * by[1]};
+    } else if (kind == "rotate") {
+        const auto angle = static_cast<float>(args.numbers(1, 1)[0] * kRadiansPerDegree);
+        shader.geometry.stTransform = {s * std::cos(angle) - t * std::sin(angle),
+                                       s * std::sin(angle) + t * std::cos(angle)};
+    } else {
+        throw Error("needs translate, scale or rotate");
+    }
+}
+
+template <bool Alpha>
+void colourMod(Shader& shader, Args args) {
+    using Kind = ColourMod::Kind;
+    const std::string kind = args.keyword(0);
+    ColourMod mod{Kind::Volume, Alpha};
+    if (kind == "set" || kind == "const" || kind == "scale") {
+        mod.kind = kind == "scale" ? Kind::Scale : Kind::Set;
+        mod.value = Alpha ? Vec3(args.numbers(1, 1)[0]) : vectorAt(args.numbers(3, 1));
+    } else if (kind.starts_with("dotproduct")) {
+        const bool ranged = kind.ends_with("scale");
+        const std::vector<float> n = args.numbers(ranged ? 5 : 3, 1);
+        mod.kind = kind.starts_with("dotproduct2") ? Kind::DotProductSquared : Kind::DotProduct;
+        mod.value = vectorAt(n);
+        if (ranged) {
+            mod.low = n[3];
+            mod.high = n[4];
+        }
+    } else if (kind != "volume") {
+        throw Error("needs set, scale, dotProduct or volume");
+    }
+    shader.geometry.colourMods.push_back(mod);
+}
+
+void cull(Shader& shader, Args args) {
+    const std::string side = args.keyword(0);
+    shader.twoSided = side == "none" || side == "disable" || side == "twosided";
+}
+
+void deformVertexes(Shader& shader, Args args) {
+    if (args.keyword(0).starts_with("autosprite")) {
+        shader.autosprite = true;
+        shader.geometry.noClip = true;
+    } else if (args.keyword(0) == "move") {
+        // move x y z, then a wave: its shape, base, amplitude, phase and frequency.
+        const Vec3 direction = vectorAt(args.numbers(3, 1));
+        const std::vector<float> wave = args.numbers(2, 5);
+        const Vec3 swing = glm::abs(direction * wave[1]);
+        shader.geometry.movement.min += direction * wave[0] - swing;
+        shader.geometry.movement.max += direction * wave[0] + swing;
+    }
+}
+
+void skyParms(Shader& shader, Args args) {
+    if (const std::string box = args.keyword(0); !box.empty() && box != "-" && box != "full")
+        shader.skyBox = args.name();
+}
+
+/// Enemy Territory's shorthand for a lit image; "-" stands for the shader's own name.
+void implicitMap(Shader& shader, Args args) {
+    const bool own = args.words.empty() || args.words[0] == "-";
+    shader.stages.push_back({.image = own ? shader.name : args.name(), .rgbGen = "vertex"});
+}
+
+void implicitMask(Shader& shader, Args args) {
+    implicitMap(shader, args);
+    shader.stages.back().alphaFunc = "ge128";
+    shader.twoSided = true;
+}
+
+void implicitBlend(Shader& shader, Args args) {
+    implicitMap(shader, args);
+    shader.stages.back().blendSource = "gl_src_alpha";
+    shader.stages.back().blendDestination = "gl_one_minus_src_alpha";
+    shader.twoSided = true;
+}
+
+void terrain(Shader& shader, Args) {
+    shader.geometry.indexed = true;
+    shader.nonPlanar = true;
+    shader.geometry.forceMeta = true;
+    shader.shadeAngle = 179.F;
+}
+
+constexpr std::pair<std::string_view, Directive<Shader>> kShaderDirectives[] = {
+    {"q3map_surfacelight", number<&ShaderLight::surfaceLight>},
+    {"q3map_lightimage", name<&Shader::lightImage>},
+    {"q3map_lightrgb", vector<&ShaderLight::rgb>},
+    {"q3map_lightsubdivide", number<&ShaderLight::subdivide>},
+    {"q3map_backsplash", backsplash},
+    {"q3map_lightstyle", [](Shader& s, Args args) { s.light.style = static_cast<int>(args.number()); }},
+    {"q3map_stylemarker", [](Shader& s, Args) { s.light.styleMarker = 1; }},
+    {"q3map_stylemarker2", [](Shader& s, Args) { s.light.styleMarker = 2; }},
+    {"q3map_nofast", flag<&ShaderLight::noFast>},
+    {"q3map_sun", sun},
+    {"sun", sun},
+    {"q3map_sunext", softSun},
+    {"q3map_skylight", skyLight},
+    {"q3map_bouncescale", number<&ShaderLight::bounceScale>},
+    {"q3map_bounce", number<&ShaderLight::bounceScale>},
+    {"q3map_floodlight", floodLight},
+    {"q3map_nodirty", flag<&ShaderLight::noDirty>},
+    {"q3map_lightmapmergable", flag<&ShaderLight::lightmapMergable>},
+    {"q3map_lightmapaxis", lightmapAxis},
+    {"q3map_lightmapsamplesize", sampleSize},
+    {"q3map_lightmapsampleoffset", number<&ShaderLight::sampleOffset>},
+    {"q3map_lightmapbrightness", brightness},
+    {"q3map_lightmapgamma", brightness},
+    {"q3map_lightmapfilterradius", filterRadius},
+    {"q3map_vertexscale", number<&ShaderLight::vertexScale>},
+    {"q3map_novertexlight", flag<&ShaderLight::noVertexLight>},
+    {"q3map_onlyvertexlighting", [](Shader& s, Args) { s.surfaceFlags |= surface_flags::kNoLightmap; }},
+    {"q3map_forcesunlight", flag<&ShaderLight::forceSunlight>},
+
+    {"q3map_shadeangle", number<&Shader::shadeAngle>},
+    {"q3map_nonplanar", flag<&Shader::nonPlanar>},
+    {"q3map_forcemeta", flag<&ShaderGeometry::forceMeta>},
+    {"q3map_globaltexture", flag<&Shader::globalTexture>},
+    {"q3map_texturesize", textureSize},
+    {"q3map_tcgen", stVectors},
+    {"q3map_tcmod", stTransform},
+    {"q3map_alphamod", colourMod<true>},
+    {"q3map_alphagen", colourMod<true>},
+    {"q3map_colormod", colourMod<false>},
+    {"q3map_colorgen", colourMod<false>},
+    {"q3map_rgbmod", colourMod<false>},
+    {"q3map_rgbgen", colourMod<false>},
+    {"q3map_notjunc", flag<&ShaderGeometry::noTJunctions>},
+    {"q3map_noclip", flag<&ShaderGeometry::noClip>},
+    {"q3map_nofog", flag<&ShaderGeometry::noFog>},
+    {"q3map_tesssize", number<&ShaderGeometry::tessSize>},
+    {"tesssize", number<&ShaderGeometry::tessSize>},
+    {"q3map_invert", flag<&ShaderGeometry::invert>},
+    {"q3map_offset", number<&ShaderGeometry::offset>},
+    {"q3map_backshader", name<&ShaderGeometry::backShader>},
+    {"q3map_cloneshader", name<&ShaderGeometry::cloneShader>},
+    {"q3map_remapshader", name<&ShaderGeometry::remapShader>},
+    {"q3map_terrain", terrain},
+    {"q3map_indexed", flag<&ShaderGeometry::indexed>},
+    {"q3map_clipmodel", flag<&ShaderGeometry::clipModel>},
+    {"q3map_fogdir", vector<&ShaderGeometry::fogDirection>},
+    {"q3map_flare", name<&ShaderGeometry::flareShader>},
+    {"q3map_flareshader", name<&ShaderGeometry::flareShader>},
+    {"light", [](Shader& s, Args) { s.geometry.flareShader = "flareshader"; }},
+
+    {"qer_editorimage", name<&Shader::editorImage>},
+    {"cull", cull},
+    {"deformvertexes", deformVertexes},
+    {"skyparms", skyParms},
+    {"polygonoffset", flag<&Shader::polygonOffset>},
+    {"fogparms", flag<&Shader::hasFogParms>},
+    {"implicitmap", implicitMap},
+    {"implicitmask", implicitMask},
+    {"implicitblend", implicitBlend},
+
+    {"q3map_splotchfix", noEffect},
+    {"q3map_patchshadows", noEffect},
+    {"q3map_vertexshadows", noEffect},
+    {"q3map_novertexshadows", noEffect},
+    {"q3map_tracelight", noEffect},
+    {"q3map_lightmapsize", unsupported},
+    {"q3map_normalimage", unsupported},
+    {"q3map_material", unsupported},
+    {"q3map_surfacemodel", unsupported},
+    {"q3map_foliage", unsupported},
+    {"q3map_fur", unsupported},
+    {"damageshader", unsupported},
+};
+
+template <std::size_t Word, bool Clamp>
+void stageImage(ShaderStage& stage, Args args) {
+    const std::string keyword = args.keyword(Word);
+    stage.image = keyword.starts_with('$') ? keyword : keyword == "*white" ? "$whiteimage" : args.name(Word);
+    stage.clamp = Clamp;
+}
+
+void blendFunc(ShaderStage& stage, Args args) {
+    using Factors = std::pair<std::string, std::string>;
+    const std::string first = args.keyword(0);
+    const Factors factors = first == "add"      ? Factors{"gl_one", "gl_one"}
+                            : first == "filter" ? Factors{"gl_dst_color", "gl_zero"}
+                            : first == "blend"  ? Factors{"gl_src_alpha", "gl_one_minus_src_alpha"}
+                                                : Factors{first, args.keyword(1)};
+    const bool blends = !factors.second.empty() && factors != Factors{"gl_one", "gl_zero"};
+    stage.blendSource = blends ? factors.first : "";
+    stage.blendDestination = blends ? factors.second : "";
+}
+
+void stageTcMod(ShaderStage& stage, Args args) {
+    if (args.keyword(0) == "scale") {
+        const std::vector<float> by = args.numbers(2, 1);
+        stage.tcScale *= Vec2{by[0], by[1]};
+    }
+}
+
+template <std::string ShaderStage::* Member>
+void stageKeyword(ShaderStage& stage, Args args) {
+    stage.*Member = args.keyword(0);
+}
+
+constexpr std::pair<std::string_view, Directive<ShaderStage>> kStageDirectives[] = {
+    {"map", stageImage<0, false>},
+    {"clampmap", stageImage<0, true>},
+    {"animmap", stageImage<1, false>},
+    {"clampanimmap", stageImage<1, true>},
+    {"blendfunc", blendFunc},
+    {"alphafunc", stageKeyword<&ShaderStage::alphaFunc>},
+    {"rgbgen", stageKeyword<&ShaderStage::rgbGen>},
+    {"tcgen", stageKeyword<&ShaderStage::tcGen>},
+    {"texgen", stageKeyword<&ShaderStage::tcGen>},
+    {"tcmod", stageTcMod},
+};
+
+template <class Table>
+auto findIn(const Table& table, std::string_view keyword) -> std::remove_cvref_t<decltype(table[0].second)> {
+    for (const auto& [known, directive] : table)
+        if (known == keyword)
+            return directive;
+    return nullptr;
+}
+
+} // namespace
+
+std::string DirectiveArguments::keyword(std::size_t index) const {
+    return index < words.size() ? lowerCase(words[index]) : std::string();
+}
+
+std::vector<float> DirectiveArguments::numbers(std::size_t least, std::size_t first) const {
+    std::string text;
+    for (std::size_t i = first; i < words.size(); ++i)
+        text += words[i] + " ";
+    std::replace_if(text.begin(), text.end(), [](char c) { return c == '(' || c == ')'; }, ' ');
+    std::vector<float> result;
+    for (const double value : leadingNumbers(text))
+        result.push_back(static_cast<float>(std::clamp(value, -kMaxNumber, kMaxNumber)));
+    if (result.size() < least)
+        throw Error(least == 1 ? "needs a number" : "needs " + std::to_string(least) + " numbers");
+    return result;
+}
+
+std::string DirectiveArguments::name(std::size_t index) const {
+    if (index >= words.size())
+        throw Error("needs a name");
+    std::string result = words[index];
+    std::replace(result.begin(), result.end(), '\\', '/');
+    return result;
+}
+
+Directive<Shader> findShaderDirective(std::string_view keyword) {
+    return findIn(kShaderDirectives, keyword);
+}
+
+Directive<ShaderStage> findStageDirective(std::string_view keyword) {
+    return findIn(kStageDirectives, keyword);
+}
+
+} // namespace q3kiln

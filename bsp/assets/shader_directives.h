@@ -1,0 +1,30 @@
+#pragma once
+
+#include "q3kiln/bsp/assets/shader.h"
+
+#include <string_view>
+
+namespace q3kiln {
+
+/// What follows a keyword on its line.
+struct DirectiveArguments {
+    std::vector<std::string> words;
+
+    /// In lower case; empty if there is no such word.
+    std::string keyword(std::size_t index) const;
+    /// The numbers from word `first` on, brackets aside. Throws Error if there are fewer than `least`.
+    std::vector<float> numbers(std::size_t least, std::size_t first = 0) const;
+    float number() const { return numbers(1)[0]; }
+    /// The first word with forward slashes. Throws Error if there is none.
+    std::string name(std::size_t index = 0) const;
+};
+
+/// Changes its target, or throws Error with the end of a sentence that starts with the keyword.
+template <class Target>
+using Directive = void (*)(Target&, const DirectiveArguments&);
+
+/// Both take a lower-case keyword, and give null if it is not one of theirs.
+Directive<Shader> findShaderDirective(std::string_view keyword);
+Directive<ShaderStage> findStageDirective(std::string_view keyword);
+
+} // namespace q3kiln

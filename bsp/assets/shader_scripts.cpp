@@ -1,0 +1,240 @@
+#include "q3kiln/bsp/assets/shader_scripts.h"
+
+#include "q3kiln/bsp/assets/shader_directives.h"
+#include "q3kiln/core/parallel.h"
+#include "q3kiln/core/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+
+namespace q3kiln {
+namespace {
+
+constexpr std::size_t kMaxScriptBytes = std::size_t{32} << 20;
+/// How many other shaders one may draw on through q3map_baseShader and q3map_deprecateShader.
+constexpr int kMaxReferences = 16;
+constexpr std::string_view kCompilerPrefix = "q3map_";
+
+/// The scripts in order of precedence, without the copies that others hide.
+std::vector<FoundFile> scriptFiles(const FileSystem& files, const std::string& folder) {
+    std::map<std::string, std::size_t> ranks;
+    for (const FoundFile& list : files.list(folder, "shaderlist.txt")) {
+        const std::string text = files.read(list, kMaxScriptBytes).value_or("");
+        ScriptTokens tokens(text);
+        while (const auto token = tokens.next()) {
+            const std::string name = lowerCase(token->text);
+            ranks.emplace(name.ends_with(".shader") ? name : name + ".shader", ranks.size());
+        }
+    }
+    std::set<std::string> seen;
+    std::multimap<std::pair<std::size_t, std::size_t>, FoundFile> ordered;
+    for (const FoundFile& file : files.list(folder, "*.shader")) {
+        const std::string leaf = lowerCase(file.name.substr(file.name.rfind('/') + 1));
+        if (seen.insert(leaf).second)
+            ordered.emplace(std::pair(file.root, ranks.contains(leaf) ? ranks[leaf] : ranks.size()), file);
+    }
+    std::vector<FoundFile> result;
+    result.reserve(ordered.size());
+    for (const auto& entry : ordered)
+        result.push_back(entry.second);
+    return result;
+}
+
+/// Moves past the brace that closes a shader. False if there is none, or a stage has a block inside it.
+bool skipBody(ScriptTokens& tokens) {
+    int depth = 1;
+    while (const auto token = tokens.next()) {
+        depth += token->is('{') ? 1 : token->is('}') ? -1 : 0;
+        if (depth == 0 || depth > 2)
+            break;
+    }
+    return depth == 0;
+}
+
+bool startsShaderDirective(const std::string& word) {
+    return word.starts_with(kCompilerPrefix) || word == "surfaceparm" || findShaderDirective(word) != nullptr;
+}
+
+bool startsStageDirective(const std::string& word) {
+    return findStageDirective(word) != nullptr;
+}
+
+/// The words up to the end of the line, a brace or, as the engine allows, the next directive on the same line.
+DirectiveArguments readArguments(ScriptTokens& tokens, int line, bool (*startsDirective)(const std::string&)) {
+    DirectiveArguments arguments;
+    for (auto token = tokens.peek(); token && token->line == line && !token->isBrace(); token = tokens.peek()) {
+        if (!token->quoted && startsDirective(lowerCase(token->text)))
+            break;
+        arguments.words.emplace_back(tokens.next()->text);
+    }
+    return arguments;
+}
+
+} // namespace
+
+class ShaderScripts::Parser {
+public:
+    explicit Parser(const ShaderScripts& scripts) : scripts_(scripts) {}
+
+    Shader parse(const Definition& definition) {
+        Shader shader{.name = definition.name, .scripted = true};
+        if (definition.script != nullptr)
+            shader.where = {definition.script->file.where(), definition.line};
+        std::optional<Shader> replacement;
+        ScriptTokens tokens = definition.body;
+        for (auto token = tokens.next(); token && !token->is('}'); token = tokens.next()) {
+            if (token->is('{')) {
+                shader.stages.push_back(parseStage(tokens));
+                continue;
+            }
+            const DirectiveArguments arguments = readArguments(tokens, token->line, startsShaderDirective);
+            try {
+                if (equalsIgnoringCase(token->text, "q3map_deprecateShader"))
+                    replacement = referTo(arguments.name());
+                else
+                    apply(lowerCase(token->text), arguments, shader);
+            } catch (const Error& error) {
+                scripts_.diagnostics_.warn(
+                    fmt::format("in {}, {} {}; it is ignored", shader.name, token->text, error.what()),
+                    {shader.where.file, token->line});
+            }
+        }
+        return replacement ? *replacement : shader;
+    }
+
+private:
+    void apply(const std::string& keyword, const DirectiveArguments& arguments, Shader& shader) {
+        if (const auto directive = findShaderDirective(keyword)) {
+            directive(shader, arguments);
+        } else if (keyword == "q3map_baseshader") {
+            inherit(shader, referTo(arguments.name()));
+        } else if (keyword == "surfaceparm") {
+            if (!scripts_.surfaceParms_.apply(arguments.keyword(0), shader))
+                throw Error(fmt::format("\"{}\" is not known", arguments.keyword(0)));
+        } else if (keyword.starts_with(kCompilerPrefix)) {
+            if (!scripts_.surfaceParms_.apply(keyword.substr(kCompilerPrefix.size()), shader))
+                throw Error("is not known");
+        }
+    }
+
+    Shader referTo(const std::string& name) {
+        if (++references_ > kMaxReferences)
+            throw Error("leads round in a circle, or through too many shaders");
+        const Definition* definition = scripts_.find(name);
+        return definition != nullptr ? parse(*definition) : Shader{.name = shaderStem(name)};
+    }
+
+    /// The base's settings replace all that came before. Stages are the engine's business, and it inherits none.
+    static void inherit(Shader& shader, Shader base) {
+        base.name = shader.name;
+        base.where = shader.where;
+        base.scripted = true;
+        base.stages = shader.stages;
+        shader = std::move(base);
+    }
+
+    static ShaderStage parseStage(ScriptTokens& tokens) {
+        ShaderStage stage;
+        for (auto token = tokens.next(); token && !token->is('}'); token = tokens.next()) {
+            const DirectiveArguments arguments = readArguments(tokens, token->line, startsStageDirective);
+            try {
+                if (const auto directive = findStageDirective(lowerCase(token->text)))
+                    directive(stage, arguments);
+            } catch (const Error&) {
+                continue; // Faults in stages are the engine's to report.
+            }
+        }
+        return stage;
+    }
+
+    const ShaderScripts& scripts_;
+    int references_ = 0;
+};
+
+std::string shaderStem(std::string_view name) {
+    std::string stem = cleanAssetName(name);
+    const std::size_t dot = stem.rfind('.');
+    const std::string extension = dot == std::string::npos ? "" : lowerCase(stem.substr(dot + 1));
+    for (const std::string_view known : {"tga", "jpg", "jpeg", "png", "pcx", "bmp", "dds", "ktx", "crn", "webp"})
+        if (extension == known)
+            stem.resize(dot);
+    return stem;
+}
+
+ShaderScripts::ShaderScripts(const FileSystem& files, const AssetOptions& options, Diagnostics& diagnostics)
+    : diagnostics_(diagnostics) {
+    if (options.customInfoParms) {
+        const std::string name = options.scriptFolder + "/custinfoparms.txt";
+        if (const auto file = files.find(name))
+            surfaceParms_.addCustom(files.read(*file, kMaxScriptBytes).value_or(""), file->where(), diagnostics);
+        else
+            diagnostics.warn(name + " is in none of the asset folders, so there are no custom surfaceparms");
+    }
+    for (FoundFile& file : scriptFiles(files, options.scriptFolder))
+        scripts_.push_back({std::move(file)});
+    std::vector<std::vector<Definition>> found(scripts_.size());
+    std::vector<std::optional<Message>> faults(scripts_.size());
+    parallelFor(scripts_.size(), [&](std::size_t i) {
+        scripts_[i].text = files.read(scripts_[i].file, kMaxScriptBytes).value_or("");
+        found[i] = index(scripts_[i], faults[i]);
+    });
+    for (std::size_t i = 0; i < scripts_.size(); ++i) {
+        if (faults[i])
+            diagnostics.warn(faults[i]->text, faults[i]->where);
+        for (const Definition& definition : found[i]) {
+            // "name:q3map" is the compiler's own version of "name".
+            constexpr std::string_view kForCompiler = ":q3map";
+            const std::string key = lowerCase(definition.name);
+            Definition& kept = definitions_.emplace(key, definition).first->second;
+            if (key.ends_with(kForCompiler))
+                kept.name = definition.name.substr(0, key.size() - kForCompiler.size());
+        }
+    }
+}
+
+std::vector<ShaderScripts::Definition> ShaderScripts::index(const Script& script, std::optional<Message>& fault) {
+    const auto report = [&](const std::string& text, int line) {
+        if (!fault)
+            fault = Message{Severity::Warning, text, {script.file.where(), line}};
+    };
+    std::vector<Definition> definitions;
+    ScriptTokens tokens(script.text);
+    ScriptToken name;
+    while (const auto token = tokens.next()) {
+        if (token->is('}')) {
+            report("this } closes nothing; remove it, or the engine will skip the whole script", token->line);
+        } else if (token->is('{')) {
+            const ScriptTokens body = tokens;
+            if (!skipBody(tokens)) {
+                report(fmt::format("a }} is missing in \"{}\", so it and the shaders after it are ignored", name.text),
+                       token->line);
+                break;
+            }
+            if (!name.text.empty())
+                definitions.push_back({shaderStem(name.text), &script, name.line, body});
+        }
+        name = token->isBrace() ? ScriptToken{} : *token;
+    }
+    return definitions;
+}
+
+const ShaderScripts::Definition* ShaderScripts::find(std::string_view name) const {
+    const std::string key = lowerCase(shaderStem(name));
+    auto found = definitions_.find(key + ":q3map");
+    if (found == definitions_.end())
+        found = definitions_.find(key);
+    return found == definitions_.end() ? nullptr : &found->second;
+}
+
+std::optional<Shader> ShaderScripts::parse(std::string_view name) const {
+    const Definition* definition = find(name);
+    return definition != nullptr ? std::optional(Parser(*this).parse(*definition)) : std::nullopt;
+}
+
+Shader ShaderScripts::parseText(const std::string& name, std::string_view body) const {
+    return Parser(*this).parse({name, nullptr, 0, ScriptTokens(body)});
+}
+
+} // namespace q3kiln

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "q3kiln/bsp/assets/file_system.h"
+#include "q3kiln/bsp/assets/script_tokens.h"
+#include "q3kiln/bsp/assets/surface_parms.h"
+
+#include <unordered_map>
+
+namespace q3kiln {
+
+/// `name` made clean, without an image's extension. Its case is kept.
+std::string shaderStem(std::string_view name);
+
+/// Every shader that a game's scripts define. Only their names are read up front, so a fault inside one is reported
+/// only if it is used.
+///
+/// Where a name is defined twice, the earlier game folder wins, then the script that comes earlier in shaderlist.txt,
+/// then the one found first.
+class ShaderScripts {
+public:
+    ShaderScripts(const FileSystem& files, const AssetOptions& options, Diagnostics& diagnostics);
+
+    /// The shader, if a script defines it.
+    std::optional<Shader> parse(std::string_view name) const;
+    /// A shader from the text between its braces.
+    Shader parseText(const std::string& name, std::string_view body) const;
+
+private:
+    struct Script {
+        FoundFile file;
+        std::string text;
+    };
+    struct Definition {
+        std::string name;
+        const Script* script;
+        int line;
+        ScriptTokens body; ///< just after the opening brace
+    };
+    class Parser;
+
+    static std::vector<Definition> index(const Script& script, std::optional<Message>& fault);
+    const Definition* find(std::string_view name) const;
+
+    Diagnostics& diagnostics_;
+    SurfaceParms surfaceParms_;
+    std::vector<Script> scripts_;
+    std::unordered_map<std::string, Definition> definitions_;
+};
+
+} // namespace q3kiln
