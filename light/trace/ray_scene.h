@@ -1,0 +1,87 @@
+#pragma once
+
+#include "q3kiln/core/math.h"
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+
+namespace q3kiln {
+
+constexpr int kLanes = 16;
+template <class T>
+using Lanes = std::array<T, kLanes>;
+/// One bit for each lane.
+using LaneMask = std::uint32_t;
+
+/// A vector in each lane, laid out for vector instructions.
+struct alignas(64) LaneVectors {
+    Lanes<float> x{};
+    Lanes<float> y{};
+    Lanes<float> z{};
+
+    Vec3 operator[](int lane) const { return {x[lane], y[lane], z[lane]}; }
+    void set(int lane, const Vec3& v) {
+        x[lane] = v.x;
+        y[lane] = v.y;
+        z[lane] = v.z;
+    }
+};
+
+/// The points origin + t * direction for t from `start` to `end`. Directions need not have unit length.
+struct Ray {
+    Vec3 origin{0};
+    Vec3 direction{0, 0, 1};
+    float start = 0;
+    float end = std::numeric_limits<float>::infinity();
+};
+
+/// The point hit is (1 - u - v) a + u b + v c.
+struct Hit {
+    int triangle = -1;
+    float t = 0;
+    float u = 0;
+    float v = 0;
+};
+
+/// Rays that are traced together. They are fastest when they start near each other and run nearly alike.
+struct RayPacket {
+    LaneVectors origin;
+    LaneVectors direction;
+    Lanes<float> start{};
+    Lanes<float> end{};
+};
+
+struct HitPacket {
+    Lanes<int> triangle{}; ///< -1 for a miss
+    Lanes<float> t{};      ///< the ray's end for a miss
+    Lanes<float> u{};
+    Lanes<float> v{};
+};
+
+using Triangle = std::array<Vec3, 3>;
+
+/// Triangles that rays can hit from either side. The one place that sees Embree. Safe to share between threads.
+class RayScene {
+public:
+    explicit RayScene(std::span<const Triangle> triangles);
+    RayScene(RayScene&&) noexcept;
+    RayScene& operator=(RayScene&&) noexcept;
+    ~RayScene();
+
+    std::optional<Hit> nearest(const Ray& ray) const;
+    bool blocked(const Ray& ray) const;
+
+    /// Lanes outside `active` miss.
+    HitPacket nearest(const RayPacket& rays, LaneMask active) const;
+    /// The lanes of `active` that hit something.
+    LaneMask blocked(const RayPacket& rays, LaneMask active) const;
+
+private:
+    struct Handles;
+    std::unique_ptr<Handles> handles_;
+};
+
+} // namespace q3kiln
