@@ -1,6 +1,15 @@
+find_package(CLI11 REQUIRED)
+find_package(nlohmann_json REQUIRED)
+
 q3kiln_library(apps)
-target_link_libraries(q3kiln_apps PUBLIC q3kiln::light q3kiln::export)
+target_link_libraries(q3kiln_apps PUBLIC q3kiln::light q3kiln::export PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json)
+target_compile_definitions(q3kiln_apps PRIVATE Q3KILN_VERSION="${PROJECT_VERSION}")
 
 add_executable(q3kiln main.cpp)
 target_link_libraries(q3kiln PRIVATE q3kiln::apps)
 q3kiln_compile_options(q3kiln)
+if(MINGW)
+    target_link_options(q3kiln PRIVATE -municode)
+endif()
+# A command whose stage is not defined yet crashes when run; the others work.
+target_link_options(q3kiln_apps INTERFACE LINKER:--warn-unresolved-symbols)

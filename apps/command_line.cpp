@@ -1,1 +1,79 @@
-#include "q3kiln/light/render.h"
+#include "q3kiln/apps/command_line.h"
+
+#include "q3kiln/apps/commands.h"
+#include "q3kiln/apps/console.h"
+#include "q3kiln/apps/flags.h"
+#include "q3kiln/apps/native_form.h"
+#include "q3kiln/apps/q3map2/q3map2_form.h"
+#include "q3kiln/core/parallel.h"
+
+#include <algorithm>
+#include <ostream>
+
+namespace q3kiln {
+namespace {
+
+/// Runs `work`, and records in `report` what it throws.
+void attempt(Report& report, const std::function<void()>& work) {
+    try {
+        work();
+    } catch (const UsageError& error) {
+        report.failure = Failure{.badUsage = true, .text = error.what()};
+    } catch (const Error& error) {
+        report.failure = Failure{.text = error.text(), .where = error.where()};
+    } catch (const std::bad_alloc&) {
+        report.failure = Failure{.text = "out of memory; a larger sample size needs less"};
+    } catch (const std::exception& error) {
+        report.failure = Failure{.text = error.what()};
+    }
+}
+
+/// Tells the user how it ended, and returns the exit status.
+int conclude(const Report& report, const CommonOptions& common, std::ostream& out, Console& console) {
+    if (report.failure)
+        console.printError(*report.failure);
+    if (common.json)
+        out << reportJson(report) << '\n';
+    else if (!report.failure && (!common.quiet || report.outputs.empty()))
+        out << reportText(report);
+    out.flush();
+    if (!report.failure)
+        return kExitDone;
+    return report.failure->badUsage ? kExitBadUsage : kExitFailed;
+}
+
+Report runRequest(const Request& request, const Invocation& invocation, Console& console) {
+    Job job{.assets = invocation.common.assets};
+    job.diagnostics.onMessage = [&](const Message& message) { console.print(message); };
+    job.diagnostics.onProgress = [&](const ProgressReport& progress) { console.show(progress); };
+    for (const std::string& warning : invocation.warnings)
+        job.diagnostics.warn(warning);
+    attempt(job.report, [&] { withThreads(invocation.common.threads, [&] { run(request, job); }); });
+    job.report.messages = job.diagnostics.messages();
+    job.report.totalSeconds = job.sinceStart.seconds();
+    return std::move(job.report);
+}
+
+} // namespace
+
+int runCommandLine(const std::vector<std::string>& arguments, std::ostream& out, std::ostream& err,
+                   bool errIsTerminal) {
+    Invocation invocation;
+    Report parsing;
+    attempt(parsing,
+            [&] { invocation = isQ3map2Form(arguments) ? parseQ3map2Form(arguments) : parseNativeForm(arguments); });
+    Console console(err, errIsTerminal, invocation.common.quiet);
+    if (parsing.failure) {
+        // A caller that asked for JSON gets it even when the rest of its line makes no sense.
+        invocation.common.json = std::ranges::count(arguments, "--json") > 0;
+        return conclude(parsing, invocation.common, out, console);
+    }
+
+    out << invocation.help;
+    int status = kExitDone;
+    for (const Request& request : invocation.requests)
+        status = std::max(status, conclude(runRequest(request, invocation, console), invocation.common, out, console));
+    return status;
+}
+
+} // namespace q3kiln

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "q3kiln/bsp/level.h"
+#include "q3kiln/core/diagnostics.h"
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace q3kiln {
+
+struct LevelInput {
+    Level level;
+    std::string name;           ///< without folder or extension
+    std::filesystem::path file; ///< on disk: the BSP, or the pk3 that holds it
+    bool packed = false;
+    std::vector<std::filesystem::path> assetFolders; ///< those that its place implies
+};
+
+/// Reads a BSP file, pack.pk3:maps/name.bsp, or the only map of a pk3. Throws Error.
+LevelInput readLevel(const std::filesystem::path& argument, Diagnostics& diagnostics);
+
+/// Whether readLevel takes `argument` for a pk3 or a file inside one.
+bool namesPack(const std::filesystem::path& argument);
+
+/// `extension` has its dot. Case is ignored.
+bool hasExtension(const std::filesystem::path& file, std::string_view extension);
+
+} // namespace q3kiln

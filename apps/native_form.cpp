@@ -1,0 +1,313 @@
+#include "q3kiln/apps/native_form.h"
+
+#include "q3kiln/apps/flag_values.h"
+#include "q3kiln/apps/flags.h"
+#include "q3kiln/core/files.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <type_traits>
+
+namespace q3kiln {
+namespace {
+
+template <class T>
+T numberIn(const std::string& text, Range range) {
+    const double value = numberValue(text);
+    if (value < range.min || value > range.max || (std::is_integral_v<T> && value != std::floor(value)))
+        throw UsageError(fmt::format("needs a {} from {} to {}, not {}",
+                                     std::is_integral_v<T> ? "whole number" : "number", range.min, range.max, text));
+    return static_cast<T>(value);
+}
+
+// Each of these makes a flag that writes to `field`, which must outlive it.
+
+Flag toggle(const char* name, bool& field, const char* help) {
+    return {name, {}, help, [&field, value = !field](const FlagValues&) { field = value; }};
+}
+
+template <class T>
+Flag number(const char* name, T& field, Range range, const char* help) {
+    return {name, {"N"}, fmt::format("{} [{}]", help, field), [&field, range](const FlagValues& values) {
+                field = numberIn<T>(values[0], range);
+            }};
+}
+
+template <class T>
+Flag number(const char* name, std::optional<T>& field, Range range, const char* help) {
+    return {name, {"N"}, help, [&field, range](const FlagValues& values) { field = numberIn<T>(values[0], range); }};
+}
+
+template <class T>
+Flag choice(const char* name, T& field, std::vector<std::pair<std::string, T>> choices, const char* help) {
+    std::string words;
+    std::string byDefault;
+    for (const auto& [word, value] : choices) {
+        words += (words.empty() ? "" : "|") + word;
+        if (value == field)
+            byDefault = word;
+    }
+    const auto apply = [&field, words, choices = std::move(choices)](const FlagValues& values) {
+        const auto found = std::ranges::find(choices, values[0], &std::pair<std::string, T>::first);
+        if (found == choices.end())
+            throw UsageError(fmt::format("needs {}, not \"{}\"", words, values[0]));
+        field = found->second;
+    };
+    return {name, {words}, fmt::format("{} [{}]", help, byDefault), apply};
+}
+
+Flag path(const char* name, const char* valueName, std::filesystem::path& field, const char* help, bool required) {
+    const auto apply = [&field](const FlagValues& values) {
+        if (values[0].empty())
+            throw UsageError("is empty");
+        field = pathFromText(values[0]);
+    };
+    return {name, {valueName}, help, apply, required};
+}
+
+Flag mapInput(std::filesystem::path& field) {
+    return path("MAP", "MAP", field, "The .map file", true);
+}
+
+Flag bspInput(std::filesystem::path& field) {
+    return path("BSP", "BSP", field, "A .bsp file, pack.pk3:maps/name.bsp, or a pk3 with one map", true);
+}
+
+Flag output(const char* valueName, std::filesystem::path& field, const char* help, bool required = false) {
+    return path("-o,--output", valueName, field, help, required);
+}
+
+FlagGroup commonFlags(CommonOptions& common) {
+    return {"Any command",
+            {{"--assets",
+              {"DIR"},
+              "A game folder with textures/, scripts/ or pk3s; repeatable, the first wins",
+              [&common](const FlagValues& values) { common.assets.folders.push_back(pathFromText(values[0])); }},
+             toggle("--custom-surfaceparms", common.assets.customInfoParms, "Read scripts/custinfoparms.txt"),
+             number("--threads", common.threads, kThreadsRange, "Worker threads; 0 is one for each core"),
+             toggle("--quiet", common.quiet, "Print only warnings and errors"),
+             toggle("--json", common.json, "Print the result as one JSON object")}};
+}
+
+FlagGroup compileFlags(CompileSettings& compile) {
+    CompileOptions& options = compile.options;
+    return {"Geometry",
+            {number("--samplesize", options.sampleSize, kSampleSizeRange, "World units for each luxel"),
+             number("--min-samplesize", options.minSampleSize, kSampleSizeRange, "The finest that a map may ask for"),
+             toggle("--leak-test", compile.leakTest, "Fail if the map is not sealed"),
+             toggle("--keep-lights", options.keepLights, "Leave the lights among the game's entities"),
+             toggle("--no-merge", options.mergeSurfaces, "Keep each face a surface of its own")}};
+}
+
+FlagGroup bakeFlags(LightOptions& light) {
+    const auto dropFaint = [&light](const FlagValues&) {
+        light.dropFaintDirect = light.dropFaintBounce = light.dropFaintInGrid = true;
+    };
+    return {"Light",
+            {choice("--quality", light.quality,
+                    {{"draft", Quality::Draft},
+                     {"normal", Quality::Normal},
+                     {"final", Quality::Final},
+                     {"reference", Quality::Reference}},
+                    "Changes noise, never brightness"),
+             number("--sample-scale", light.sampleScale, kSampleScaleRange, "Multiplies every luxel's size"),
+             number("--supersampling", light.supersampling, kSupersamplingRange,
+                    "N x N samples at a shadow's edge [set by --quality]"),
+             number("--bounces", light.bounces, kBouncesRange, "Bounces of indirect light"),
+             number("--bounce-scale", light.bounceScale, kScaleRange, "Strength of each bounce"),
+             number("--bounce-colour", light.bounceColourRatio, kFractionRange, "How much a texture tints its bounce"),
+             toggle("--bounce-only", light.bounceOnly, "Keep only indirect light"),
+             number("--vertex-tolerance", light.vertexTolerance, kLevelsRange,
+                    "Use vertex light where it is within N levels of the lightmap"),
+             toggle("--no-lightmaps", light.lightmaps, "Use vertex light everywhere"),
+             toggle("--filter", light.filter, "Blur direct light over neighbouring luxels"),
+             number("--shade-angle", light.shadeAngle, kAngleRange, "Smooth edges that bend by under N degrees"),
+             toggle("--no-shadows", light.shadows, "Let light pass through everything"),
+             toggle("--no-patch-shadows", light.patchShadows, "Let light pass through patches"),
+             {"--drop-faint", {}, "Drop faint surface light: the look of q3map2's -fast", dropFaint},
+             toggle("--floodlight", light.floodLight, "Add fill light where the level is open"),
+             choice("--deluxe", light.deluxe,
+                    {{"off", Deluxe::Off}, {"world", Deluxe::WorldSpace}, {"tangent", Deluxe::TangentSpace}},
+                    "Store the light's direction too")}};
+}
+
+FlagGroup dirtFlags(std::optional<DirtOptions>& dirt) {
+    const auto enable = [&dirt]() -> DirtOptions& { return dirt ? *dirt : dirt.emplace(); };
+    const auto setting = [enable](const char* name, float DirtOptions::* field, Range range, const char* help) {
+        return Flag{name, {"N"}, fmt::format("{} [{}]", help, DirtOptions{}.*field), [=](const FlagValues& values) {
+                        enable().*field = numberIn<float>(values[0], range);
+                    }};
+    };
+    return {"Ambient occlusion (each of these turns it on)",
+            {{"--dirt", {}, "Darken corners", [enable](const FlagValues&) { enable(); }},
+             setting("--dirt-depth", &DirtOptions::depth, kDirtDepthRange, "Its reach in world units"),
+             setting("--dirt-scale", &DirtOptions::scale, kScaleRange, "Its strength"),
+             setting("--dirt-gain", &DirtOptions::gain, kDivisorRange, "Its exponent")}};
+}
+
+FlagGroup sourceFlags(SourceOptions& sources) {
+    return {"Light sources",
+            {number("--point-scale", sources.pointScale, kScaleRange, "Multiplies point lights"),
+             number("--spot-scale", sources.spotScale, kScaleRange, "Multiplies spot lights"),
+             number("--linear-scale", sources.linearScale, kScaleRange, "Multiplies linear lights"),
+             number("--area-scale", sources.areaScale, kScaleRange, "Multiplies glowing surfaces"),
+             number("--sky-scale", sources.skyScale, kScaleRange, "Multiplies suns and sky light"),
+             number("--backsplash-scale", sources.backsplashScale, kScaleRange,
+                    "Multiplies a glowing surface's light on itself"),
+             number("--backsplash-distance", sources.backsplashDistance, kDistanceRange, "Where that light stands"),
+             number("--extra-distance", sources.extraDistance, kDistanceRange, "Softens hot spots near lights"),
+             toggle("--half-lambert", sources.halfLambert, "Let light fall off less with angle"),
+             toggle("--linear-lights", sources.linearByDefault, "Make linear falloff the default"),
+             toggle("--sun-only", sources.sunOnly, "Use suns alone"),
+             toggle("--one-sky", sources.oneSky, "Let every sun through any sky face"),
+             toggle("--no-styles", sources.styles, "Bake styled lights as steady ones"),
+             toggle("--srgb-colours", sources.srgbColours, "Read light colours as sRGB"),
+             toggle("--srgb-textures", sources.srgbTextures, "Read textures as sRGB")}};
+}
+
+FlagGroup gridFlags(GridOptions& grid) {
+    return {"Lightgrid",
+            {toggle("--no-grid", grid.enabled, "Bake no lightgrid"),
+             toggle("--no-grid-bounce", grid.bounce, "Keep indirect light out of it"),
+             number("--grid-scale", grid.scale, kScaleRange, "Multiplies it"),
+             number("--grid-ambient-scale", grid.ambientScale, kScaleRange, "Multiplies its ambient part"),
+             number("--grid-directionality", grid.directionality, kFractionRange,
+                    "Share of light from the main direction that is directed"),
+             number("--grid-ambient-directionality", grid.ambientDirectionality, kAmbientDirectionalityRange,
+                    "The same for light from the side")}};
+}
+
+FlagGroup toneFlags(LightOptions& light) {
+    ToneOptions& tone = light.tone;
+    return {"Tone",
+            {number("--gamma", tone.gamma, kDivisorRange, "Above 1 brightens dim light"),
+             number("--exposure", tone.exposure, kScaleRange, "Rolls bright light off; 0 is off"),
+             number("--contrast", tone.contrast, kContrastRange, "From -255 to 255"),
+             number("--saturation", tone.saturation, kSaturationRange, "0 is grey"),
+             number("--compensate", tone.compensate, kDivisorRange, "Divides all light"),
+             number("--brightness", tone.brightness, kScaleRange, "Multiplies lightmaps"),
+             number("--vertex-scale", light.vertexScale, kScaleRange, "Multiplies vertex light"),
+             toggle("--srgb-light", tone.srgb, "Store light as sRGB")}};
+}
+
+std::vector<FlagGroup> lightFlags(LightOptions& light) {
+    return {bakeFlags(light), dirtFlags(light.dirt), sourceFlags(light.sources), gridFlags(light.grid),
+            toneFlags(light)};
+}
+
+FlagGroup exportFlags(ExportOptions& options) {
+    return {
+        "Export",
+        {choice("--range", options.range, {{"clamped", LightRange::Clamped}, {"overbright", LightRange::Overbright}},
+                "Whether light may brighten a texture, up to twice"),
+         number("--overbright-bits", options.overbrightBits, {0, 4}, "Stored light is multiplied by 2 to the N"),
+         number("--udim", options.udimTile, {1001, 9999}, "The first UDIM tile [from the level's name, or 1001]"),
+         number("--scale", options.metresPerUnit, {1e-6, 1e6}, "Metres for each world unit"),
+         number("--max-atlas-size", options.maxAtlasSize, {128, kMaxImageSide}, "The longest side of a tile"),
+         toggle("--no-textures", options.baseTextures, "Leave the base textures out"),
+         {"--drop",
+          {"PATTERN"},
+          "Leave out surfaces whose texture matches, with * and ?; repeatable",
+          [&options](const FlagValues& values) { options.dropTextures.push_back(values[0]); }},
+         {"--material-name",
+          {"PATTERN"},
+          "Name materials like MMI_{name} [{name}]",
+          [&options](const FlagValues& values) { options.materialPattern = values[0]; }}}};
+}
+
+FlagGroup renderFlags(RenderOptions& render) {
+    const auto camera = [&render](const FlagValues& values) {
+        const auto at = [&](int i) { return numberIn<float>(values[i], {-1e6, 1e6}); };
+        render.camera = Camera{.position = {at(0), at(1), at(2)}, .yaw = at(3), .pitch = at(4)};
+    };
+    const auto size = [&render](const FlagValues& values) {
+        render.width = numberIn<int>(values[0], {1, kMaxImageSide});
+        render.height = numberIn<int>(values[1], {1, kMaxImageSide});
+    };
+    return {
+        "Picture",
+        {{"--camera",
+          {"X", "Y", "Z", "YAW", "PITCH"},
+          "The eye; degrees from +X towards +Y, and below the horizon [the first spawn point]",
+          camera},
+         number("--fov", render.fieldOfView, {1, 179}, "Horizontal field of view in degrees"),
+         {"--size", {"WIDTH", "HEIGHT"}, fmt::format("In pixels [{} {}]", render.width, render.height), size},
+         number("--samples", render.samples, kSupersamplingRange, "N x N samples for each pixel"),
+         choice("--mode", render.mode,
+                {{"lit", RenderMode::Lit}, {"light", RenderMode::LightOnly}, {"textures", RenderMode::TexturesOnly}},
+                "What to show"),
+         toggle("--overbright", render.overbright, "Let light brighten a texture, up to twice")}};
+}
+
+CommandSyntax syntaxOf(BuildRequest& request) {
+    std::vector<FlagGroup> groups = lightFlags(request.light);
+    groups.insert(groups.begin(),
+                  {{"Options",
+                    {mapInput(request.map), output("DIR", request.output, "Where to write [beside MAP]"),
+                     toggle("--glb", request.glb, "Write a .glb in place of the .gltf")}},
+                   compileFlags(request.compile)});
+    groups.push_back(exportFlags(request.exporting));
+    return {"build", "Compile, light and export a map", std::move(groups)};
+}
+
+CommandSyntax syntaxOf(BspRequest& request) {
+    return {"bsp",
+            "Compile a map to an unlit BSP",
+            {{"Options", {mapInput(request.map), output("OUT.bsp", request.output, "Where to write [beside MAP]")}},
+             compileFlags(request.compile)}};
+}
+
+CommandSyntax syntaxOf(LightRequest& request) {
+    std::vector<FlagGroup> groups = lightFlags(request.light);
+    groups.insert(groups.begin(),
+                  {"Options",
+                   {bspInput(request.bsp), output("OUT.bsp", request.output, "Where to write [in place]"),
+                    number("--samplesize", request.light.sampleSize, kSampleSizeRange,
+                           "World units for each luxel [as compiled, or 16]"),
+                    toggle("--force", request.force, "Overwrite a lit BSP although its light entities are gone")}});
+    return {"light", "Bake a BSP's lightmaps, vertex light and lightgrid", std::move(groups)};
+}
+
+CommandSyntax syntaxOf(ExportRequest& request) {
+    return {"export",
+            "Write a BSP as glTF with UDIM lightmaps",
+            {{"Options",
+              {bspInput(request.bsp), output("OUT.gltf|OUT.glb", request.output, "Where to write [beside BSP]")}},
+             exportFlags(request.exporting)}};
+}
+
+CommandSyntax syntaxOf(RenderRequest& request) {
+    return {"render",
+            "Trace a picture of a lit BSP",
+            {{"Options", {bspInput(request.bsp), output("OUT.png", request.output, "Where to write; required", true)}},
+             renderFlags(request.render)}};
+}
+
+CommandSyntax syntaxOf(InfoRequest& request) {
+    return {"info", "Count what a BSP holds", {{"Options", {bspInput(request.bsp)}}}};
+}
+
+} // namespace
+
+Invocation parseNativeForm(const std::vector<std::string>& arguments) {
+    Invocation invocation;
+    std::vector<Request> candidates{BuildRequest{},  BspRequest{},    LightRequest{},
+                                    ExportRequest{}, RenderRequest{}, InfoRequest{}};
+    ProgramSyntax syntax{.summary = "Compiles TrenchBroom maps to lit Quake 3 BSPs, and exports BSPs as glTF.",
+                         .footer = "q3kiln COMMAND --help lists a command's flags.\n"
+                                   "q3map2's command lines work too; q3kiln -help lists their options.",
+                         .common = commonFlags(invocation.common)};
+    for (Request& candidate : candidates)
+        syntax.commands.push_back(std::visit([](auto& request) { return syntaxOf(request); }, candidate));
+
+    const ParsedFlags parsed = parseFlags(syntax, arguments);
+    invocation.help = parsed.help;
+    for (std::size_t i = 0; i < candidates.size(); ++i)
+        if (syntax.commands[i].name == parsed.command)
+            invocation.requests.push_back(std::move(candidates[i]));
+    return invocation;
+}
+
+} // namespace q3kiln

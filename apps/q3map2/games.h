@@ -1,0 +1,49 @@
+#pragma once
+
+#include "q3kiln/apps/requests.h"
+
+#include <filesystem>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace q3kiln::q3map2 {
+
+/// What `-game NAME` selects: where the game keeps its files, and the defaults that it changes.
+struct GameProfile {
+    std::string_view name;
+    std::string_view baseFolder;
+    std::string_view homeFolder; ///< below the user's home, on Unix
+    BspFormat format = BspFormat::Ibsp46;
+    bool keepLights = false;
+    bool styles = true;
+    bool patchShadows = false;
+    bool deluxe = false;
+    bool srgb = false; ///< light, textures and colours
+    bool halfLambert = false;
+};
+
+/// The first is the default.
+std::span<const GameProfile> gameProfiles();
+
+/// Sets q3map2's defaults for `game` where they differ from the native ones.
+void applyDefaults(const GameProfile& game, CompileSettings& compile, LightOptions& light);
+
+/// The -fs_* options.
+struct SearchPaths {
+    std::vector<std::filesystem::path> basePaths;
+    std::vector<std::string> mods;
+    std::string baseFolder;
+    std::filesystem::path homePath; ///< if empty, home / homeFolder
+    std::filesystem::path home;
+    std::string homeFolder;
+    std::vector<std::filesystem::path> pakPaths;
+};
+
+/// The folders that exist, in the engine's order: mods before the base game, home before the installation.
+/// With no base path, the nearest folder above `file` that holds the game is used.
+std::vector<std::filesystem::path> gameFolders(const SearchPaths& paths, const std::filesystem::path& file,
+                                               std::vector<std::string>& warnings);
+
+} // namespace q3kiln::q3map2

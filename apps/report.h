@@ -1,0 +1,66 @@
+#pragma once
+
+#include "q3kiln/core/diagnostics.h"
+
+#include <array>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace q3kiln {
+
+/// The `schema` of the JSON. It changes when a key is removed or changes meaning, not when one is added.
+constexpr int kReportSchema = 1;
+
+struct WrittenFile {
+    std::string kind; ///< bsp, leak, gltf, resource (of the glTF before it) or picture
+    std::string path;
+    std::size_t bytes = 0;
+};
+
+struct Count {
+    std::string key;
+    std::string label;
+    std::size_t value = 0;
+};
+
+struct LevelFacts {
+    std::string name;
+    std::string format;
+    std::array<float, 3> min{};
+    std::array<float, 3> max{};
+    bool lit = false;
+    std::optional<bool> sealed; ///< unknown in another compiler's BSP
+};
+
+struct Failure {
+    bool badUsage = false;
+    std::string text;
+    Location where;
+};
+
+/// What one command did.
+struct Report {
+    std::string command;
+    std::string input;
+    std::vector<WrittenFile> outputs;
+    std::optional<LevelFacts> level;
+    std::vector<Count> counts;
+    std::vector<std::pair<std::string, double>> stageSeconds;
+    double totalSeconds = 0;
+    std::vector<Message> messages;
+    std::optional<Failure> failure;
+};
+
+/// One line of JSON, as docs/commands.md describes it.
+std::string reportJson(const Report& report);
+
+/// The files written or, if there are none, the facts of the level.
+std::string reportText(const Report& report);
+
+/// `text` with control characters as spaces, so that a name from a file cannot break a line or steer a terminal.
+std::string printable(std::string text);
+
+} // namespace q3kiln

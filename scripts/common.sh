@@ -1,0 +1,52 @@
+# shellcheck shell=bash
+# Shared by the other scripts: installs what is missing, and builds. Source it; it changes to the repository's root.
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1
+
+build_packages=(
+    g++ cmake ninja-build
+    libcli11-dev libdeflate-dev libembree-dev libfast-float-dev libfmt-dev libglm-dev libstb-dev libtbb-dev
+    libtinygltf-dev libzip-dev nlohmann-json3-dev
+    libgmock-dev libgtest-dev
+)
+
+# Installs those of the named packages that are missing. Where there is no apt, CMake names what it cannot find.
+install_packages() {
+    command -v apt-get >/dev/null || return 0
+    local package missing=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+
+    local apt=(env DEBIAN_FRONTEND=noninteractive apt-get -q)
+    if ((EUID != 0)); then
+        if ! command -v sudo >/dev/null; then
+            echo "error: there is no sudo; as root, run: apt-get install ${missing[*]}" >&2
+            return 1
+        fi
+        apt=(sudo "${apt[@]}")
+    fi
+    echo "Installing ${missing[*]}"
+    # One unreachable source fails the update, although the others may have all that is needed.
+    "${apt[@]}" update || true
+    "${apt[@]}" install -y --no-install-recommends "${missing[@]}"
+}
+
+# Configures build/, passing its arguments to CMake. A build folder that exists keeps its generator.
+configure() {
+    install_packages "${build_packages[@]}"
+    local generator=()
+    if [[ ! -f build/CMakeCache.txt ]] && command -v ninja >/dev/null; then
+        generator=(-G Ninja)
+    fi
+    cmake -B build --log-level=WARNING "${generator[@]}" "$@"
+}
+
+cores() {
+    getconf _NPROCESSORS_ONLN
+}
+
+build() {
+    cmake --build build --parallel "$(cores)" "$@"
+}

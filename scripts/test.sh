@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# Builds q3kiln and its tests, and runs them. Arguments go to CMake.
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+configure -DQ3KILN_TESTS=ON "$@"
+build
+ctest --test-dir build --parallel "$(cores)" --output-on-failure --no-tests=error
