@@ -14,13 +14,14 @@ bool isLightmap(const ShaderStage& stage) {
 
 bool takesLight(const ShaderStage& stage) {
     return isLightmap(stage) || stage.rgbGen == "vertex" || stage.rgbGen == "exactvertex" ||
-           stage.rgbGen == "lightingdiffuse";
+           stage.rgbGen == "lightingdiffuse" || stage.rgbGen == "implicit";
 }
 
 Blend blendOf(const ShaderStage& stage) {
     const std::string& source = stage.blendSource;
     const std::string& destination = stage.blendDestination;
-    if (source == "gl_dst_color" || source == "gl_zero")
+    // Times the background and added to it, as water often is, an image only ever brightens.
+    if ((source == "gl_dst_color" && destination != "gl_one") || source == "gl_zero")
         return Blend::Multiply;
     if (destination == "gl_one" || destination == "gl_one_minus_src_color" || destination == "gl_src_color")
         return Blend::Add;
@@ -58,6 +59,9 @@ Appearance appearanceOf(const Shader& shader, const Assets& assets) {
             base = &stage;
     }
     if (base == nullptr) {
+        // The faces of fog only bound it.
+        if (shader.hasFogParms && shader.stages.empty())
+            return {.blend = Blend::Multiply, .twoSided = true, .lit = false};
         for (const std::string& name : {shader.name, shader.editorImage})
             if (look.image.empty() && assets.hasImage(name))
                 look.image = name;
@@ -66,9 +70,14 @@ Appearance appearanceOf(const Shader& shader, const Assets& assets) {
     look.image = base->image;
     look.stScale = base->tcScale;
     look.clamp = base->clamp;
+    // What is added before the lightmap multiplies it does not glow.
+    const ShaderStage* lastLit = base;
+    for (const ShaderStage& stage : shader.stages)
+        if (&stage > lastLit && isLightmap(stage) && blendOf(stage) == Blend::Multiply)
+            lastLit = &stage;
     for (const ShaderStage* stage : pictures)
-        if (stage > base && look.glowImage.empty() && look.blend != Blend::Add && blendOf(*stage) == Blend::Add &&
-            stage->tcGen.empty() && stage->tcScale == base->tcScale)
+        if (stage > lastLit && look.glowImage.empty() && look.blend != Blend::Add && look.blend != Blend::Multiply &&
+            blendOf(*stage) == Blend::Add && stage->tcGen.empty() && stage->tcScale == base->tcScale)
             look.glowImage = stage->image;
     return look;
 }

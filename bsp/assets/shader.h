@@ -113,12 +113,16 @@ struct ShaderStage {
     std::string blendSource;
     std::string blendDestination;
     std::string alphaFunc;
+    /// Also "implicit", for a stage that is lit like a plain texture: by the lightmap, or else by its vertices.
     std::string rgbGen;
+    std::string alphaGen;
+    Vec4 colour{1}; ///< what a constant rgbGen or alphaGen gives, or a wave on average
     std::string tcGen;
     Vec2 tcScale{1};
 };
 
 /// What a script says about a name, or the defaults of a plain texture.
+///
 /// q3map_baseShader and q3map_deprecateShader have been applied already.
 struct Shader {
     std::string name;      ///< spelled as its script or its image file spells it
@@ -136,6 +140,9 @@ struct Shader {
     bool autosprite = false;
     bool polygonOffset = false;
     bool hasFogParms = false;
+    Vec3 fogColour{0};
+    float fogDepth = 0; ///< at which the fog is opaque
+    float cloudHeight = 512;
     bool globalTexture = false;
     bool nonPlanar = false;
     std::optional<float> shadeAngle;

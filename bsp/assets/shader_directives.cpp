@@ -197,12 +197,22 @@ void deformVertexes(Shader& shader, Args args) {
 void skyParms(Shader& shader, Args args) {
     if (const std::string box = args.keyword(0); !box.empty() && box != "-" && box != "full")
         shader.skyBox = args.name();
+    if (const std::vector<float> height = args.numbers(0, 1); !height.empty() && height[0] > 0)
+        shader.cloudHeight = height[0];
+}
+
+void fogParms(Shader& shader, Args args) {
+    shader.hasFogParms = true;
+    if (const std::vector<float> n = args.numbers(0); n.size() >= 4) {
+        shader.fogColour = vectorAt(n);
+        shader.fogDepth = n[3];
+    }
 }
 
 /// Enemy Territory's shorthand for a lit image; "-" stands for the shader's own name.
 void implicitMap(Shader& shader, Args args) {
     const bool own = args.words.empty() || args.words[0] == "-";
-    shader.stages.push_back({.image = own ? shader.name : args.name(), .rgbGen = "vertex"});
+    shader.stages.push_back({.image = own ? shader.name : args.name(), .rgbGen = "implicit"});
 }
 
 void implicitMask(Shader& shader, Args args) {
@@ -291,7 +301,7 @@ constexpr std::pair<std::string_view, Directive<Shader>> kShaderDirectives[] = {
     {"deformvertexes", deformVertexes},
     {"skyparms", skyParms},
     {"polygonoffset", flag<&Shader::polygonOffset>},
-    {"fogparms", flag<&Shader::hasFogParms>},
+    {"fogparms", fogParms},
     {"implicitmap", implicitMap},
     {"implicitmask", implicitMask},
     {"implicitblend", implicitBlend},
@@ -336,6 +346,29 @@ void stageTcMod(ShaderStage& stage, Args args) {
     }
 }
 
+/// For a wave: its shape, base, amplitude, phase and frequency. The engine clamps it to 0 to 1.
+float meanOfWave(Args args) {
+    const std::vector<float> n = args.numbers(2, 2);
+    const std::string shape = args.keyword(1);
+    const float low = shape.ends_with("sawtooth") ? n[0] : n[0] - n[1];
+    return (std::clamp(low, 0.F, 1.F) + std::clamp(n[0] + n[1], 0.F, 1.F)) / 2;
+}
+
+void rgbGen(ShaderStage& stage, Args args) {
+    stage.rgbGen = args.keyword(0);
+    const Vec3 rgb = stage.rgbGen == "const"  ? vectorAt(args.numbers(3, 1))
+                     : stage.rgbGen == "wave" ? Vec3(meanOfWave(args))
+                                              : Vec3(1);
+    stage.colour = Vec4(rgb, stage.colour.a);
+}
+
+void alphaGen(ShaderStage& stage, Args args) {
+    stage.alphaGen = args.keyword(0);
+    stage.colour.a = stage.alphaGen == "const"  ? args.numbers(1, 1)[0]
+                     : stage.alphaGen == "wave" ? meanOfWave(args)
+                                                : 1;
+}
+
 template <std::string ShaderStage::* Member>
 void stageKeyword(ShaderStage& stage, Args args) {
     stage.*Member = args.keyword(0);
@@ -348,7 +381,8 @@ constexpr std::pair<std::string_view, Directive<ShaderStage>> kStageDirectives[]
     {"clampanimmap", stageImage<1, true>},
     {"blendfunc", blendFunc},
     {"alphafunc", stageKeyword<&ShaderStage::alphaFunc>},
-    {"rgbgen", stageKeyword<&ShaderStage::rgbGen>},
+    {"rgbgen", rgbGen},
+    {"alphagen", alphaGen},
     {"tcgen", stageKeyword<&ShaderStage::tcGen>},
     {"texgen", stageKeyword<&ShaderStage::tcGen>},
     {"tcmod", stageTcMod},
