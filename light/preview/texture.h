@@ -1,0 +1,29 @@
+#pragma once
+
+#include "q3kiln/core/image.h"
+
+namespace q3kiln::preview {
+
+/// The four texels around `st` mixed, from 0 to 1. The image repeats unless `clamp` is set.
+Vec4 sampleBilinear(const Image& image, const Vec2& st, bool clamp);
+
+/// Texture coordinates, and how they change from one ray to the next across and down the picture.
+struct Footprint {
+    Vec2 st{0};
+    Vec2 across{0};
+    Vec2 down{0};
+
+    Footprint scaled(const Vec2& by) const { return {st * by, across * by, down * by}; }
+};
+
+/// An image with its mipmaps.
+class Texture {
+public:
+    explicit Texture(Image image);
+    Vec4 sample(const Footprint& at, bool clamp) const;
+
+private:
+    std::vector<Image> levels_;
+};
+
+} // namespace q3kiln::preview

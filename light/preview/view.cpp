@@ -1,0 +1,233 @@
+#include "q3kiln/light/preview/view.h"
+
+#include "q3kiln/bsp/level_queries.h"
+#include "q3kiln/bsp/mesh.h"
+#include "q3kiln/core/parallel.h"
+#include "q3kiln/core/text.h"
+#include "q3kiln/light/preview/camera.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace q3kiln::preview {
+namespace {
+
+constexpr float kPatchError = 0.25F;
+/// How many see-through surfaces a ray may pass.
+constexpr int kMaxLayers = 48;
+/// A ray goes on from this much further than its last hit, in proportion to the distance.
+constexpr float kStepPast = 1.00002F;
+/// Scaling a face towards the eye leaves its outline alone, and puts it in front of others in its plane.
+constexpr float kOverlayScale = 0.9998F;
+constexpr float kDecalScale = 0.9995F;
+
+/// A level that was never lit has no lightmaps, and vertices that are all white or all black.
+bool isUnlit(const Level& level) {
+    const auto blank = [](const Vertex& vertex) {
+        return Rgb8(vertex.colour[0]) == Rgb8{0} || Rgb8(vertex.colour[0]) == Rgb8{255};
+    };
+    return level.lightmaps.empty() && level.grid.empty() &&
+           std::all_of(level.surfaces.begin(), level.surfaces.end(), [&](const Surface& surface) {
+               return std::all_of(surface.vertices.begin(), surface.vertices.end(), blank);
+           });
+}
+
+void shiftBytes(Rgba8& stored, int shift) {
+    stored = Rgba8(Rgb8(shiftLight(Vec3(stored), shift) + 0.5F), stored.a);
+}
+
+} // namespace
+
+View::View(const Level& level, const Assets& assets, const RenderOptions& options, const Vec3& eye)
+    : level_(level), mode_(options.mode), lightShift_(options.overbright ? 1 : 2),
+      identity_(options.overbright ? 0.5F : 1), fullBright_(mode_ == RenderMode::TexturesOnly || isUnlit(level)),
+      materials_(makeMaterials(assets)), rays_(gatherFaces(eye)) {
+    loadTextures(assets);
+    loadLight();
+    loadFog(assets, eye);
+}
+
+std::vector<Material> View::makeMaterials(const Assets& assets) const {
+    std::vector<Material> materials;
+    materials.reserve(level_.shaders.size());
+    for (const LevelShader& shader : level_.shaders)
+        materials.emplace_back(assets.shader(shader.name), assets, identity_);
+    return materials;
+}
+
+std::vector<Triangle> View::gatherFaces(const Vec3& eye) {
+    std::vector<Triangle> triangles;
+    const std::vector<Vec3> offsets = surfaceOffsets(level_);
+    const std::vector<int> owners = modelEntities(level_);
+    for (std::size_t m = 0; m < level_.models.size(); ++m) {
+        if (m > 0 && (owners[m] < 0 || startsWithIgnoringCase(level_.entities[owners[m]].classname(), "trigger_")))
+            continue;
+        const Model& model = level_.models[m];
+        for (int surface = model.firstSurface; surface < model.firstSurface + model.surfaceCount; ++surface)
+            addFaces(surface, offsets[surface] - eye, triangles);
+    }
+    return triangles;
+}
+
+void View::addFaces(int surface, const Vec3& offset, std::vector<Triangle>& triangles) {
+    const int shaderIndex = level_.surfaces[surface].shader;
+    const Material& material = materials_[shaderIndex];
+    const Shader& shader = material.shader();
+    if (!material.isVisible() || !shader.isDrawn() ||
+        (level_.shaders[shaderIndex].surfaceFlags & surface_flags::kNoDraw) != 0)
+        return;
+    if (shader.isSky() && voidSky_ == nullptr && !isSealed(level_))
+        voidSky_ = &material;
+    const Mesh mesh = surfaceMesh(level_.surfaces[surface], kPatchError);
+    const float scale = shader.polygonOffset ? kDecalScale : material.isOpaque() ? 1 : kOverlayScale;
+    const int first = static_cast<int>(vertices_.size());
+    for (Vertex vertex : mesh.vertices) {
+        vertex.position = (vertex.position + offset) * scale;
+        vertices_.push_back(vertex);
+    }
+    for (std::size_t i = 0; i + 2 < mesh.indices.size(); i += 3) {
+        const std::array corners{first + mesh.indices[i], first + mesh.indices[i + 1], first + mesh.indices[i + 2]};
+        const Triangle t{vertices_[corners[0]].position, vertices_[corners[1]].position,
+                         vertices_[corners[2]].position};
+        if (shader.twoSided || shader.autosprite || glm::dot(glm::cross(t[1] - t[0], t[2] - t[0]), t[0]) < 0) {
+            triangles.push_back(t);
+            faces_.push_back({corners, surface});
+        }
+    }
+}
+
+void View::loadTextures(const Assets& assets) {
+    std::vector<bool> used(materials_.size());
+    for (const Face& face : faces_)
+        used[level_.surfaces[face.surface].shader] = true;
+    std::vector<Material*> needed;
+    for (std::size_t i = 0; i < materials_.size(); ++i)
+        if (used[i] || &materials_[i] == voidSky_)
+            needed.push_back(&materials_[i]);
+    std::vector<decltype(textures_)::iterator> slots;
+    for (const Material* material : needed) {
+        // Asking for its size is what reports a missing image.
+        if (!assets.hasImage(appearanceOf(material->shader(), assets).image))
+            assets.textureSize(material->shader());
+        for (const std::string& name : material->imageNames())
+            if (const auto [slot, added] = textures_.try_emplace(name); added)
+                slots.push_back(slot);
+    }
+    parallelFor(slots.size(), [&](std::size_t i) {
+        if (std::optional<Image> image = assets.image(slots[i]->first))
+            slots[i]->second.emplace(std::move(*image));
+    });
+    for (Material* material : needed)
+        material->bind(textures_);
+}
+
+void View::loadLight() {
+    lightmaps_ = level_.lightmaps;
+    parallelFor(lightmaps_.size(), [&](std::size_t page) {
+        for (Rgba8& luxel : lightmaps_[page].pixels)
+            shiftBytes(luxel, lightShift_);
+    });
+    for (Vertex& vertex : vertices_)
+        for (Rgba8& colour : vertex.colour)
+            shiftBytes(colour, lightShift_);
+}
+
+void View::loadFog(const Assets& assets, const Vec3& eye) {
+    for (const Fog& fog : level_.fogs) {
+        Bounds bounds = level_.models[0].bounds;
+        if (fog.brush >= 0 && level_.brushes[fog.brush].sides.size() >= 6) {
+            const std::vector<BrushSide>& sides = level_.brushes[fog.brush].sides;
+            for (int axis = 0; axis < 3; ++axis) {
+                bounds.min[axis] = -level_.planes[sides[2 * axis].plane].dist;
+                bounds.max[axis] = level_.planes[sides[2 * axis + 1].plane].dist;
+            }
+        }
+        fogs_.push_back({{bounds.min - eye, bounds.max - eye}, &assets.shader(fog.shader)});
+    }
+}
+
+Fragment View::fragmentAt(const EyeRay& ray, const Hit& hit) const {
+    const Face& face = faces_[hit.triangle];
+    const Surface& surface = level_.surfaces[face.surface];
+    const Vertex& a = vertices_[face.corners[0]];
+    const Vertex& b = vertices_[face.corners[1]];
+    const Vertex& c = vertices_[face.corners[2]];
+    const auto mix = [&](const auto& atA, const auto& atB, const auto& atC) {
+        return atA + (atB - atA) * hit.u + (atC - atA) * hit.v;
+    };
+
+    // Turning the ray by `step` slides the hit along the triangle's plane (Igehy 1999, "Tracing Ray Differentials").
+    const Vec3 edgeB = b.position - a.position;
+    const Vec3 edgeC = c.position - a.position;
+    const Vec3 perB = glm::cross(ray.direction, edgeC);
+    const Vec3 perC = glm::cross(edgeB, ray.direction);
+    const float reach = hit.t / glm::dot(edgeB, perB);
+    const auto stChange = [&](const Vec3& step) {
+        return ((b.st - a.st) * glm::dot(step, perB) + (c.st - a.st) * glm::dot(step, perC)) * reach;
+    };
+    Fragment fragment{.st = {mix(a.st, b.st, c.st), stChange(ray.across), stChange(ray.down)}};
+    if (materials_[surface.shader].reflects()) {
+        fragment.view = glm::normalize(ray.direction);
+        fragment.normal = unitOr(mix(a.normal, b.normal, c.normal), Vec3{0, 0, 1});
+    }
+
+    fragment.vertex = mix(Vec4(a.colour[0]), Vec4(b.colour[0]), Vec4(c.colour[0])) * (1.F / 255);
+    if (fullBright_) {
+        fragment.vertex = Vec4(Vec3(identity_), fragment.vertex.a);
+        fragment.lightmap = Vec3(identity_);
+        return fragment;
+    }
+    for (int layer = 0; layer < kLightLayers && (layer == 0 || surface.styles[layer] != kNoStyle); ++layer) {
+        if (layer > 0)
+            fragment.vertex +=
+                Vec4(mix(Vec3(a.colour[layer]), Vec3(b.colour[layer]), Vec3(c.colour[layer])) / 255.F, 0);
+        if (surface.lightmap[layer] < 0)
+            continue;
+        const Vec2 uv = mix(a.lightmapUv[layer], b.lightmapUv[layer], c.lightmapUv[layer]);
+        fragment.lightmap =
+            fragment.lightmap.value_or(Vec3{0}) + Vec3(sampleBilinear(lightmaps_[surface.lightmap[layer]], uv, true));
+    }
+    return fragment;
+}
+
+/// As in the engine, fog thickens with the square root of the way through it.
+Vec3 View::fogged(const Vec3& colour, int fog, const Vec3& point) const {
+    if (fog < 0 || fogs_[fog].shader->fogDepth <= 0)
+        return colour;
+    const FogVolume& volume = fogs_[fog];
+    float entry = 0;
+    for (int axis = 0; axis < 3; ++axis)
+        if (point[axis] != 0)
+            entry = std::max(entry, (point[axis] > 0 ? volume.bounds.min : volume.bounds.max)[axis] / point[axis]);
+    const float depth = std::clamp(glm::length(point) * (1 - entry) / volume.shader->fogDepth, 0.F, 1.F);
+    return glm::mix(colour, volume.shader->fogColour * identity_, std::sqrt(depth));
+}
+
+Vec3 View::shade(const EyeRay& ray, const std::optional<Hit>& hit, int layersLeft) const {
+    if (!hit) {
+        const Vec3 direction = glm::normalize(ray.direction);
+        return voidSky_ != nullptr ? voidSky_->sky(direction) : backdrop(direction) * identity_;
+    }
+    const Surface& surface = level_.surfaces[faces_[hit->triangle].surface];
+    const Material& material = materials_[surface.shader];
+    if (material.shader().isSky())
+        return material.sky(glm::normalize(ray.direction));
+    const Fragment fragment = fragmentAt(ray, *hit);
+    if (layersLeft > 0 && !material.covers(fragment)) {
+        const Ray onward{.direction = ray.direction, .start = hit->t * kStepPast};
+        const Vec3 behind = shade(ray, rays_.nearest(onward), layersLeft - 1);
+        return mode_ == RenderMode::LightOnly ? behind : material.shade(fragment, behind);
+    }
+    if (mode_ == RenderMode::LightOnly)
+        return fragment.lightmap.value_or(Vec3(fragment.vertex));
+    const Vec3 colour = material.shade(fragment, Vec3{0});
+    return mode_ == RenderMode::Lit ? fogged(colour, surface.fog, ray.direction * hit->t) : colour;
+}
+
+Vec3 View::colourOf(const EyeRay& ray, const std::optional<Hit>& hit) const {
+    // Light alone has no texture to brighten, so it is shown over its whole range.
+    const float gain = mode_ == RenderMode::LightOnly ? 1 : 1 / identity_;
+    return glm::clamp(shade(ray, hit, kMaxLayers) * gain, 0.F, 1.F);
+}
+
+} // namespace q3kiln::preview
