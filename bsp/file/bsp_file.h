@@ -3,16 +3,27 @@
 #include "q3kiln/bsp/level.h"
 #include "q3kiln/core/diagnostics.h"
 
+#include <functional>
 #include <string>
 #include <string_view>
 
 namespace q3kiln {
 
+/// Gives maps/<name>/lm_NNNN for a page number, or nothing if there is no such image.
+using ExternalPages = std::function<std::optional<Image>(int page)>;
+
 /// Throws Error, naming `file` and what was found, unless `bytes` make a Level that keeps its contract.
 /// What the engine tolerates (a grid of the wrong size, a lightmap index past the last page) is mended.
-Level decodeBsp(std::string_view bytes, const std::string& file, Diagnostics& diagnostics);
+/// `externalPages` is asked only if surfaces name lightmaps and the file holds none.
+Level decodeBsp(std::string_view bytes, const std::string& file, Diagnostics& diagnostics,
+                const ExternalPages& externalPages = {});
 
 /// The file for `level.format`. Level::source and the surfaces' settings go into a versioned BSPX lump.
+/// IBSP holds only layer 0 of the light. Throws Error if the pages are not lightmapPageSide() square.
 std::string encodeBsp(const Level& level);
+
+int lightmapPageSide(BspFormat format);
+/// Such as "IBSP 46".
+std::string formatName(BspFormat format);
 
 } // namespace q3kiln

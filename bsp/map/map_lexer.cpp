@@ -159,6 +159,11 @@ void MapLexer::fail(const std::string& text) const {
     throw Error(text, here());
 }
 
+void MapLexer::checkCount(std::size_t count, std::size_t limit, std::string_view what) const {
+    if (count > limit)
+        fail(fmt::format("there are more than {} {}, which is the limit", limit, what));
+}
+
 void MapLexer::unexpected(std::string_view what, std::string_view word) {
     if (word.empty() && atEnd())
         fail(fmt::format("expected {}, but the text ends; the file may be cut short", what));

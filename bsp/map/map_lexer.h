@@ -39,6 +39,8 @@ public:
 
     Location here() const { return {where.file, line_, where.entity, where.brush}; }
     [[noreturn]] void fail(const std::string& text) const;
+    /// Fails if `count` is over `limit`. `what` completes "there are more than 10 ...".
+    void checkCount(std::size_t count, std::size_t limit, std::string_view what) const;
     /// Fails with "expected <what>, but found <word>", or the next token if `word` is empty.
     [[noreturn]] void unexpected(std::string_view what, std::string_view word = {});
 

@@ -61,7 +61,7 @@ public:
         while (!in_.atEnd()) {
             const int line = in_.line();
             in_.expect('{', "to start an entity");
-            checkCount(result.size() + 1, kMaxMapEntities, "entities in the map");
+            in_.checkCount(result.size() + 1, kMaxMapEntities, "entities in the map");
             in_.where.entity = static_cast<int>(result.size());
             result.push_back(entity(line));
             in_.where.entity = -1;
@@ -74,11 +74,6 @@ private:
         if (const std::string_view word = in_.word(); !equalsIgnoringCase(word, "Version"))
             in_.unexpected("{ to start an entity", word);
         number();
-    }
-
-    void checkCount(std::size_t count, std::size_t limit, std::string_view what) const {
-        if (count > limit)
-            in_.fail(fmt::format("there are more than {} {}, which is the limit", limit, what));
     }
 
     double number() {
@@ -126,7 +121,7 @@ private:
     const std::string& shader() {
         const std::string_view written = in_.name();
         if (written != lastWritten_ || lastShader_.empty()) {
-            checkCount(written.size(), kMaxTextureNameBytes, "bytes in a texture's name");
+            in_.checkCount(written.size(), kMaxTextureNameBytes, "bytes in a texture's name");
             lastWritten_ = written;
             lastShader_ = shaderName(written);
         }
@@ -158,7 +153,7 @@ private:
                 auto pair = keyAndValue();
                 if (!pair.first.empty() && !pair.second.empty())
                     result.keys.pairs.push_back(std::move(pair));
-                checkCount(result.keys.pairs.size(), kMaxEntityKeys, "keys in the entity");
+                in_.checkCount(result.keys.pairs.size(), kMaxEntityKeys, "keys in the entity");
             } else {
                 in_.unexpected("a key in quotes, { to start a brush, or } to end the entity");
             }
@@ -169,7 +164,7 @@ private:
     void primitive(MapEntity& owner) {
         in_.where.brush = static_cast<int>(owner.brushes.size() + owner.patches.size());
         const MapPlace place{.entity = in_.where.entity, .brush = in_.where.brush, .line = in_.line()};
-        checkCount(++primitives_, kMaxMapBrushes, "brushes and patches in the map");
+        in_.checkCount(++primitives_, kMaxMapBrushes, "brushes and patches in the map");
         in_.accept('{');
         if (in_.peek() == '"')
             in_.fail("a key stands where a brush should start; is the } that ends this entity missing?");
@@ -206,7 +201,7 @@ private:
         result.reserve(6);
         std::size_t count = 0;
         for (skipKeys(); !in_.accept('}'); skipKeys()) {
-            checkCount(++count, kMaxBrushFaces, "faces in the brush");
+            in_.checkCount(++count, kMaxBrushFaces, "faces in the brush");
             if (std::optional<MapFace> next = face())
                 result.push_back(std::move(*next));
         }

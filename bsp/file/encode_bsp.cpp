@@ -1,0 +1,148 @@
+#include "q3kiln/bsp/file/bsp_file.h"
+#include "q3kiln/bsp/file/entity_lump.h"
+#include "q3kiln/bsp/file/own_lump.h"
+#include "q3kiln/bsp/file/pages.h"
+#include "q3kiln/bsp/file/records.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
+namespace q3kiln {
+namespace {
+
+using namespace bsp_file;
+
+class Encoder {
+public:
+    explicit Encoder(const Level& level) : level_(level), dialect_(dialectOf(level.format)) {}
+
+    std::string encode() {
+        addEntities();
+        add(kShaders, level_.shaders);
+        add(kPlanes, level_.planes);
+        add(kNodes, level_.nodes);
+        for (const Leaf& leaf : level_.leaves)
+            add(kLeaves, LeafRecord{leaf.cluster, leaf.area, leaf.bounds, add(kLeafSurfaces, leaf.surfaces),
+                                    add(kLeafBrushes, leaf.brushes)});
+        add(kModels, level_.models);
+        for (const Brush& brush : level_.brushes)
+            add(kBrushes, BrushRecord{add(kBrushSides, brush.sides), brush.shader});
+        add(kFogs, level_.fogs);
+        for (const Surface& surface : level_.surfaces)
+            addSurface(surface);
+        lumps_[kLightmaps].bytes = encodePages(level_);
+        addGrid();
+        addVisibility();
+        return joinLumps(container());
+    }
+
+private:
+    void add(Lump lump, const auto& record) {
+        layout(lumps_[lump], dialect_, record);
+        ++counts_[lump];
+    }
+
+    template <class Record>
+    Range add(Lump lump, const std::vector<Record>& records) {
+        const int first = counts_[lump];
+        for (const Record& record : records)
+            add(lump, record);
+        return {first, counts_[lump] - first};
+    }
+
+    void addEntities() {
+        std::vector<Entity> safe(level_.entities.size());
+        std::transform(level_.entities.begin(), level_.entities.end(), safe.begin(), engineSafe);
+        lumps_[kEntities].bytes = encodeEntities(safe);
+    }
+
+    /// Surfaces with the same triangles share one range.
+    Range addMeshverts(std::vector<int> indices) {
+        for (std::size_t i = 0; i + 2 < indices.size(); i += 3)
+            std::swap(indices[i + 1], indices[i + 2]);
+        const auto [entry, isNew] = meshverts_.try_emplace(std::move(indices));
+        if (isNew)
+            entry->second = add(kMeshverts, entry->first);
+        return entry->second;
+    }
+
+    void addSurface(const Surface& surface) {
+        SurfaceRecord record{.shader = surface.shader,
+                             .fog = surface.fog,
+                             .type = static_cast<int>(surface.type),
+                             .vertices = add(kVertices, surface.vertices),
+                             .meshverts = addMeshverts(surface.indices),
+                             .lightmapStyles = surface.lightmap[0] >= 0 ? surface.styles : kSteadyLightOnly,
+                             .vertexStyles = surface.styles};
+        for (int layer = 0; layer < kLightLayers; ++layer)
+            if (surface.lightmap[layer] >= 0)
+                record.lightmap[layer] = surface.lightmap[layer] * (level_.deluxemaps.empty() ? 1 : 2);
+        record.vectors[2] = surface.normal;
+        if (surface.type == SurfaceType::Patch) {
+            record.patchSize = surface.patchSize;
+            record.vectors[0] = surface.patchGroupBounds.min;
+            record.vectors[1] = surface.patchGroupBounds.max;
+        } else if (surface.type == SurfaceType::Flare) {
+            record.origin = surface.flareOrigin;
+            record.vectors[0] = surface.flareColour;
+        }
+        add(kSurfaces, record);
+    }
+
+    void addGrid() {
+        if (!dialect_.layered()) {
+            add(kGrid, level_.grid);
+            return;
+        }
+        constexpr int kMostDistinct = 0xFFFF;
+        std::unordered_map<std::string, int> distinct;
+        for (const GridPoint& point : level_.grid) {
+            const auto [entry, isNew] = distinct.try_emplace(encodeRecord(dialect_, point), counts_[kGrid]);
+            if (isNew)
+                add(kGrid, point);
+            if (counts_[kGrid] > kMostDistinct)
+                throw Error(fmt::format("{} holds at most {} different lightgrid points; raise worldspawn's gridsize",
+                                        formatName(level_.format), kMostDistinct));
+            add(kGridIndices, static_cast<std::uint16_t>(entry->second));
+        }
+    }
+
+    void addVisibility() {
+        const Visibility& visibility = level_.visibility;
+        if (visibility.clusters == 0)
+            return;
+        lumps_[kVisibility](visibility.clusters, visibility.rowBytes);
+        lumps_[kVisibility].bytes.append(visibility.bits.begin(), visibility.bits.end());
+    }
+
+    Container<std::string> container() {
+        Container<std::string> result{level_.format};
+        for (int lump = 0; lump < kLumpCount; ++lump)
+            result.lumps[lump] = std::move(lumps_[lump].bytes);
+        result.extras.push_back({std::string(kOwnLumpName), encodeOwnLump(level_)});
+        for (const ExtraLump& extra : level_.extraLumps) {
+            if (level_.format == BspFormat::Ibsp47 && extra.name == kAdvertisementsName)
+                result.lumps[kAdvertisements] = extra.bytes;
+            else
+                result.extras.push_back(extra);
+        }
+        return result;
+    }
+
+    const Level& level_;
+    const Dialect& dialect_;
+    std::array<Writer, kLumpCount> lumps_;
+    std::array<int, kLumpCount> counts_{};
+    std::map<std::vector<int>, Range> meshverts_;
+};
+
+} // namespace
+
+std::string encodeBsp(const Level& level) {
+    return Encoder(level).encode();
+}
+
+} // namespace q3kiln
