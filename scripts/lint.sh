@@ -1,0 +1,55 @@
+#!/usr/bin/env bash
+# Checks formatting, then runs shellcheck and clang-tidy. Arguments narrow it to those files or folders.
+set -euo pipefail
+# shellcheck source=scripts/common.sh
+source "$(dirname "$0")/common.sh"
+
+scope=("$@")
+files_per_batch=8
+
+# The project's files in scope whose names match a regular expression.
+files() {
+    local file
+    git ls-files --cached --others --exclude-standard -- "${scope[@]}" | sort | while read -r file; do
+        if [[ $file =~ $1 && -f $file ]]; then echo "$file"; fi
+    done
+}
+
+# Most of clang-tidy's time goes on library headers, so files of one folder are checked as one translation unit.
+# A batch that fails, be it for a finding or for two files with the same private name, is halved. Only a single
+# file's failure counts.
+tidy() {
+    local file output status=0 includes=()
+    for file in "${@:2}"; do
+        includes+=(--extra-arg=-include "--extra-arg=$PWD/$file")
+    done
+    output=$(clang-tidy-19 -p build --quiet --checks=-bugprone-suspicious-include "${includes[@]}" "$1" 2>&1) && return
+    if (($# == 1)); then
+        echo "$output"
+        return 1
+    fi
+    tidy "${@:1:$#/2}" || status=1
+    tidy "${@:$#/2+1}" || status=1
+    return $status
+}
+export -f tidy
+
+# A line for each batch. Files of one folder share their compiler flags.
+batches() {
+    local folder
+    files '\.cpp$' | xargs -r dirname | sort -u | while read -r folder; do
+        files "^$folder/[^/]+\\.cpp\$" | xargs -n "$files_per_batch"
+    done
+}
+
+install_packages git clang-format-19 clang-tidy-19 shellcheck
+git rev-parse --git-dir >/dev/null
+[[ -f build/compile_commands.json ]] || configure
+
+echo "clang-format"
+files '\.(cpp|h)$' | xargs -r clang-format-19 --dry-run --Werror
+echo "shellcheck"
+files '\.sh$|^\.ci/run$' | xargs -r shellcheck --external-sources
+echo "clang-tidy"
+batches | xargs -r -L 1 -P "$(cores)" bash -c 'tidy "$@"' tidy
+echo "No findings"
