@@ -17,8 +17,6 @@ namespace {
 
 using Path = std::filesystem::path;
 
-constexpr int kFbspPageSize = 512;
-
 void begin(Job& job, const char* command, const Path& input) {
     job.report.command = command;
     job.report.input = pathText(input);
@@ -111,8 +109,7 @@ Level compileStage(const Map& map, const Assets& assets, const CompileSettings& 
 }
 
 Baked lightStage(Level level, const Assets& assets, LightOptions options, Job& job) {
-    if (level.format == BspFormat::Fbsp)
-        options.pageSize = kFbspPageSize;
+    options.pageSize = lightmapPageSide(level.format);
     Baked baked = bakeLight(std::move(level), assets, options, job.diagnostics);
     endStage(job, "light");
     return baked;

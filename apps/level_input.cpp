@@ -41,7 +41,7 @@ std::string listOf(std::vector<std::string> names) {
 }
 
 std::string chooseMap(const FileSource& pack, const std::string& wanted) {
-    const std::string clean = lowerCase(cleanAssetName(wanted));
+    std::string clean = lowerCase(cleanAssetName(wanted));
     if (!clean.empty() && pack.find(clean))
         return clean;
 

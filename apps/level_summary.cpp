@@ -1,25 +1,10 @@
 #include "q3kiln/apps/level_summary.h"
 
+#include "q3kiln/bsp/file/bsp_file.h"
+
 #include <algorithm>
 
 namespace q3kiln {
-namespace {
-
-std::string formatName(BspFormat format) {
-    switch (format) {
-    case BspFormat::Ibsp46:
-        return "IBSP 46";
-    case BspFormat::Ibsp47:
-        return "IBSP 47";
-    case BspFormat::Rbsp:
-        return "RBSP 1";
-    case BspFormat::Fbsp:
-        return "FBSP 1";
-    }
-    return {};
-}
-
-} // namespace
 
 bool isLit(const Level& level) {
     return !level.lightmaps.empty() || !level.grid.empty();

@@ -48,5 +48,5 @@ cores() {
 }
 
 build() {
-    cmake --build build --parallel "$(cores)" "$@"
+    cmake --build build --parallel "$(cores)" --target "$1"
 }

@@ -6,6 +6,6 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
 configure "$@"
-build --target q3kiln
+build q3kiln
 build/bin/q3kiln build maps/demo.map -o build/demo
 build/bin/q3kiln render build/demo/demo.bsp --assets maps -o build/demo/demo.png

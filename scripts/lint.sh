@@ -44,7 +44,7 @@ batches() {
 
 install_packages git clang-format-19 clang-tidy-19 shellcheck
 git rev-parse --git-dir >/dev/null
-[[ -f build/compile_commands.json ]] || configure
+configure -DQ3KILN_TESTS=ON
 
 echo "clang-format"
 files '\.(cpp|h)$' | xargs -r clang-format-19 --dry-run --Werror

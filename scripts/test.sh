@@ -5,5 +5,5 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
 configure -DQ3KILN_TESTS=ON "$@"
-build
+build all
 ctest --test-dir build --parallel "$(cores)" --output-on-failure --no-tests=error
