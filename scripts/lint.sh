@@ -15,21 +15,21 @@ files() {
     done
 }
 
-# Most of clang-tidy's time goes on library headers, so files of one folder are checked as one translation unit.
-# A batch that fails, be it for a finding or for two files with the same private name, is halved. Only a single
-# file's failure counts.
+# Much of clang-tidy's time goes on library headers, so files of one folder are checked as one translation unit.
+# A batch that does not parse, because two files have the same private name, is halved. One check is the fewest
+# that clang-tidy runs with.
 tidy() {
-    local file output status=0 includes=()
+    local file output status=0 command=(clang-tidy-19 -p build --quiet "$1")
     for file in "${@:2}"; do
-        includes+=(--extra-arg=-include "--extra-arg=$PWD/$file")
+        command+=(--extra-arg=-include "--extra-arg=$PWD/$file")
     done
-    output=$(clang-tidy-19 -p build --quiet --checks=-bugprone-suspicious-include "${includes[@]}" "$1" 2>&1) && return
-    if (($# == 1)); then
+    if (($# > 1)) && ! "${command[@]}" '--checks=-*,modernize-use-override' &>/dev/null; then
+        tidy "${@:1:$#/2}" || status=1
+        tidy "${@:$#/2+1}" || status=1
+    elif ! output=$("${command[@]}" --checks=-bugprone-suspicious-include 2>&1); then
         echo "$output"
-        return 1
+        status=1
     fi
-    tidy "${@:1:$#/2}" || status=1
-    tidy "${@:$#/2+1}" || status=1
     return $status
 }
 export -f tidy
