@@ -51,11 +51,11 @@ private:
     std::vector<Material> materials_; ///< one for each of the level's shaders
     std::vector<Vertex> vertices_;
     std::vector<Face> faces_;
-    RayScene rays_;
+    const Material* voidSky_ = nullptr;
+    RayScene rays_; ///< made by gatherFaces, which also fills the three members above
     std::map<std::string, std::optional<Texture>> textures_;
     std::vector<Image> lightmaps_;
     std::vector<FogVolume> fogs_;
-    const Material* voidSky_ = nullptr;
 };
 
 } // namespace q3kiln::preview
