@@ -1,0 +1,121 @@
+#include "q3kiln/export/atlas.h"
+
+#include "q3kiln/core/parallel.h"
+
+#define STBRP_STATIC
+#define STB_RECT_PACK_IMPLEMENTATION
+#include <stb_rect_pack.h>
+
+#include <algorithm>
+#include <bit>
+
+namespace q3kiln {
+namespace {
+
+/// Rectangles are cut and placed in cells of this many texels, so that two mip levels and the blocks of GPU
+/// compression never mix two pages.
+constexpr int kCell = 4;
+
+/// A UV this little past the outer texel's centre, in texels, is rounding noise, and is moved in without a gutter.
+constexpr float kSlack = 1.0F / 64;
+
+int roundUpToCell(int texels) {
+    return (texels + kCell - 1) / kCell * kCell;
+}
+
+/// Along one axis, the texels to copy for UVs from `low` to `high`: the first, and how many.
+///
+/// The engine clamps a page at its edge. Only a side where UVs pass the outer texel's centre needs a gutter to do the
+/// same, so the pages of most levels pack with no gap. Where a gutter would not fit, the UVs are moved in instead.
+std::pair<int, int> texelSpan(float low, float high, int pageSide, int maxSide) {
+    const auto side = static_cast<float>(pageSide);
+    const float first = std::clamp(low, 0.0F, 1.0F) * side - 0.5F;
+    const float last = std::clamp(high, 0.0F, 1.0F) * side - 0.5F;
+    // A cell of margin keeps the padding that the baker put around its charts.
+    const int begin = std::max(static_cast<int>(first) / kCell * kCell - kCell, 0);
+    const int end = roundUpToCell(std::min(static_cast<int>(last) + 2 + kCell, pageSide));
+    const int paddedBegin = first < -kSlack ? -kCell : begin;
+    const int paddedEnd = last > static_cast<float>(end - 1) + kSlack ? end + kCell : end;
+    if (paddedEnd - paddedBegin > maxSide)
+        return {begin, end - begin};
+    return {paddedBegin, paddedEnd - paddedBegin};
+}
+
+PagePlace usedPart(const Image& page, const UvBounds& used, int maxSide) {
+    PagePlace place{.pageSize = {page.width, page.height}};
+    for (int axis = 0; axis < 2; ++axis)
+        std::tie(place.source[axis], place.size[axis]) =
+            texelSpan(used.min[axis], used.max[axis], place.pageSize[axis], maxSide);
+    return place;
+}
+
+/// Places what fits in `cells`, and returns whether everything did.
+bool pack(std::vector<stbrp_rect>& rects, const IVec2& cells) {
+    std::vector<stbrp_node> nodes(cells.x);
+    stbrp_context context;
+    stbrp_init_target(&context, cells.x, cells.y, nodes.data(), cells.x);
+    return stbrp_pack_rects(&context, rects.data(), static_cast<int>(rects.size())) != 0;
+}
+
+/// Doubles a tile's shorter side until everything fits or it may grow no more. Returns its size in cells.
+IVec2 packSmallest(std::vector<stbrp_rect>& rects, int maxCells) {
+    IVec2 cells{1};
+    for (const stbrp_rect& rect : rects)
+        cells = glm::max(cells, IVec2(std::bit_ceil<unsigned>(rect.w), std::bit_ceil<unsigned>(rect.h)));
+    while (!pack(rects, cells) && std::min(cells.x, cells.y) < maxCells)
+        cells[cells.x <= cells.y ? 0 : 1] *= 2;
+    return cells;
+}
+
+void copyPage(const Image& page, const PagePlace& place, Image& tile) {
+    for (int y = 0; y < place.size.y; ++y) {
+        const int row = std::clamp(place.source.y + y, 0, page.height - 1);
+        for (int x = 0; x < place.size.x; ++x)
+            tile.at(place.target.x + x, place.target.y + y) =
+                page.at(std::clamp(place.source.x + x, 0, page.width - 1), row);
+    }
+}
+
+} // namespace
+
+Vec2 Atlas::tileUv(int page, const Vec2& uv) const {
+    const PagePlace& place = places[page];
+    const Image& tile = tiles[place.tile];
+    const Vec2 inside = glm::clamp(uv * Vec2(place.pageSize) - Vec2(place.source), Vec2(0.5F), Vec2(place.size) - 0.5F);
+    return (inside + Vec2(place.target)) / Vec2(tile.width, tile.height);
+}
+
+Atlas packAtlas(const std::vector<Image>& pages, const std::vector<UvBounds>& used, int maxSide) {
+    Atlas atlas{.places = std::vector<PagePlace>(pages.size())};
+    std::vector<stbrp_rect> waiting;
+    for (std::size_t page = 0; page < pages.size(); ++page) {
+        if (used[page].empty())
+            continue;
+        atlas.places[page] = usedPart(pages[page], used[page], maxSide);
+        const IVec2 cells = atlas.places[page].size / kCell;
+        waiting.push_back({.id = static_cast<int>(page),
+                           .w = static_cast<stbrp_coord>(cells.x),
+                           .h = static_cast<stbrp_coord>(cells.y)});
+    }
+
+    while (!waiting.empty()) {
+        const IVec2 size = packSmallest(waiting, maxSide / kCell) * kCell;
+        for (const stbrp_rect& rect : waiting) {
+            if (rect.was_packed != 0) {
+                atlas.places[rect.id].tile = static_cast<int>(atlas.tiles.size());
+                atlas.places[rect.id].target = IVec2(rect.x, rect.y) * kCell;
+            }
+        }
+        std::erase_if(waiting, [](const stbrp_rect& rect) { return rect.was_packed != 0; });
+        atlas.tiles.emplace_back(size.x, size.y, Rgba8{0, 0, 0, 255});
+    }
+
+    parallelFor(pages.size(), [&](std::size_t page) {
+        const PagePlace& place = atlas.places[page];
+        if (place.tile >= 0)
+            copyPage(pages[page], place, atlas.tiles[place.tile]);
+    });
+    return atlas;
+}
+
+} // namespace q3kiln

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "q3kiln/export/export.h"
+#include "q3kiln/export/scene.h"
+
+#include <string>
+
+namespace q3kiln {
+
+/// The level as a scene. Its first images are the lightmap tiles, in order; base textures go into `textureFolder`.
+/// Throws Error if an option is out of range.
+Scene buildScene(const Level& level, const std::string& name, const std::string& textureFolder, const Assets& assets,
+                 const ExportOptions& options, Diagnostics& diagnostics);
+
+} // namespace q3kiln

@@ -1,0 +1,108 @@
+#include "q3kiln/export/surfaces.h"
+
+#include "q3kiln/bsp/level_queries.h"
+#include "q3kiln/core/parallel.h"
+#include "q3kiln/core/text.h"
+#include "q3kiln/export/names.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace q3kiln {
+namespace {
+
+bool isVisible(const LevelShader& compiled, const Shader& script) {
+    const bool hidden =
+        ((compiled.surfaceFlags | script.surfaceFlags) & (surface_flags::kNoDraw | surface_flags::kSky)) != 0;
+    const bool onlyBoundsFog = (compiled.contents & contents::kFog) != 0 && script.stages.empty();
+    return !hidden && !onlyBoundsFog;
+}
+
+std::vector<bool> keptShaders(const Level& level, const Assets& assets, const std::vector<std::string>& dropTextures,
+                              Diagnostics& diagnostics) {
+    std::vector<bool> kept;
+    for (const LevelShader& shader : level.shaders)
+        kept.push_back(isVisible(shader, assets.shader(shader.name)));
+    for (const std::string& pattern : dropTextures) {
+        bool matched = false;
+        for (std::size_t i = 0; i < kept.size(); ++i) {
+            if (matchesPattern(editorName(level.shaders[i].name), editorName(pattern))) {
+                kept[i] = false;
+                matched = true;
+            }
+        }
+        if (!matched)
+            diagnostics.note(fmt::format("no texture to drop matches \"{}\"; a pattern covers the whole name, "
+                                         "folder included, as in \"*/trim*\"",
+                                         pattern));
+    }
+    return kept;
+}
+
+/// Drops triangles with a repeated corner. A vertex with no normal takes that of a triangle which uses it.
+Mesh cleaned(Mesh mesh) {
+    constexpr Vec3 kNone{0};
+    for (Vertex& vertex : mesh.vertices)
+        vertex.normal = unitOr(vertex.normal, kNone);
+    std::size_t kept = 0;
+    for (std::size_t first = 0; first + 2 < mesh.indices.size(); first += 3) {
+        const std::array corners{mesh.indices[first], mesh.indices[first + 1], mesh.indices[first + 2]};
+        const Vec3& a = mesh.vertices[corners[0]].position;
+        const Vec3& b = mesh.vertices[corners[1]].position;
+        const Vec3& c = mesh.vertices[corners[2]].position;
+        if (a == b || b == c || c == a)
+            continue;
+        for (const int corner : corners) {
+            if (mesh.vertices[corner].normal == kNone)
+                mesh.vertices[corner].normal = unitOr(glm::cross(b - a, c - a), kNone);
+            mesh.indices[kept++] = corner;
+        }
+    }
+    mesh.indices.resize(kept);
+    for (Vertex& vertex : mesh.vertices) {
+        if (vertex.normal == kNone)
+            vertex.normal = {0, 0, 1};
+    }
+    return mesh;
+}
+
+} // namespace
+
+std::vector<DrawnSurface> drawnSurfaces(const Level& level, const Assets& assets, const ExportOptions& options,
+                                        Diagnostics& diagnostics) {
+    const std::vector<bool> kept = keptShaders(level, assets, options.dropTextures, diagnostics);
+    const std::vector<int> owners = modelEntities(level);
+    std::vector<DrawnSurface> drawn;
+    std::vector<const Surface*> sources;
+    for (int model = 0; model < std::ssize(level.models); ++model) {
+        // The game shows neither a model that no entity uses nor a trigger, whatever its texture.
+        if (model > 0 &&
+            (owners[model] < 0 || startsWithIgnoringCase(level.entities[owners[model]].classname(), "trigger_")))
+            continue;
+        for (int i = 0; i < level.models[model].surfaceCount; ++i) {
+            const Surface& surface = level.surfaces[level.models[model].firstSurface + i];
+            if (!kept[surface.shader])
+                continue;
+            const int page = surface.type == SurfaceType::Soup ? kNoLightmap : surface.lightmap[0];
+            drawn.push_back({.model = model, .shader = surface.shader, .page = page});
+            sources.push_back(&surface);
+        }
+    }
+    parallelFor(drawn.size(),
+                [&](std::size_t i) { drawn[i].mesh = cleaned(surfaceMesh(*sources[i], options.patchError)); });
+    std::erase_if(drawn, [](const DrawnSurface& surface) { return surface.mesh.indices.empty(); });
+    return drawn;
+}
+
+bool hasLight(const Level& level) {
+    const auto isShaded = [](const Vertex& vertex) {
+        const Rgb8 colour(vertex.colour[0]);
+        return colour != Rgb8(0) && colour != Rgb8(255);
+    };
+    return !level.lightmaps.empty() || std::ranges::any_of(level.surfaces, [&](const Surface& surface) {
+        return std::ranges::any_of(surface.vertices, isShaded);
+    });
+}
+
+} // namespace q3kiln
