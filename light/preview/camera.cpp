@@ -10,7 +10,8 @@
 namespace q3kiln::preview {
 namespace {
 
-constexpr float kEyeHeight = 26;
+constexpr float kEyeAboveOrigin = 26;
+constexpr float kEyeAboveFloor = 50;
 
 bool isOpen(const Level& level, const Vec3& point) {
     return level.leaves[leafAt(level, point)].cluster >= 0 && (contentsAt(level, point) & contents::kSolid) == 0;
@@ -39,13 +40,26 @@ Camera longestView(const Level& level, const Vec3& position) {
     return best;
 }
 
+/// The eye of a player who spawns at `origin` and lands on the floor, if there is one near.
+Vec3 standingEye(const Level& level, const Vec3& origin) {
+    constexpr int kMaxDrop = 256;
+    for (int drop = 1; drop < kMaxDrop; ++drop) {
+        const Vec3 feet = origin - Vec3(0, 0, drop);
+        if (!isOpen(level, feet - Vec3{0, 0, 0.5F}))
+            return feet + Vec3{0, 0, kEyeAboveFloor};
+    }
+    return origin + Vec3{0, 0, kEyeAboveOrigin};
+}
+
 std::optional<Camera> spawnCamera(const Level& level) {
     for (const KeyNames& patterns : {KeyNames{"info_player_start", "info_player_deathmatch"},
                                      KeyNames{"team_CTF_*player", "team_CTF_*spawn", "info_player_*"}}) {
         for (const Entity& entity : level.entities) {
-            const Vec3 eye = Vec3(entity.origin()) + Vec3{0, 0, kEyeHeight};
             const auto named = [&](std::string_view pattern) { return matchesPattern(entity.classname(), pattern); };
-            if (std::none_of(patterns.begin(), patterns.end(), named) || !isOpen(level, eye))
+            if (std::none_of(patterns.begin(), patterns.end(), named))
+                continue;
+            const Vec3 eye = standingEye(level, Vec3(entity.origin()));
+            if (!isOpen(level, eye))
                 continue;
             if (const auto angles = entity.vector({"angles"}))
                 return Camera{eye, static_cast<float>(angles->y), static_cast<float>(angles->x)};

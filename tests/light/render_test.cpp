@@ -110,6 +110,13 @@ TEST_F(Render, ADecalShowsOnTheWallInItsPlane) {
     EXPECT_EQ(picture(), Image(16, 16, Rgba8{32, 32, 32, 255}));
 }
 
+TEST_F(Render, FogThickensWithDistance) {
+    game.addShader("fog", "surfaceparm fog\nfogparms ( 1 0 0 ) 400");
+    level.fogs = {{"textures/fog"}};
+    addWall("test/grey").fog = 0;
+    EXPECT_NEAR(red(), (64 + 255) / 2.0, 1);
+}
+
 TEST_F(Render, FineTexturesDoNotSparkle) {
     Image stripes(256, 256, Rgba8{255});
     for (std::size_t i = 0; i < stripes.pixels.size(); i += 2)
