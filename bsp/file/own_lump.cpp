@@ -151,8 +151,11 @@ public:
         const auto count = in->next<std::uint32_t>();
         if (!rows.empty() && rows.size() != count)
             throw Error(damaged_);
-        for (std::size_t i = 0; i < count; ++i)
-            get(*in, (i < rows.size() ? rows[i] : rows.emplace_back()).*member);
+        for (std::size_t i = 0; i < count; ++i) {
+            if (i == rows.size())
+                rows.emplace_back();
+            get(*in, rows[i].*member);
+        }
     }
 
 private:
