@@ -204,14 +204,14 @@ private:
             material.alphaMode = source.blend == Blend::Mask ? "MASK" : "BLEND";
         material.pbrMetallicRoughness.metallicFactor = 0;
         material.pbrMetallicRoughness.baseColorTexture = baseTexture(source);
+        material.emissiveFactor = {0, 0, 0};
         if (source.selfLit) {
             // The base texture stays for its alpha.
             material.pbrMetallicRoughness.baseColorFactor = {0, 0, 0, 1};
             material.emissiveTexture = material.pbrMetallicRoughness.baseColorTexture;
             material.emissiveFactor = {1, 1, 1};
-        } else {
-            // The light is baked, so the viewer's own must not be added.
-            material.emissiveFactor = {0, 0, 0};
+        } else if (source.lightImage < 0) {
+            // Its light is already in the vertices. Beside MOZ_lightmap, glTF's validator warns of this extension.
             extend(material.extensions, "KHR_materials_unlit", {});
         }
         if (source.lightImage >= 0)
