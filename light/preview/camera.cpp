@@ -71,35 +71,17 @@ std::optional<Camera> spawnCamera(const Level& level) {
     return std::nullopt;
 }
 
-/// From one end of the largest open leaf, looking through its middle.
-std::optional<Camera> insideCamera(const Level& level) {
-    std::optional<Bounds> roomiest;
-    float largestVolume = 0;
-    for (const Leaf& leaf : level.leaves) {
-        const Bounds box{Vec3(leaf.bounds.min), Vec3(leaf.bounds.max)};
-        const float volume = box.size().x * box.size().y * box.size().z;
-        if (leaf.cluster >= 0 && !leaf.surfaces.empty() && volume > largestVolume && isOpen(level, box.centre())) {
-            largestVolume = volume;
-            roomiest = box;
-        }
-    }
-    if (!roomiest)
-        return std::nullopt;
-    Camera camera = longestView(level, roomiest->centre());
-    const Vec3 back = camera.position - axesOf(camera).forward * roomiest->size() * 0.4F;
-    if (isOpen(level, back))
-        camera.position = back;
-    camera.pitch = 10;
-    return camera;
-}
-
 Camera overview(const Level& level, const Vec2& halfView) {
     std::vector<Vec3> points;
     Bounds bounds;
     const std::vector<Vec3> offsets = surfaceOffsets(level);
-    for (std::size_t i = 0; i < level.surfaces.size(); ++i)
-        for (const Vertex& vertex : level.surfaces[i].vertices)
+    for (std::size_t i = 0; i < level.surfaces.size(); ++i) {
+        const Surface& surface = level.surfaces[i];
+        if ((level.shaders[surface.shader].surfaceFlags & (surface_flags::kSky | surface_flags::kNoDraw)) != 0)
+            continue;
+        for (const Vertex& vertex : surface.vertices)
             bounds.add(points.emplace_back(vertex.position + offsets[i]));
+    }
     Camera camera{Vec3{0}, 55, 35};
     if (points.empty())
         return camera;
@@ -125,14 +107,8 @@ CameraAxes axesOf(const Camera& camera) {
     return {forward, right, glm::cross(right, forward)};
 }
 
-bool isSealed(const Level& level) {
-    return level.source ? level.source->sealed : !isOpen(level, level.models[0].bounds.max + 1.F);
-}
-
 Camera defaultCamera(const Level& level, const Vec2& halfView) {
-    std::optional<Camera> camera = spawnCamera(level);
-    if (!camera && isSealed(level))
-        camera = insideCamera(level);
+    const std::optional<Camera> camera = spawnCamera(level);
     return camera ? *camera : overview(level, halfView);
 }
 

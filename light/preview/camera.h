@@ -11,11 +11,8 @@ struct CameraAxes {
 };
 CameraAxes axesOf(const Camera& camera);
 
-/// Whether the space around the level is shut off from its inside.
-bool isSealed(const Level& level);
-
-/// A player's eye at the first spawn point. With none, the roomiest place in a sealed level, or else a view from above
-/// that just holds all of it. `halfView` is the tangent of half the field of view, across and up.
+/// A player's eye at the first spawn point. With none, a view from above that just holds the level, whose near walls
+/// face away and so hide nothing. `halfView` is the tangent of half the field of view, across and up.
 Camera defaultCamera(const Level& level, const Vec2& halfView);
 
 } // namespace q3kiln::preview

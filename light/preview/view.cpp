@@ -4,7 +4,6 @@
 #include "q3kiln/bsp/mesh.h"
 #include "q3kiln/core/parallel.h"
 #include "q3kiln/core/text.h"
-#include "q3kiln/light/preview/camera.h"
 
 #include <algorithm>
 #include <cmath>
@@ -76,7 +75,7 @@ void View::addFaces(int surface, const Vec3& offset, std::vector<Triangle>& tria
     if (!material.isVisible() || !shader.isDrawn() ||
         (level_.shaders[shaderIndex].surfaceFlags & surface_flags::kNoDraw) != 0)
         return;
-    if (shader.isSky() && voidSky_ == nullptr && !isSealed(level_))
+    if (shader.isSky() && voidSky_ == nullptr)
         voidSky_ = &material;
     const Mesh mesh = surfaceMesh(level_.surfaces[surface], kPatchError);
     const float scale = shader.polygonOffset ? kDecalScale : material.isOpaque() ? 1 : kOverlayScale;
