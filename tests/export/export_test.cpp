@@ -1,0 +1,371 @@
+#include "support/test_map.h"
+
+#include "q3kiln/core/parallel.h"
+#include "q3kiln/export/build_scene.h"
+#include "q3kiln/export/export.h"
+#include "q3kiln/export/names.h"
+
+#include <gmock/gmock.h>
+
+#include <bit>
+#include <random>
+
+namespace q3kiln {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::Not;
+
+Vec3 bilinear(const Image& image, const Vec2& uv) {
+    const Vec2 at = uv * Vec2(image.width, image.height) - 0.5F;
+    const IVec2 low(glm::floor(at));
+    const auto texel = [&](int x, int y) {
+        return Vec3(image.at(std::clamp(low.x + x, 0, image.width - 1), std::clamp(low.y + y, 0, image.height - 1)));
+    };
+    const Vec2 t = glm::fract(at);
+    return glm::mix(glm::mix(texel(0, 0), texel(1, 0), t.x), glm::mix(texel(0, 1), texel(1, 1), t.x), t.y);
+}
+
+class Export : public testing::Test {
+protected:
+    Export() {
+        level.entities = {Entity{{{"classname", "worldspawn"}}}};
+        level.models = {Model{}};
+    }
+
+    /// A floor of 64 x 64 units in the last model, spanning the whole of its page.
+    Surface& addQuad(int page = kNoLightmap, const std::string& texture = "test/grey", std::uint32_t flags = 0) {
+        Surface& quad = level.surfaces.emplace_back();
+        quad.shader = static_cast<int>(level.shaders.size());
+        level.shaders.push_back({"textures/" + texture, flags});
+        quad.lightmap[0] = page;
+        quad.indices = {0, 1, 2, 0, 2, 3};
+        for (const Vec2& corner : {Vec2(0, 0), Vec2(1, 0), Vec2(1, 1), Vec2(0, 1)})
+            quad.vertices.push_back(
+                {.position = {corner * 64.0F, 16}, .st = corner, .lightmapUv = {corner}, .colour = {Rgba8{32}}});
+        ++level.models.back().surfaceCount;
+        return quad;
+    }
+
+    int addPage(const Rgb8& colour, const IVec2& size = {128, 128}) {
+        level.lightmaps.emplace_back(size.x, size.y, Rgba8{colour, 255});
+        return static_cast<int>(level.lightmaps.size()) - 1;
+    }
+
+    void addModel(Entity entity) {
+        entity.set("model", "*" + std::to_string(level.models.size()));
+        level.entities.push_back(std::move(entity));
+        level.models.push_back({.firstSurface = static_cast<int>(level.surfaces.size())});
+    }
+
+    const Scene& build(const std::string& name = "room") {
+        scene = buildScene(level, name, "art", game.assets(), options, game.diagnostics);
+        return scene;
+    }
+
+    std::vector<OutputFile> files(const std::string& target = "out/room.gltf", const std::string& name = "room") {
+        return exportLevel(level, name, pathFromText(target), game.assets(), options, game.diagnostics);
+    }
+
+    const ScenePrimitive& primitive(int index = 0) const { return scene.meshes.at(0).primitives.at(index); }
+    Image image(int index) const { return decodeImage(scene.images.at(index).bytes, "image"); }
+    Image tileOf(const ScenePrimitive& part) const { return image(scene.materials[part.material].lightImage); }
+    Vec3 lightAt(const ScenePrimitive& part, int vertex) const {
+        return glm::round(bilinear(tileOf(part), glm::fract(part.lightmapUvs.at(vertex))));
+    }
+
+    template <class Item>
+    static std::vector<std::string> each(const std::vector<Item>& items, std::string Item::* field) {
+        std::vector<std::string> values(items.size());
+        std::ranges::transform(items, values.begin(), [&](const Item& item) { return item.*field; });
+        return values;
+    }
+
+    test::Game game;
+    Level level;
+    ExportOptions options;
+    Scene scene;
+};
+
+TEST_F(Export, TurnsZUpIntoYUpAndKeepsFrontFaces) {
+    addQuad().vertices[0].normal = Vec3(0);
+    options.metresPerUnit = 0.5;
+    build();
+    const ScenePrimitive& floor = primitive();
+    EXPECT_EQ(floor.positions[2], Vec3(32, 8, -32));
+    EXPECT_THAT(floor.normals, testing::Each(Vec3(0, 1, 0)));
+    const auto corner = [&](int i) { return floor.positions[floor.indices[i]]; };
+    EXPECT_GT(glm::cross(corner(1) - corner(0), corner(2) - corner(0)).y, 0);
+}
+
+TEST_F(Export, KeepsThePagesTopAtTheTop) {
+    addQuad(addPage(Rgb8(0)));
+    std::fill_n(level.lightmaps[0].pixels.begin(), 128 * 64, Rgba8{255});
+    build();
+    EXPECT_EQ(lightAt(primitive(), 0), Vec3(255));
+    EXPECT_EQ(lightAt(primitive(), 3), Vec3(0));
+    EXPECT_LT(primitive().lightmapUvs[0].y, primitive().lightmapUvs[3].y);
+}
+
+TEST_F(Export, PagesOfAnySizeShowTheSameLightUpToTheirEdges) {
+    std::mt19937 random(1);
+    options.overbrightBits = 0;
+    for (const IVec2& size : {IVec2(128, 128), IVec2(256, 128), IVec2(37, 90), IVec2(1, 1)}) {
+        level.lightmaps.clear();
+        for (int page = 0; page < 4; ++page) {
+            for (Rgba8& texel : level.lightmaps[addPage(Rgb8(0), size)].pixels)
+                texel = Rgba8(random(), random(), random(), 255);
+            if (level.surfaces.size() < 4)
+                addQuad(page);
+        }
+        build();
+        const Image tile = tileOf(primitive());
+        EXPECT_TRUE(std::has_single_bit<unsigned>(tile.width) && std::has_single_bit<unsigned>(tile.height));
+        for (int sample = 0; sample < 4 * 17; ++sample) {
+            const int page = sample % 4;
+            const int step = sample / 4;
+            const float t = static_cast<float>(step) / 16;
+            const Vec2 uv = glm::mix(primitive().lightmapUvs[page * 4], primitive().lightmapUvs[page * 4 + 2], t);
+            EXPECT_LT(glm::distance(bilinear(tile, uv), bilinear(level.lightmaps[page], Vec2(t))), 0.5F);
+        }
+    }
+}
+
+TEST_F(Export, PagesThatNeedNoGutterPackWithNoGap) {
+    for (int page = 0; page < 16; ++page) {
+        for (Vertex& vertex : addQuad(addPage(Rgb8(page))).vertices)
+            vertex.lightmapUv[0] = (vertex.lightmapUv[0] * 127.0F + 0.5F) / 128.0F;
+    }
+    addPage(Rgb8(0));
+    build();
+    EXPECT_EQ(image(0).pixels.size(), 512 * 512);
+    for (int vertex = 0; vertex < 64; ++vertex)
+        EXPECT_EQ(lightAt(primitive(), vertex), Vec3(vertex - vertex % 4));
+}
+
+TEST_F(Export, SpillsIntoLaterTilesWithEveryCornerStrictlyInside) {
+    addQuad(addPage({10, 0, 0}));
+    addModel({{{"classname", "func_door"}}});
+    addQuad(addPage({0, 20, 0}));
+    options.maxAtlasSize = 128;
+    options.baseTextures = false;
+    build("1010_cool");
+    EXPECT_THAT(each(scene.images, &SceneImage::path), ElementsAre("T_bsplightmap_1010.png", "T_bsplightmap_1011.png"));
+    EXPECT_THAT(game.messages(), HasSubstr("tiles 1010 to 1011, which may collide"));
+    for (int model = 0; model < 2; ++model) {
+        const ScenePrimitive& part = scene.meshes.at(model).primitives.at(0);
+        const Vec2 offset = scene.materials[part.material].lightImage == 0 ? Vec2(9, 0) : Vec2(0, -1);
+        for (int vertex = 0; vertex < 4; ++vertex) {
+            const Vec2 inside = part.lightmapUvs[vertex] - offset;
+            EXPECT_TRUE(inside.x > 0 && inside.x < 1 && inside.y > 0 && inside.y < 1);
+            EXPECT_EQ(lightAt(part, vertex), model == 0 ? Vec3(40, 0, 0) : Vec3(0, 80, 0));
+        }
+    }
+}
+
+TEST_F(Export, APageLargerThanTheAtlasStaysWhole) {
+    addQuad(addPage(Rgb8(8)));
+    options.maxAtlasSize = 64;
+    build();
+    EXPECT_EQ(image(0).width, 128);
+    EXPECT_THAT(game.messages(), HasSubstr("do not fit an atlas of 64"));
+}
+
+TEST_F(Export, NamesTheTileAfterTheLevel) {
+    addQuad(addPage(Rgb8(8)));
+    EXPECT_EQ(build("1002_cool").images[0].path, "T_bsplightmap_1002.png");
+    EXPECT_EQ(glm::floor(primitive().lightmapUvs[2]), Vec2(1, 0));
+    EXPECT_EQ(build("1024x768").images[0].path, "1024x768_lightmap_1001.png");
+    EXPECT_EQ(build("../up").images[0].path, ".._up_lightmap_1001.png");
+    options.udimTile = 1023;
+    EXPECT_EQ(build().images[0].path, "room_lightmap_1023.png");
+    EXPECT_EQ(glm::floor(primitive().lightmapUvs[2]), Vec2(2, -2));
+}
+
+TEST_F(Export, ClampsByHueOrLeavesHeadroom) {
+    addQuad(addPage({100, 40, 20}));
+    build();
+    EXPECT_EQ(lightAt(primitive(), 0), Vec3(255, 102, 51));
+    EXPECT_EQ(scene.materials[0].lightGain, 1);
+    options.range = LightRange::Overbright;
+    build();
+    EXPECT_EQ(lightAt(primitive(), 0), Vec3(200, 80, 40));
+    EXPECT_NEAR(scene.materials[0].lightGain, 4.595, 0.001);
+    options.overbrightBits = 0;
+    build();
+    EXPECT_EQ(lightAt(primitive(), 0), Vec3(100, 40, 20));
+    EXPECT_EQ(scene.materials[0].lightGain, 1);
+}
+
+TEST_F(Export, OnlyVertexLitSurfacesHaveColours) {
+    addQuad(0).type = SurfaceType::Soup;
+    addQuad(addPage(Rgb8(8)));
+    options.materialPattern = "MMI_{name}";
+    build();
+    EXPECT_THAT(each(scene.materials, &SceneMaterial::name), ElementsAre("MMI_test_grey", "MMI_test_grey_vertexlit"));
+    EXPECT_TRUE(primitive(0).colours.empty());
+    EXPECT_TRUE(primitive(1).lightmapUvs.empty());
+    EXPECT_NEAR(primitive(1).colours.at(0).r, 0.21586 * 65535, 1); // sRGB 128
+    EXPECT_EQ(primitive(1).colours.at(0).a, 65535);
+}
+
+TEST_F(Export, ALevelThatWasNeverLitIsFullBright) {
+    for (Vertex& vertex : addQuad().vertices)
+        vertex.colour[0] = Rgba8{0};
+    const std::string json = files()[0].bytes;
+    EXPECT_THAT(json, HasSubstr("KHR_materials_unlit"));
+    EXPECT_THAT(json, Not(HasSubstr("COLOR_0")));
+    EXPECT_THAT(json, Not(HasSubstr("MOZ_lightmap")));
+    EXPECT_THAT(game.messages(), HasSubstr("has not been lit"));
+}
+
+TEST_F(Export, LeavesOutWhatTheGameHidesAndWhatThePatternsName) {
+    addQuad();
+    addQuad(kNoLightmap, "test/sky", surface_flags::kSky);
+    addQuad(kNoLightmap, "common/caulk");
+    addQuad(kNoLightmap, "test/White");
+    addModel({{{"classname", "trigger_hurt"}}});
+    addQuad();
+    options.dropTextures = {"*/wh?te"};
+    options.materialPattern = "{path}|{base}";
+    EXPECT_THAT(each(build().materials, &SceneMaterial::name), ElementsAre("test/grey|grey"));
+    EXPECT_EQ(scene.nodes.size(), 1);
+
+    options.dropTextures = {"textures/test/*"};
+    EXPECT_EQ(files().size(), 1);
+    EXPECT_THAT(game.messages(), HasSubstr("the scene is empty"));
+}
+
+TEST_F(Export, BrushEntitiesStandAtTheirOrigins) {
+    addModel({{{"classname", "func_rotating"}, {"origin", "10 20 30"}, {"targetname", "fan"}}});
+    addQuad();
+    addModel({{{"classname", "func_door"}}});
+    addQuad();
+    options.metresPerUnit = 1;
+    EXPECT_THAT(each(build().nodes, &SceneNode::name), ElementsAre("room", "fan", "func_door_2"));
+    EXPECT_EQ(scene.nodes[1].translation, Vec3(10, 30, -20));
+    EXPECT_EQ(scene.meshes.at(scene.nodes[1].mesh).primitives[0].positions[0], Vec3(0, 16, 0));
+}
+
+TEST_F(Export, PatchesFollowTheirCurve) {
+    Surface& arch = addQuad();
+    arch = {.type = SurfaceType::Patch, .patchSize = {3, 3}};
+    for (int row = 0; row < 3; ++row) {
+        for (int column = 0; column < 3; ++column)
+            arch.vertices.push_back({.position = {column * 64, row * 64, column == 1 ? 128 : 0}});
+    }
+    options.metresPerUnit = 1;
+    build();
+    EXPECT_GT(primitive().positions.size(), 9);
+    for (const Vec3& point : primitive().positions)
+        EXPECT_NEAR(point.y, 2 * point.x * (1 - point.x / 128), 0.01);
+}
+
+TEST_F(Export, TextureUvsLoseWholeRepeatsOnly) {
+    for (Vertex& vertex : addQuad().vertices)
+        vertex.st += Vec2(500.25F, -300);
+    build();
+    EXPECT_EQ(primitive().textureUvs[2], Vec2(1.25F, 1));
+}
+
+TEST_F(Export, PassesPngThroughAndConvertsTga) {
+    const Image red(4, 2, Rgba8{200, 0, 0, 100});
+    const std::string png = encodePng(red);
+    constexpr std::size_t kAfterHeader = 33;
+    const std::string gamma("\0\0\0\4gAMA\0\0\xb1\x8f\x0b\xfc\x61\x05", 16);
+    const std::string marked = std::string(png).insert(kAfterHeader, "\0\0\0\0noTe\0\0\0\0", 12);
+    game.add("textures/a.png", std::string(marked).insert(kAfterHeader, gamma));
+    game.add("textures/b.tga", encodeTga(red));
+    game.add("textures/c.png", png.substr(0, 40));
+    for (const char* name : {"a", "b", "c", "d"})
+        addQuad(kNoLightmap, name);
+    EXPECT_THAT(each(build().images, &SceneImage::path), ElementsAre("art/a.png", "art/b.png"));
+    EXPECT_EQ(scene.images[0].bytes, marked);
+    EXPECT_EQ(scene.images[1].bytes, png);
+    EXPECT_THAT(game.messages(), HasSubstr("for want of an image: c, d;"));
+}
+
+TEST_F(Export, TextureFilesHaveSafeNames) {
+    for (const char* name : {"a/b", "a_b", "v1.2", "wall_1024"}) {
+        game.addTexture(name, Image(2, 2));
+        addQuad(kNoLightmap, name);
+    }
+    EXPECT_THAT(each(build().images, &SceneImage::path),
+                ElementsAre("art/a_b.png", "art/a_b-2.png", "art/v1_2.png", "art/wall_1024_tex.png"));
+    EXPECT_EQ(textureFileStem("../..\\c:x"), "______c_x");
+    EXPECT_EQ(textureFileStem("textures/NUL"), "nul_tex");
+    EXPECT_EQ(textureFileStem("wall.1001"), "wall_1001_tex");
+}
+
+TEST_F(Export, MaterialsFollowTheirShaders) {
+    game.addTexture("fire", Image(2, 2, Rgba8{102, 51, 0, 255}));
+    game.addShader("flame", "{\nmap textures/fire.tga\nblendFunc add\n}");
+    game.addShader("grate", "cull none\n{\nmap textures/test/grey.tga\nalphaFunc GE128\nrgbGen vertex\n}");
+    addQuad(kNoLightmap, "flame");
+    addQuad(kNoLightmap, "grate");
+    build();
+    EXPECT_EQ(image(scene.materials[0].baseImage).at(0, 0), Rgba8(255, 127, 0, 102));
+    EXPECT_TRUE(primitive(0).colours.empty());
+    const std::string json = files()[0].bytes;
+    for (const char* text : {"\"BLEND\"", "\"MASK\"", "\"doubleSided\": true", "emissiveTexture"})
+        EXPECT_THAT(json, HasSubstr(text));
+}
+
+TEST_F(Export, TextThatIsNotUtf8StaysText) {
+    addModel({{{"classname", "func_door"}, {"targetname", "t\xfcr"}, {"k\xe9y", "\"\n"}}});
+    addQuad(kNoLightmap, "caf\xe9");
+    const std::string json = files()[0].bytes;
+    for (const char* text : {"\"t\uFFFDr\"", "\"caf\uFFFD\"", "\"k\uFFFDy\": \"\\\"\\n\""})
+        EXPECT_THAT(json, HasSubstr(text));
+}
+
+TEST_F(Export, AGltfNamesItsFilesAndAGlbHoldsThem) {
+    addQuad(addPage(Rgb8(8)));
+    const std::vector<OutputFile> loose = files("out/my #1.gltf");
+    ASSERT_EQ(loose.size(), 4);
+    EXPECT_EQ(loose[1].path, "out/my #1.bin");
+    EXPECT_EQ(loose[2].path, "out/room_lightmap_1001.png");
+    EXPECT_EQ(loose[3].path, "out/my #1_textures/test_grey.png");
+    for (const char* text : {"\"my%20%231.bin\"", "\"my%20%231_textures/test_grey.png\"", "\"texCoord\": 1"})
+        EXPECT_THAT(loose[0].bytes, HasSubstr(text));
+
+    const std::vector<OutputFile> packed = files("room.GLB");
+    ASSERT_EQ(packed.size(), 1);
+    EXPECT_THAT(packed[0].bytes, testing::StartsWith("glTF"));
+    for (std::size_t i = 1; i < loose.size(); ++i)
+        EXPECT_THAT(packed[0].bytes, HasSubstr(loose[i].bytes));
+}
+
+TEST_F(Export, LargeMeshesHaveWideIndices) {
+    addQuad().vertices.resize(65535);
+    EXPECT_THAT(files()[0].bytes, Not(HasSubstr("\"componentType\": 5125")));
+    level.surfaces[0].vertices.resize(65536);
+    EXPECT_THAT(files()[0].bytes, HasSubstr("\"componentType\": 5125"));
+}
+
+TEST_F(Export, GivesTheSameBytesOnAnyNumberOfThreads) {
+    for (int page = 0; page < 9; ++page)
+        addQuad(addPage(Rgb8(page)), page % 2 == 0 ? "test/grey" : "test/white");
+    std::string one;
+    std::string many;
+    withThreads(1, [&] { one = files("a.glb")[0].bytes; });
+    withThreads(4, [&] { many = files("a.glb")[0].bytes; });
+    EXPECT_EQ(one, many);
+}
+
+TEST_F(Export, RefusesBadOptions) {
+    const auto refuses = [&](const ExportOptions& bad, const char* text, const char* target = "a.gltf") {
+        options = bad;
+        EXPECT_THAT([&] { files(target); }, testing::ThrowsMessage<Error>(HasSubstr(text)));
+    };
+    refuses({}, ".gltf or .glb", "a.obj");
+    refuses({.overbrightBits = -1}, "overbright bits");
+    refuses({.udimTile = 1000}, "not a UDIM tile");
+    refuses({.metresPerUnit = 0}, "the scale is 0");
+    refuses({.maxAtlasSize = 1000}, "power of two");
+    refuses({.materialPattern = "M_{nme}"}, "material pattern");
+}
+
+} // namespace
+} // namespace q3kiln
