@@ -91,7 +91,8 @@ std::vector<ExtraLump> readExtras(std::string_view bytes, std::size_t start, con
     for (ExtraLump& extra : extras) {
         directory.name(extra.name, kExtraNameBytes);
         extra.bytes = slice(bytes, directory.next<Extent>(), "BSPX", file);
-        if ((total += extra.bytes.size()) > bytes.size())
+        total += extra.bytes.size();
+        if (total > bytes.size())
             throw Error(damaged);
     }
     return extras;

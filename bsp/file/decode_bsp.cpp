@@ -113,7 +113,8 @@ private:
             fail(subject, fmt::format("has a {} count of {}", lumpName(target), range.count));
         checkIndex(subject, range.first, target, all.size());
         checkIndex(subject, std::int64_t{range.first} + range.count - 1, target, all.size());
-        if ((spent_ += std::uint64_t{sizeof(Record)} * range.count) > budget_)
+        spent_ += std::uint64_t{sizeof(Record)} * range.count;
+        if (spent_ > budget_)
             throw damage(fmt::format("its records overlap to fill over {} times its size", kMaxBspExpansion));
         return {all.data() + range.first, static_cast<std::size_t>(range.count)};
     }
