@@ -22,6 +22,7 @@ bool isVisible(const LevelShader& compiled, const Shader& script) {
 std::vector<bool> keptShaders(const Level& level, const Assets& assets, const std::vector<std::string>& dropTextures,
                               Diagnostics& diagnostics) {
     std::vector<bool> kept;
+    kept.reserve(level.shaders.size());
     for (const LevelShader& shader : level.shaders)
         kept.push_back(isVisible(shader, assets.shader(shader.name)));
     for (const std::string& pattern : dropTextures) {
