@@ -56,6 +56,14 @@ Path outputPath(const Path& requested, const Path& defaultFolder, const std::str
     return requested;
 }
 
+void checkUsage(const ExportOptions& options) {
+    try {
+        checkExportOptions(options);
+    } catch (const Error& error) {
+        throw UsageError(error.what());
+    }
+}
+
 /// The files of one command, which appear together or not at all.
 class Outputs {
 public:
@@ -158,6 +166,7 @@ std::vector<Entity> strippedLights(const LevelInput& input, bool mayOverwrite, J
 
 void runCommand(const BuildRequest& request, Job& job) {
     begin(job, "build", request.map);
+    checkUsage(request.exporting);
     const std::string name = pathText(request.map.stem());
     const Path folder = request.output.empty() ? request.map.parent_path() : request.output;
     if (std::filesystem::is_regular_file(folder))
@@ -215,6 +224,7 @@ void runCommand(const LightRequest& request, Job& job) {
 
 void runCommand(const ExportRequest& request, Job& job) {
     begin(job, "export", request.bsp);
+    checkUsage(request.exporting);
     const LevelInput input = readLevel(request.bsp, job.diagnostics);
     const Path gltf = outputPath(request.output, input.file.parent_path(), input.name, {".gltf", ".glb"});
     const Assets assets = openAssets(input.assetFolders, job);

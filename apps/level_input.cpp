@@ -49,8 +49,13 @@ std::string chooseMap(const FileSource& pack, const std::string& wanted) {
     const std::vector<std::string> files = pack.list("maps");
     std::vector<std::string> maps = files;
     std::erase_if(maps, [](const std::string& name) { return !name.ends_with(".bsp"); });
+    if (files.empty()) {
+        const std::vector<std::string> top = pack.list("");
+        throw Error("the pack holds nothing in maps/" + (top.empty() ? "" : "; at its top it has " + listOf(top)),
+                    where);
+    }
     if (maps.empty())
-        throw Error("the pack holds no BSP in maps/" + (files.empty() ? "" : ", only " + listOf(files)), where);
+        throw Error("the pack holds no BSP in maps/, only " + listOf(files), where);
     if (!wanted.empty())
         throw Error(fmt::format("the pack does not hold {}; it has {}", wanted, listOf(maps)), where);
     if (maps.size() > 1)

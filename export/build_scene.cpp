@@ -20,22 +20,6 @@ namespace {
 constexpr int kMinAtlasSize = 16;
 constexpr int kMaxOverbrightBits = 7;
 
-void checkOptions(const ExportOptions& options) {
-    if (!(options.metresPerUnit >= 1e-6 && options.metresPerUnit <= 1e6))
-        throw Error(
-            fmt::format("the scale is {}: it must be from 0.000001 to 1000000 metres a unit", options.metresPerUnit));
-    if (options.maxAtlasSize < kMinAtlasSize || options.maxAtlasSize > kMaxImageSide ||
-        !std::has_single_bit(static_cast<unsigned>(options.maxAtlasSize)))
-        throw Error(fmt::format("the atlas size is {}: it must be a power of two from {} to {}", options.maxAtlasSize,
-                                kMinAtlasSize, kMaxImageSide));
-    if (options.overbrightBits < 0 || options.overbrightBits > kMaxOverbrightBits)
-        throw Error(fmt::format("the overbright bits are {}: they must be from 0 to {}", options.overbrightBits,
-                                kMaxOverbrightBits));
-    if (!(options.patchError >= 0.01F))
-        throw Error(fmt::format("the patch error is {}: it must be at least 0.01 units", options.patchError));
-    materialName(options.materialPattern, "");
-}
-
 Atlas atlasFor(const Level& level, const std::vector<DrawnSurface>& surfaces, int maxSide, Diagnostics& diagnostics) {
     std::vector<UvBounds> used(level.lightmaps.size());
     for (const DrawnSurface& surface : surfaces) {
@@ -178,9 +162,26 @@ void addBaseTextures(Scene& scene, BaseTextures textures) {
 
 } // namespace
 
+void checkExportOptions(const ExportOptions& options) {
+    if (!(options.metresPerUnit >= 1e-6 && options.metresPerUnit <= 1e6))
+        throw Error(
+            fmt::format("the scale is {}: it must be from 0.000001 to 1000000 metres a unit", options.metresPerUnit));
+    if (options.maxAtlasSize < kMinAtlasSize || options.maxAtlasSize > kMaxImageSide ||
+        !std::has_single_bit(static_cast<unsigned>(options.maxAtlasSize)))
+        throw Error(fmt::format("the atlas size is {}: it must be a power of two from {} to {}", options.maxAtlasSize,
+                                kMinAtlasSize, kMaxImageSide));
+    if (options.overbrightBits < 0 || options.overbrightBits > kMaxOverbrightBits)
+        throw Error(fmt::format("the overbright bits are {}: they must be from 0 to {}", options.overbrightBits,
+                                kMaxOverbrightBits));
+    if (!(options.patchError >= 0.01F))
+        throw Error(fmt::format("the patch error is {}: it must be at least 0.01 units", options.patchError));
+    udimSetOf("", options.udimTile);
+    materialName(options.materialPattern, "");
+}
+
 Scene buildScene(const Level& level, const std::string& name, const std::string& textureFolder, const Assets& assets,
                  const ExportOptions& options, Diagnostics& diagnostics) {
-    checkOptions(options);
+    checkExportOptions(options);
     const UdimSet udim = udimSetOf(name, options.udimTile);
     const LightEncoding encoding = lightEncodingOf(options.range, options.overbrightBits);
     const bool isLit = hasLight(level);

@@ -35,6 +35,9 @@ struct ExportOptions {
     std::string materialPattern = "{name}";
 };
 
+/// Throws Error if an option is out of range, as exportLevel would. It lets a caller fail before a long bake.
+void checkExportOptions(const ExportOptions& options);
+
 /// The glTF or GLB at `target`, first, and the files beside it. `name` is the level's, without folder or extension.
 /// Throws Error if an option is out of range or `target` is neither a .gltf nor a .glb.
 std::vector<OutputFile> exportLevel(const Level& level, const std::string& name, const std::filesystem::path& target,

@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(nlohmann_json REQUIRED)
 include(GoogleTest)
 
 # Tests spend their time in the libraries, so optimising the tests themselves would only slow the build.
@@ -12,7 +13,7 @@ endfunction()
 file(GLOB support CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(test_support PUBLIC q3kiln::bsp GTest::gmock GTest::gtest_main)
+target_link_libraries(test_support PUBLIC q3kiln::bsp GTest::gmock GTest::gtest_main nlohmann_json::nlohmann_json)
 target_compile_definitions(test_support PUBLIC Q3KILN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 q3kiln_test_options(test_support)
 

@@ -96,6 +96,8 @@ TEST(Usage, EachMistakeIsOneLineThatNamesItsCause) {
         {"render x.bsp", "--output"},
         {"render x.bsp -o x.png --camera 1 2 3", "--camera"},
         {"bsp x.map -o x.map", "must end in .bsp"},
+        {"build x.map --material-name M_{nam}", "material pattern"},
+        {"export x.bsp --max-atlas-size 1000", "power of two"},
         {"-bsp -meta", "needs a file"},
         {"-bsp x.map -threads", "-threads needs a number"},
         {"-threads x.map", "-threads needs a number"},
@@ -219,7 +221,7 @@ TEST(Manual, HasEveryQ3map2OptionAndGame) {
 }
 
 TEST(Manual, HasEveryNativeFlag) {
-    const std::string text = page("commands.md");
+    const std::string text = page("commands.md") + page("export.md");
     for (const char* command : {"build", "bsp", "light", "export", "render", "info"})
         for (const std::string& word : words(runProgram({command, "--help"}).out))
             EXPECT_TRUE(!word.starts_with("--") || word.ends_with(']') || mentions(text, word)) << word;
