@@ -1,0 +1,132 @@
+#include "q3kiln/bsp/compile/compile.h"
+
+#include "q3kiln/bsp/compile/directives.h"
+#include "q3kiln/bsp/compile/facets.h"
+#include "q3kiln/bsp/compile/leaf_lists.h"
+#include "q3kiln/bsp/compile/visible_faces.h"
+#include "q3kiln/core/parallel.h"
+
+#include <algorithm>
+
+namespace q3kiln {
+namespace {
+
+/// Everything that a model draws. Takes the model's own surfaces.
+std::vector<DraftSurface> surfacesOf(ModelParts& model, bool isWorld, const FogVolumes& fogs, const Assets& assets,
+                                     const CompileOptions& options) {
+    Facets facets = makeFacets(model.solids, isWorld ? &fogs : nullptr, assets, options);
+    smoothNormals(facets);
+    triangulate(facets, options.repairTJunctions);
+    std::vector<DraftSurface> surfaces = makeSurfaces(facets, options.mergeSurfaces);
+    const std::size_t alreadyFogged = isWorld ? surfaces.size() : 0;
+    for (DraftSurface& draft : std::exchange(model.surfaces, {})) {
+        if (draft.shader->isDrawn())
+            assets.textureSize(*draft.shader); // for its warning of a missing texture
+        surfaces.push_back(std::move(draft));
+    }
+    for (auto& [surface, shader] : std::span(surfaces).subspan(alreadyFogged))
+        surface.fog = shader->geometry.noFog ? -1 : fogs.around(boundsOf(surface));
+    addCopies(surfaces, assets);
+    applyColourMods(surfaces, model.solids);
+    return surfaces;
+}
+
+/// The engine lays the lightgrid over the world's bounds, which lightgrid brushes therefore replace.
+DBounds worldBounds(const ModelParts& world) {
+    DBounds grid;
+    for (const Solid& solid : world.solids)
+        if (std::any_of(solid.sides.begin(), solid.sides.end(),
+                        [](const Side& side) { return side.shader->lightGrid; }))
+            grid.add(solid.bounds);
+    return grid.empty() ? boundsOf(world) : grid;
+}
+
+/// Puts a level together, one model after another.
+class Assembly {
+public:
+    explicit Assembly(const Space& space) : space_(space), touchesSky_(space.clusters.size()) {}
+
+    /// The world must come first.
+    void addModel(const ModelParts& parts, const DBounds& bounds, std::vector<DraftSurface> surfaces) {
+        Model model{.bounds = {bounds.min - parts.origin, bounds.max - parts.origin},
+                    .firstSurface = static_cast<int>(level_.surfaces.size()),
+                    .firstBrush = static_cast<int>(level_.brushes.size()),
+                    .brushCount = static_cast<int>(parts.solids.size())};
+        if (level_.models.empty()) {
+            storeTree(space_, parts.solids, planes_, level_);
+            addWorldSurfaces(std::move(surfaces));
+        } else {
+            for (DraftSurface& draft : surfaces)
+                addSurface(std::move(draft), parts.origin);
+        }
+        for (const Solid& solid : parts.solids)
+            level_.brushes.push_back(collisionBrush(solid, parts.origin, planes_, shaders_));
+        model.surfaceCount = static_cast<int>(level_.surfaces.size()) - model.firstSurface;
+        level_.models.push_back(model);
+    }
+
+    Compiled finish() {
+        level_.planes = planes_.planes();
+        level_.shaders = shaders_.shaders();
+        return {std::move(level_), space_.leakPath, portalGraph(space_, touchesSky_)};
+    }
+
+private:
+    void addWorldSurfaces(std::vector<DraftSurface> surfaces) {
+        std::vector<std::vector<int>> leaves(surfaces.size());
+        parallelFor(surfaces.size(), [&](std::size_t i) { leaves[i] = leavesOf(surfaces[i], space_); });
+        level_.surfaces.reserve(surfaces.size());
+        for (std::size_t i = 0; i < surfaces.size(); ++i) {
+            for (const int leaf : leaves[i]) {
+                level_.leaves[leaf + 1].surfaces.push_back(static_cast<int>(level_.surfaces.size()));
+                touchesSky_[leaf] = touchesSky_[leaf] || surfaces[i].shader->isSky();
+            }
+            if (!leaves[i].empty())
+                addSurface(std::move(surfaces[i]), Vec3{0});
+        }
+    }
+
+    void addSurface(DraftSurface draft, const Vec3& origin) {
+        Surface& surface = level_.surfaces.emplace_back(std::move(draft.surface));
+        surface.shader = shaders_.indexOf(*draft.shader);
+        for (Vertex& vertex : surface.vertices)
+            vertex.position -= origin;
+        if (surface.type == SurfaceType::Patch)
+            surface.patchGroupBounds = {surface.patchGroupBounds.min - origin, surface.patchGroupBounds.max - origin};
+    }
+
+    const Space& space_;
+    std::vector<bool> touchesSky_;
+    PlaneTable planes_;
+    ShaderTable shaders_;
+    Level level_;
+};
+
+} // namespace
+
+Compiled compileMap(const Map& map, const Assets& assets, const CompileOptions& options, Diagnostics& diagnostics) {
+    Progress progress(diagnostics, "Compiling", 3);
+    MapParts parts = gatherParts(map, assets, options, diagnostics);
+    progress.advance();
+    const Space space = divideSpace(parts, map, diagnostics);
+    progress.advance();
+
+    const FogVolumes fogs(parts.models[0].solids, map, diagnostics);
+    Assembly assembly(space);
+    for (ModelParts& model : parts.models) {
+        const bool isWorld = &model == parts.models.data();
+        const DBounds bounds = isWorld ? worldBounds(model) : boundsOf(model);
+        dropCoveredFaces(model.solids);
+        assembly.addModel(model, bounds, surfacesOf(model, isWorld, fogs, assets, options));
+    }
+    Compiled compiled = assembly.finish();
+    Level& level = compiled.level;
+    level.fogs = fogs.records(level);
+    level.entities = std::move(parts.entities);
+    level.source = std::move(parts.source);
+    level.source->sealed = space.sealed;
+    progress.advance();
+    return compiled;
+}
+
+} // namespace q3kiln

@@ -1,0 +1,96 @@
+#include "q3kiln/bsp/compile/directives.h"
+
+#include "q3kiln/bsp/compile/box_index.h"
+
+#include <algorithm>
+
+namespace q3kiln {
+namespace {
+
+Vec3 modified(const Vec3& colour, const ColourMod& mod, const Vec3& normal) {
+    using enum ColourMod::Kind;
+    if (mod.kind == Set)
+        return mod.value * 255.0F;
+    if (mod.kind == Scale)
+        return colour * mod.value;
+    const float facing = glm::dot(normal, mod.value);
+    const float factor = mod.high == mod.low ? facing : (facing - mod.low) / (mod.high - mod.low);
+    return colour * (mod.kind == DotProductSquared && factor > 0 ? factor * factor : factor);
+}
+
+void applyMods(std::span<const ColourMod> mods, Vertex& vertex) {
+    Rgba8& colour = vertex.colour[0];
+    for (const ColourMod& mod : mods) {
+        const Vec3 before = mod.alpha ? Vec3(colour.a) : Vec3(colour);
+        const Rgb8 after(glm::clamp(modified(before, mod, vertex.normal), 0.0F, 255.0F));
+        colour = mod.alpha ? Rgba8(Rgb8(colour), after.x) : Rgba8(after, colour.a);
+    }
+}
+
+bool isVolume(const Shader& shader) {
+    return !shader.geometry.colourMods.empty() && shader.geometry.colourMods[0].kind == ColourMod::Kind::Volume;
+}
+
+Surface reversed(Surface surface) {
+    surface.normal = 0.0F - surface.normal;
+    for (Vertex& vertex : surface.vertices)
+        vertex.normal = 0.0F - vertex.normal;
+    std::reverse(surface.indices.begin(), surface.indices.end());
+    for (int row = 0; row < surface.patchSize.y; ++row) {
+        const auto first = surface.vertices.begin() + row * surface.patchSize.x;
+        std::reverse(first, first + surface.patchSize.x);
+    }
+    return surface;
+}
+
+} // namespace
+
+DVec2 directedSt(const Shader& shader, const DVec3& position, DVec2 st) {
+    const auto times = [](const std::array<Vec3, 2>& rows, const DVec3& v) {
+        return DVec2(glm::dot(DVec3(rows[0]), v), glm::dot(DVec3(rows[1]), v));
+    };
+    if (shader.geometry.stVectors)
+        st = times(*shader.geometry.stVectors, position);
+    if (shader.geometry.stTransform)
+        st = times(*shader.geometry.stTransform, DVec3(st, 1));
+    return st;
+}
+
+void applyColourMods(std::vector<DraftSurface>& surfaces, const std::vector<Solid>& solids) {
+    std::vector<const Solid*> volumes;
+    std::vector<DBounds> boxes;
+    for (const Solid& solid : solids) {
+        if (isVolume(*solid.content)) {
+            volumes.push_back(&solid);
+            boxes.push_back(solid.bounds.grown(1));
+        }
+    }
+    const BoxIndex index(boxes);
+    for (auto& [surface, shader] : surfaces) {
+        std::vector<int> near;
+        index.overlapping(boundsOf(surface), [&](int volume) { near.push_back(volume); });
+        std::sort(near.begin(), near.end());
+        for (Vertex& vertex : surface.vertices) {
+            if (!isVolume(*shader))
+                applyMods(shader->geometry.colourMods, vertex);
+            for (const int volume : near)
+                if (volumes[volume]->contains(vertex.position, 0.01))
+                    applyMods(std::span(volumes[volume]->content->geometry.colourMods).subspan(1), vertex);
+        }
+    }
+}
+
+void addCopies(std::vector<DraftSurface>& surfaces, const Assets& assets) {
+    std::vector<DraftSurface> copies;
+    for (const auto& [surface, shader] : surfaces) {
+        if (!shader->geometry.cloneShader.empty())
+            copies.push_back({surface, &assets.shader(shader->geometry.cloneShader)});
+        if (!shader->geometry.backShader.empty())
+            copies.push_back({reversed(surface), &assets.shader(shader->geometry.backShader)});
+        else if ((shader->contents & contents::kFog) != 0)
+            copies.push_back({reversed(surface), shader});
+    }
+    std::move(copies.begin(), copies.end(), std::back_inserter(surfaces));
+}
+
+} // namespace q3kiln

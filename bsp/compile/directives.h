@@ -1,0 +1,17 @@
+#pragma once
+
+#include "q3kiln/bsp/compile/parts.h"
+
+namespace q3kiln {
+
+/// `st` after the shader's q3map_tcGen and q3map_tcMod.
+DVec2 directedSt(const Shader& shader, const DVec3& position, DVec2 st);
+
+/// Applies the q3map_colorMod and q3map_alphaMod of each surface's own shader, then those of the volumes among
+/// `solids`.
+void applyColourMods(std::vector<DraftSurface>& surfaces, const std::vector<Solid>& solids);
+
+/// Adds the copies that q3map_backShader and q3map_cloneShader ask for, and the inner faces of fog.
+void addCopies(std::vector<DraftSurface>& surfaces, const Assets& assets);
+
+} // namespace q3kiln

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "q3kiln/bsp/compile/fog.h"
+#include "q3kiln/bsp/compile/parts.h"
+
+namespace q3kiln {
+
+struct FacetCorner {
+    int point = 0; ///< into Facets::points
+    DVec3 normal{0};
+    DVec2 st{0};
+};
+
+/// A convex part of a drawn face.
+struct Facet {
+    const Shader* shader = nullptr;
+    DVec3 normal{0};
+    int fog = -1;
+    BakeSettings bake;
+    MapPlace place;
+    /// Counter-clockwise. Some may lie along an edge, where another facet has a corner.
+    std::vector<FacetCorner> corners;
+    std::vector<int> triangles; ///< into `corners`
+};
+
+/// The drawn faces of one model. Corners in one place share a point.
+struct Facets {
+    std::vector<DVec3> points;
+    std::vector<Facet> facets;
+};
+
+/// The visible faces, cut by tessSize, and by `fogs` if that is not null. They have no triangles yet.
+Facets makeFacets(const std::vector<Solid>& solids, const FogVolumes* fogs, const Assets& assets,
+                  const CompileOptions& options);
+
+/// Averages the normals at each point that differ by less than their facets' smoothing angles.
+void smoothNormals(Facets& facets);
+
+/// With `repairTJunctions`, each edge first gains a corner at every point that lies along it.
+void triangulate(Facets& facets, bool repairTJunctions);
+
+/// Surfaces that keep to the engine's limits. With `merge`, neighbours that look and are lit alike share one.
+std::vector<DraftSurface> makeSurfaces(const Facets& facets, bool merge);
+
+} // namespace q3kiln

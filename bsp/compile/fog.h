@@ -1,0 +1,29 @@
+#pragma once
+
+#include "q3kiln/bsp/compile/parts.h"
+
+namespace q3kiln {
+
+/// The world's fog brushes. The solids must outlive it.
+class FogVolumes {
+public:
+    /// Warns of each volume past the engine's limit, and leaves it clear.
+    FogVolumes(const std::vector<Solid>& world, const Map& map, Diagnostics& diagnostics);
+
+    struct Part {
+        Winding winding;
+        int fog = -1;
+    };
+    /// A surface has one fog, so a face is cut where it leaves one.
+    std::vector<Part> cut(Winding winding) const;
+    /// For what cannot be cut: the first fog that `bounds` reaches into, or -1.
+    int around(const DBounds& bounds) const;
+    /// `level` must already have the world's brushes, in the order of their solids.
+    std::vector<Fog> records(const Level& level) const;
+
+private:
+    const std::vector<Solid>& world_;
+    std::vector<int> solids_;
+};
+
+} // namespace q3kiln

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "q3kiln/bsp/compile/space.h"
+
+namespace q3kiln {
+
+/// The open leaves of the tree from which the engine must draw a surface, or collide with it. In order, each once.
+std::vector<int> leavesOf(const DraftSurface& draft, const Space& space);
+
+/// Fills in the level's nodes and leaves, with the world's brushes but no surfaces. The tree's leaf n becomes the
+/// level's leaf n + 1, since other tools expect leaf 0 to be unused.
+void storeTree(const Space& space, const std::vector<Solid>& world, PlaneTable& planes, Level& level);
+
+} // namespace q3kiln

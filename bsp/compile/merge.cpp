@@ -1,0 +1,145 @@
+#include "q3kiln/bsp/compile/facets.h"
+
+#include <algorithm>
+#include <span>
+
+namespace q3kiln {
+namespace {
+
+constexpr std::size_t kMostVertices = 64;
+/// A surface is drawn whole if any of it may be seen, so merging never spreads one further than this.
+constexpr double kLargestMerge = 1024;
+constexpr double kCoplanar = 1 - 1e-9;
+/// Cosine of 45 degrees: every facet of a bent surface can still take its lightmap from one direction.
+constexpr double kMostBend = 0.7071;
+
+bool mayShareSurface(const Facet& a, const Facet& b) {
+    if (a.shader != b.shader || a.fog != b.fog || a.place.group != b.place.group || a.shader->autosprite ||
+        !(a.bake == b.bake))
+        return false;
+    const double agreement = glm::dot(a.normal, b.normal);
+    const bool bends = a.shader->nonPlanar || a.bake.shadeAngle > 0;
+    return agreement > kCoplanar ||
+           (bends && agreement > kMostBend && dominantAxis(a.normal) == dominantAxis(b.normal));
+}
+
+/// One surface, while it grows from its first facet.
+class Growth {
+public:
+    Growth(const Facet& seed, const std::vector<DVec3>& points) : seed_(&seed), points_(&points) {
+        corners_.reserve(kMostVertices);
+    }
+
+    /// Adds all of the triangles, or none if they do not fit.
+    bool tryAdd(const Facet& facet, std::span<const int> triangles) {
+        const std::size_t cornerCount = corners_.size();
+        const std::size_t indexCount = indices_.size();
+        DBounds bounds = bounds_;
+        for (const int corner : triangles) {
+            indices_.push_back(indexOf(facet.corners[corner]));
+            bounds.add((*points_)[facet.corners[corner].point]);
+            if (corners_.size() > kMostVertices)
+                break;
+        }
+        const bool spreads =
+            &facet != seed_ && largest(bounds.size()) > std::max(kLargestMerge, largest(bounds_.size()));
+        if (corners_.size() > kMostVertices || indices_.size() > 6 * kMostVertices || spreads) {
+            corners_.resize(cornerCount);
+            indices_.resize(indexCount);
+            return false;
+        }
+        bounds_ = bounds;
+        flat_ = flat_ && glm::dot(facet.normal, seed_->normal) > kCoplanar;
+        return true;
+    }
+
+    DraftSurface finish() const {
+        Surface surface{.fog = seed_->fog,
+                        .indices = indices_,
+                        .normal = flat_ ? Vec3(seed_->normal) : Vec3{0},
+                        .bake = seed_->bake,
+                        .place = seed_->place};
+        // Floats are finest near zero.
+        DVec2 shift{0};
+        if (!seed_->shader->scripted) {
+            for (const FacetCorner& corner : corners_)
+                shift += corner.st;
+            shift = glm::floor(shift / static_cast<double>(corners_.size()));
+        }
+        surface.vertices.reserve(corners_.size());
+        for (const FacetCorner& corner : corners_)
+            surface.vertices.push_back(
+                {.position = (*points_)[corner.point], .normal = corner.normal, .st = corner.st - shift});
+        return {std::move(surface), seed_->shader};
+    }
+
+private:
+    int indexOf(const FacetCorner& corner) {
+        const auto found = std::find_if(corners_.begin(), corners_.end(), [&](const FacetCorner& other) {
+            return other.point == corner.point && glm::distance(other.st, corner.st) < 1e-4 &&
+                   glm::distance(other.normal, corner.normal) < 1e-4;
+        });
+        const auto index = static_cast<int>(found - corners_.begin());
+        if (found == corners_.end())
+            corners_.push_back(corner);
+        return index;
+    }
+
+    const Facet* seed_;
+    const std::vector<DVec3>* points_;
+    std::vector<FacetCorner> corners_;
+    std::vector<int> indices_;
+    DBounds bounds_;
+    bool flat_ = true;
+};
+
+/// A facet too large for one surface fills several; the last is returned to grow on.
+Growth sow(const Facet& facet, const std::vector<DVec3>& points, std::vector<DraftSurface>& surfaces) {
+    Growth growth(facet, points);
+    for (std::size_t i = 0; i < facet.triangles.size(); i += 3) {
+        const std::span<const int> triangle = std::span(facet.triangles).subspan(i, 3);
+        if (!growth.tryAdd(facet, triangle)) {
+            surfaces.push_back(growth.finish());
+            growth = Growth(facet, points);
+            growth.tryAdd(facet, triangle);
+        }
+    }
+    return growth;
+}
+
+} // namespace
+
+std::vector<DraftSurface> makeSurfaces(const Facets& all, bool merge) {
+    std::vector<std::vector<std::size_t>> facetsAt(all.points.size());
+    for (std::size_t i = 0; merge && i < all.facets.size(); ++i)
+        for (const FacetCorner& corner : all.facets[i].corners)
+            facetsAt[corner.point].push_back(i);
+
+    std::vector<DraftSurface> surfaces;
+    std::vector<bool> used(all.facets.size());
+    std::vector<std::size_t> members;
+    for (std::size_t seed = 0; seed < all.facets.size(); ++seed) {
+        if (used[seed])
+            continue;
+        used[seed] = true;
+        Growth growth = sow(all.facets[seed], all.points, surfaces);
+        // Breadth first, so that the surface grows round rather than long.
+        members = {seed};
+        for (std::size_t next = 0; next < members.size(); ++next) {
+            for (const FacetCorner& corner : all.facets[members[next]].corners) {
+                for (const std::size_t other : facetsAt[corner.point]) {
+                    const Facet& facet = all.facets[other];
+                    if (!used[other] && mayShareSurface(all.facets[seed], facet) &&
+                        growth.tryAdd(facet, facet.triangles)) {
+                        used[other] = true;
+                        members.push_back(other);
+                    }
+                }
+            }
+        }
+        surfaces.push_back(growth.finish());
+    }
+    return surfaces;
+}
+
+} // namespace q3kiln

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "q3kiln/bsp/compile/parts.h"
+
+namespace q3kiln {
+
+/// Adds one surface, or several if the control grid is larger than the engine takes. Throws Error if the patch reaches
+/// out of the world.
+void addPatch(const MapPatch& patch, const Shader& shader, const BakeSettings& bake, const Location& where,
+              std::vector<DraftSurface>& surfaces);
+
+/// Gives patches that share control points one box, so that the engine changes their detail together.
+void groupPatches(std::vector<DraftSurface>& surfaces);
+
+} // namespace q3kiln

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "q3kiln/bsp/assets/assets.h"
+#include "q3kiln/bsp/compile/tables.h"
+#include "q3kiln/bsp/map/map.h"
+#include "q3kiln/core/winding.h"
+
+#include <optional>
+
+namespace q3kiln {
+
+/// No coordinate of a map may be larger.
+constexpr double kWorldLimit = 65536;
+
+struct Side {
+    DPlane plane;
+    Winding winding;
+    const Shader* shader = nullptr;
+    TextureProjection projection;
+    /// The smallest convex part of `winding` that holds all of it that can be seen.
+    Winding visible;
+};
+
+/// A brush with a volume, where it stands in the world.
+struct Solid {
+    std::vector<Side> sides; ///< at least four, each with an area
+    DBounds bounds;
+    const Shader* content = nullptr; ///< the shader that says what fills it
+    std::uint32_t allContents = 0;   ///< of all its faces, ORed
+    bool detail = false;             ///< it does not shape the tree
+    bool opaque = false;
+    MapPlace place;
+    BakeSettings bake;
+
+    bool holds(std::uint32_t contentFlags) const { return (allContents & contentFlags) != 0; }
+    bool seals() const { return opaque && !detail; }
+    bool contains(const DVec3& point, double slack) const;
+};
+
+struct SolidResult {
+    std::optional<Solid> solid;
+    std::string warning; ///< what is wrong with the brush; empty if nothing is
+};
+
+/// `shaders` has one entry for each face.
+SolidResult makeSolid(const MapBrush& brush, const std::vector<const Shader*>& shaders);
+
+/// What the engine collides with, relative to `origin`: six axial sides, the other faces, then edge bevels.
+Brush collisionBrush(const Solid& solid, const DVec3& origin, PlaneTable& planes, ShaderTable& shaders);
+
+} // namespace q3kiln
