@@ -136,7 +136,7 @@ void reportMissingTextures(const std::vector<SceneMaterial>& materials, Diagnost
     constexpr int kListed = 5;
     std::set<std::string> missing;
     for (const SceneMaterial& material : materials) {
-        if (material.baseImage < 0)
+        if (material.baseImage < 0 && !material.fog)
             missing.insert(editorName(material.shader));
     }
     if (missing.empty())

@@ -206,10 +206,11 @@ private:
         material.pbrMetallicRoughness.baseColorTexture = baseTexture(source);
         material.emissiveFactor = {0, 0, 0};
         if (source.selfLit) {
+            const Vec4 tint = source.fog.value_or(Vec4(1));
             // The base texture stays for its alpha.
-            material.pbrMetallicRoughness.baseColorFactor = {0, 0, 0, 1};
+            material.pbrMetallicRoughness.baseColorFactor = {0, 0, 0, tint.a};
             material.emissiveTexture = material.pbrMetallicRoughness.baseColorTexture;
-            material.emissiveFactor = {1, 1, 1};
+            material.emissiveFactor = numbers(Vec3(tint));
         } else if (source.lightImage < 0) {
             // Its light is already in the vertices. Beside MOZ_lightmap, glTF's validator warns of this extension.
             extend(material.extensions, "KHR_materials_unlit", {});

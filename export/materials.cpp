@@ -13,6 +13,14 @@ namespace {
 /// Sorts after every tile, so that a shader's plain name goes to its lightmapped surfaces.
 constexpr int kNoTile = std::numeric_limits<int>::max();
 
+/// glTF has no fog, so the faces that bound it become a half-clear sheet of its colour.
+std::optional<Vec4> fogSheet(const LevelShader& compiled, const Shader& script) {
+    if (!script.stages.empty() || (!script.hasFogParms && (compiled.contents & contents::kFog) == 0))
+        return std::nullopt;
+    const Vec3 colour = script.hasFogParms ? glm::clamp(script.fogColour, 0.0F, 1.0F) : Vec3(0.5F);
+    return glm::min(Vec4(srgbToLinear(colour.r), srgbToLinear(colour.g), srgbToLinear(colour.b), 0.5F), 1.0F);
+}
+
 SceneMaterial materialOf(const std::string& shader, const Appearance& look, int tile) {
     return {.shader = shader,
             .lightImage = tile == kNoTile ? -1 : tile,
@@ -45,7 +53,11 @@ Materials chooseMaterials(const Level& level, const std::vector<DrawnSurface>& s
     for (const auto& [key, byTile] : byName) {
         const auto& [firstTile, firstUsers] = *byTile.begin();
         const std::string& shader = level.shaders[firstUsers.shader].name;
-        const Appearance look = appearanceOf(assets.shader(shader), assets);
+        const Shader& script = assets.shader(shader);
+        const std::optional<Vec4> fog = fogSheet(level.shaders[firstUsers.shader], script);
+        const Appearance look =
+            fog ? Appearance{.blend = Appearance::Blend::Alpha, .twoSided = script.twoSided, .lit = false}
+                : appearanceOf(script, assets);
         for (const auto& [tile, users] : byTile) {
             std::string name = validUtf8(materialName(namePattern, shader));
             if (tile != firstTile)
@@ -54,6 +66,7 @@ Materials chooseMaterials(const Level& level, const std::vector<DrawnSurface>& s
                 result.ofSurface[surface] = static_cast<int>(result.materials.size());
             result.materials.push_back(materialOf(shader, look, tile));
             result.materials.back().name = names.take(name);
+            result.materials.back().fog = fog;
             result.appearances.push_back(look);
         }
     }

@@ -4,6 +4,7 @@
 #include "q3kiln/core/math.h"
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -32,6 +33,8 @@ struct SceneMaterial {
     bool twoSided = false;
     /// Shows its base image at full brightness, whatever light it has.
     bool selfLit = false;
+    /// For the bare boundary of fog, which has no image: a linear colour and an opacity.
+    std::optional<Vec4> fog;
     /// What its lightmap or vertex light is multiplied by, once linear.
     double lightGain = 1;
 };

@@ -13,10 +13,7 @@ namespace q3kiln {
 namespace {
 
 bool isVisible(const LevelShader& compiled, const Shader& script) {
-    const bool hidden =
-        ((compiled.surfaceFlags | script.surfaceFlags) & (surface_flags::kNoDraw | surface_flags::kSky)) != 0;
-    const bool onlyBoundsFog = (compiled.contents & contents::kFog) != 0 && script.stages.empty();
-    return !hidden && !onlyBoundsFog;
+    return ((compiled.surfaceFlags | script.surfaceFlags) & (surface_flags::kNoDraw | surface_flags::kSky)) == 0;
 }
 
 std::vector<bool> keptShaders(const Level& level, const Assets& assets, const std::vector<std::string>& dropTextures,

@@ -312,6 +312,15 @@ TEST_F(Export, MaterialsFollowTheirShaders) {
         EXPECT_THAT(json, HasSubstr(text));
 }
 
+TEST_F(Export, FogIsAHalfClearSheetOfItsColour) {
+    game.addShader("mist", "surfaceparm fog\nfogparms ( 0 0.5 0 ) 500");
+    addQuad(kNoLightmap, "mist");
+    const SceneMaterial& mist = build().materials.at(0);
+    EXPECT_LT(glm::distance(mist.fog.value(), Vec4(0, 0.214F, 0, 0.5F)), 0.001F);
+    EXPECT_EQ(mist.blend, Appearance::Blend::Alpha);
+    EXPECT_THAT(game.messages(), Not(HasSubstr("mist")));
+}
+
 TEST_F(Export, TextThatIsNotUtf8StaysText) {
     addModel({{{"classname", "func_door"}, {"targetname", "t\xfcr"}, {"k\xe9y", "\"\n"}}});
     addQuad(kNoLightmap, "caf\xe9");
