@@ -98,6 +98,9 @@ FlagGroup compileFlags(CompileSettings& compile) {
              number("--min-samplesize", options.minSampleSize, kSampleSizeRange, "The finest that a map may ask for"),
              toggle("--leak-test", compile.leakTest, "Fail if the map is not sealed"),
              toggle("--keep-lights", options.keepLights, "Leave the lights among the game's entities"),
+             number("--smooth-angle", options.shadeAngle, kAngleRange, "Store smooth normals where edges bend less"),
+             toggle("--no-tjunction-repair", options.repairTJunctions, "Leave T-junctions"),
+             toggle("--no-subdivide", options.subdivide, "Ignore shaders' tessSize"),
              toggle("--no-merge", options.mergeSurfaces, "Keep each face a surface of its own")}};
 }
 

@@ -140,6 +140,9 @@ TEST(Q3map2Form, TheModeStandsAnywhereAndTheExtensionIsReplaced) {
     EXPECT_EQ(bsp.map, "maps/x.map");
     EXPECT_TRUE(bsp.compile.options.mergeSurfaces);
     EXPECT_EQ(bsp.compile.options.sampleSize, 12);
+    const CompileOptions options = request<BspRequest>("-notjunc -nosubdivide -np 45 x").compile.options;
+    EXPECT_FALSE(options.repairTJunctions || options.subdivide);
+    EXPECT_EQ(options.shadeAngle, 45);
     EXPECT_EQ(request<BspRequest>("-meta x").map, "x.map");
     EXPECT_EQ(request<BspRequest>("-meta X.MAP").map, "X.MAP");
     EXPECT_EQ(request<LightRequest>("--threads 2 --json -scale 2 -light x.map").bsp, "x.bsp");
