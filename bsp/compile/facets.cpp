@@ -146,7 +146,9 @@ void smoothNormals(Facets& all) {
                     sum += other->normal;
                 }
             }
-            corner.normal = unitOr(sum, facet.normal);
+            // At a sharp tip, the neighbours can outweigh the facet and turn its normal to the back.
+            const DVec3 smooth = unitOr(sum, facet.normal);
+            corner.normal = glm::dot(smooth, facet.normal) > 0.01 ? smooth : facet.normal;
         }
     }
 }
