@@ -80,14 +80,14 @@ std::vector<Candidate> candidatesAmong(const Faces& faces) {
     return candidates;
 }
 
-/// A good plane uses up much wall and cuts few other faces: it then ends at walls, and makes few and small portals.
+/// A good plane uses up many faces and cuts few, which makes few portals. Area and balance mostly break ties.
 double merit(const Candidate& candidate, const Faces& faces, double largestArea) {
     std::array<int, 4> counts{};
     for (const Face& face : faces)
         ++counts[static_cast<int>(placeOf(face, candidate.plane))];
     const auto [front, back, on, across] = counts;
     const bool axial = largest(glm::abs(candidate.plane.normal)) == 1;
-    return on - across + (axial ? 1 : 0) + 4 * candidate.area / largestArea + 0.02 * std::min(front, back);
+    return on - 3 * across + (axial ? 1 : 0) + 0.5 * candidate.area / largestArea + 0.03 * std::min(front, back);
 }
 
 DPlane bestPlane(const Faces& faces) {
