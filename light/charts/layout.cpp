@@ -1,0 +1,203 @@
+#include "q3kiln/light/charts/layout.h"
+
+#include "q3kiln/core/parallel.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace q3kiln {
+namespace {
+
+/// One sheet's share of a Layout, with receivers counted from 0.
+struct SheetLayout {
+    std::vector<Chart> charts;
+    std::vector<Receiver> receivers;
+    std::vector<IVec2> latticePoints;
+    std::vector<Cell> cells;
+
+    int add(const Receiver& receiver, const IVec2& point) {
+        receivers.push_back(receiver);
+        latticePoints.push_back(point);
+        return static_cast<int>(receivers.size()) - 1;
+    }
+};
+
+void addCells(const Chart& chart, const std::vector<Barrier>& barriers, std::vector<Cell>& cells) {
+    const auto width = static_cast<std::size_t>(chart.box.size.x);
+    std::vector<bool> blocked(2 * chart.receivers.size());
+    for (const Barrier& barrier : barriers)
+        blocked[2 * barrier.from + (barrier.to == barrier.from + 1 ? 0 : 1)] = true;
+    for (int y = 0; y + 1 < chart.box.size.y; ++y) {
+        for (int x = 0; x + 1 < chart.box.size.x; ++x) {
+            const std::size_t at = y * width + x;
+            Cell cell{};
+            for (int corner = 0; corner < 4; ++corner)
+                cell[phaseOf(chart.box.min + IVec2(x + corner % 2, y + corner / 2))] =
+                    chart.receivers[at + corner % 2 + corner / 2 * width];
+            if (*std::min_element(cell.begin(), cell.end()) >= 0 && !blocked[2 * at] && !blocked[2 * at + 1] &&
+                !blocked[2 * (at + 1) + 1] && !blocked[2 * (at + width)])
+                cells.push_back(cell);
+        }
+    }
+}
+
+/// The parts of a sheet's fragments that lie in a piece of it.
+std::vector<Fragment> fragmentsOf(const Piece& piece, const Sheet& sheet, const std::vector<Fragment>& fragments) {
+    std::vector<Fragment> parts;
+    for (const ChartTriangle& triangle : piece) {
+        auto fragment = std::partition_point(fragments.begin(), fragments.end(),
+                                             [&](const Fragment& other) { return other.source < triangle.source; });
+        for (; fragment != fragments.end() && fragment->source == triangle.source; ++fragment) {
+            Polygon part = fragment->polygon;
+            if (triangle.uv != sheet.triangles[triangle.source].uv) {
+                const Polygon border = counterClockwise(triangle.uv);
+                for (int edge = 0; edge < 3; ++edge) {
+                    const Vec2 along = glm::normalize(border[(edge + 1) % 3] - border[edge]);
+                    const Vec2 inward{-along.y, along.x};
+                    part = frontPart(part, {inward, glm::dot(inward, border[edge])}, 1e-3F);
+                }
+            }
+            if (!part.empty())
+                parts.push_back({triangle.source, std::move(part)});
+        }
+    }
+    return parts;
+}
+
+SheetLayout layOutSheet(const Sheet& sheet, const BakeScene& scene, int maxSide) {
+    const std::vector<Fragment> fragments = openFragments(sheet, scene);
+    SampleGrid whole = placeSamples(sheet, fragments, latticeAround(sheet.triangles), scene);
+    const std::vector<Barrier> barriers = findBarriers(whole, scene);
+    std::vector<Piece> pieces = cutSheet(sheet, findThinWalls(sheet, whole, barriers, scene), maxSide);
+
+    SheetLayout layout;
+    std::vector<int> shared(whole.samples.size(), -1);
+    const auto sharedReceiver = [&](const IVec2& point) {
+        const std::size_t index = whole.box.index(point);
+        if (shared[index] < 0 && whole.samples[index].source >= 0)
+            shared[index] = layout.add(whole.samples[index].receiver, point);
+        return shared[index];
+    };
+    if (pieces.size() == 1 && latticeAround(pieces[0]).size == whole.box.size) {
+        Chart& chart = layout.charts.emplace_back(Chart{.triangles = std::move(pieces[0]), .box = whole.box});
+        for (std::size_t index = 0; index < whole.samples.size(); ++index)
+            chart.receivers.push_back(sharedReceiver(whole.box.point(index)));
+        addCells(chart, barriers, layout.cells);
+        return layout;
+    }
+
+    for (Piece& piece : pieces) {
+        Chart& chart = layout.charts.emplace_back(Chart{.box = latticeAround(piece)});
+        SampleGrid own = placeSamples(sheet, fragmentsOf(piece, sheet, fragments), chart.box, scene);
+        findBarriers(own, scene);
+        chart.triangles = std::move(piece);
+        chart.receivers.assign(own.samples.size(), -1);
+        for (std::size_t index = 0; index < own.samples.size(); ++index) {
+            Sample& sample = own.samples[index];
+            const IVec2 point = chart.box.point(index);
+            if (sample.source < 0)
+                continue;
+            // The sheet's own sample serves unless it is on the far side of a wall.
+            const Sample* common = whole.box.contains(point) ? &whole.samples[whole.box.index(point)] : nullptr;
+            const Vec3& here = sample.receiver.position;
+            if (common != nullptr && common->source >= 0 &&
+                (common->receiver.position == here || !scene.occluders().opaque().blocked({here, common->receiver.position - here, 0, 1}))) {
+                sample = *common;
+                chart.receivers[index] = sharedReceiver(point);
+            } else {
+                chart.receivers[index] = layout.add(sample.receiver, point);
+            }
+        }
+        addCells(chart, findBarriers(own, scene), layout.cells);
+    }
+    return layout;
+}
+
+/// A vertex is lit a little way into one of its triangles, as near as is open.
+std::vector<std::optional<Receiver>> vertexReceivers(const BakeSurface& surface, int index, const Solids& solids) {
+    std::vector<std::optional<Receiver>> receivers(surface.mesh.vertices.size());
+    for (const float inset : {0.5F, 4.0F, 16.0F, std::numeric_limits<float>::max()}) {
+        for (int triangle = 0; triangle < surface.triangleCount(); ++triangle) {
+            for (int corner = 0; corner < 3; ++corner) {
+                std::optional<Receiver>& receiver = receivers[surface.mesh.indices[3 * triangle + corner]];
+                if (receiver)
+                    continue;
+                const Triangle corners = surface.triangle(triangle);
+                const Vertex& vertex = surface.corner(triangle, corner);
+                const Vec3 inward = (corners[0] + corners[1] + corners[2]) / 3.0F - vertex.position;
+                const Vec3 position = vertex.position + inward / std::max(1.0F, glm::length(inward) / inset) +
+                                      unitOr(areaVector(corners), vertex.normal) * surface.reception.sampleOffset;
+                if (solids.isOpen(position))
+                    receiver = Receiver{position, vertex.normal, vertex.st, index, 0};
+            }
+        }
+    }
+    return receivers;
+}
+
+void addVertices(const BakeScene& scene, Layout& layout) {
+    const std::vector<BakeSurface>& surfaces = scene.surfaces();
+    std::vector<std::vector<std::optional<Receiver>>> placed(surfaces.size());
+    parallelFor(surfaces.size(), [&](std::size_t index) {
+        if (surfaces[index].drawn && !surfaces[index].lightmapped)
+            placed[index] = vertexReceivers(surfaces[index], static_cast<int>(index), scene.solids());
+    });
+    layout.vertexReceivers.resize(surfaces.size());
+    for (std::size_t index = 0; index < surfaces.size(); ++index) {
+        for (const std::optional<Receiver>& receiver : placed[index]) {
+            layout.vertexReceivers[index].push_back(receiver ? static_cast<int>(layout.receivers.size()) : -1);
+            if (receiver)
+                layout.receivers.push_back(*receiver);
+        }
+    }
+    layout.latticePoints.resize(layout.receivers.size(), IVec2{0});
+}
+
+void checkSize(const std::vector<Sheet>& sheets) {
+    double texels = 0;
+    for (const Sheet& sheet : sheets)
+        texels += static_cast<double>(latticeAround(sheet.triangles).area());
+    if (texels > static_cast<double>(kMaxLuxels))
+        throw Error(fmt::format("the lightmaps would need {:.0f} luxels, and the limit is {}; raise the sample size or "
+                                "the _lightmapscale of the largest surfaces", texels, kMaxLuxels));
+}
+
+} // namespace
+
+Layout layOut(const BakeScene& scene, int maxChartSide, Diagnostics& diagnostics) {
+    Layout layout;
+    layout.sheets = formSheets(scene.level(), scene.surfaces(), maxChartSide);
+    checkSize(layout.sheets);
+    std::vector<SheetLayout> parts(layout.sheets.size());
+    {
+        Progress progress(diagnostics, "charts", parts.size());
+        parallelFor(parts.size(), [&](std::size_t sheet) {
+            parts[sheet] = layOutSheet(layout.sheets[sheet], scene, maxChartSide);
+            progress.advance();
+        });
+    }
+    for (const SheetLayout& part : parts)
+        layout.luxelCount += part.receivers.size();
+    layout.receivers.reserve(layout.luxelCount + layout.luxelCount / 8);
+    layout.latticePoints.reserve(layout.receivers.capacity());
+    layout.cells.reserve(layout.luxelCount);
+    for (std::size_t sheet = 0; sheet < parts.size(); ++sheet) {
+        SheetLayout part = std::move(parts[sheet]);
+        const int first = static_cast<int>(layout.receivers.size());
+        layout.receivers.insert(layout.receivers.end(), part.receivers.begin(), part.receivers.end());
+        layout.latticePoints.insert(layout.latticePoints.end(), part.latticePoints.begin(), part.latticePoints.end());
+        for (const Cell& cell : part.cells)
+            layout.cells.push_back({cell[0] + first, cell[1] + first, cell[2] + first, cell[3] + first});
+        for (Chart& chart : part.charts) {
+            chart.sheet = static_cast<int>(sheet);
+            for (int& receiver : chart.receivers)
+                receiver += receiver < 0 ? 0 : first;
+            layout.charts.push_back(std::move(chart));
+        }
+    }
+    addVertices(scene, layout);
+    return layout;
+}
+
+} // namespace q3kiln

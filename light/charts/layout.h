@@ -1,0 +1,48 @@
+#pragma once
+
+#include "q3kiln/core/diagnostics.h"
+#include "q3kiln/light/charts/cutting.h"
+
+#include <vector>
+
+namespace q3kiln {
+
+/// A rectangle of texels, and the triangles that are lit by it.
+struct Chart {
+    int sheet = 0;
+    Piece triangles;
+    LatticeBox box;
+    /// For each texel, its receiver; -1 where no open part of the triangles reads it.
+    std::vector<int> receivers;
+};
+
+/// Four receivers at the corners of a square of the lattice, with nothing between them. Light is filtered within
+/// cells only, so it never passes a wall. They are in the order of their phases.
+using Cell = std::array<int, 4>;
+
+/// Every point at which the surfaces of a level are lit. It does not depend on the lights.
+struct Layout {
+    std::vector<Sheet> sheets;
+    std::vector<Chart> charts;
+    /// Charts that meet in the open share their receivers there, so they have no seam.
+    std::vector<Receiver> receivers;
+    /// For each receiver, its lattice point; zero for a vertex.
+    std::vector<IVec2> latticePoints;
+    std::vector<Cell> cells;
+    /// For each vertex-lit surface, the receiver of each vertex of its mesh; -1 for one that is buried.
+    std::vector<std::vector<int>> vertexReceivers;
+    std::size_t luxelCount = 0; ///< the receivers before this are luxels, the others vertices
+};
+
+/// Which of the four corners of a cell a lattice point is. Neighbours of different phases take different samples.
+inline int phaseOf(const IVec2& latticePoint) {
+    return (latticePoint.x & 1) + 2 * (latticePoint.y & 1);
+}
+
+/// More than this many texels would take minutes and gigabytes.
+constexpr std::size_t kMaxLuxels = std::size_t{1} << 25;
+
+/// Throws Error if the charts would have more than kMaxLuxels texels.
+Layout layOut(const BakeScene& scene, int maxChartSide, Diagnostics& diagnostics);
+
+} // namespace q3kiln

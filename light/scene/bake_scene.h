@@ -1,0 +1,41 @@
+#pragma once
+
+#include "q3kiln/light/scene/solids.h"
+#include "q3kiln/light/scene/surfaces.h"
+#include "q3kiln/light/scene/textures.h"
+#include "q3kiln/light/trace/occluders.h"
+
+#include <map>
+#include <optional>
+
+namespace q3kiln {
+
+/// The shadow group of the world, of the lightgrid, and of every surface that names no other.
+constexpr int kWorldShadows = 1;
+
+/// Everything in a level that light meets. It does not depend on the lights. The level and the assets must outlive it.
+class BakeScene {
+public:
+    BakeScene(const Level& level, const Assets& assets, const Vec3& worldAmbient, const LightOptions& options);
+    BakeScene(const BakeScene&) = delete;
+    BakeScene& operator=(const BakeScene&) = delete;
+    ~BakeScene() = default;
+
+    const Level& level() const { return level_; }
+    const std::vector<BakeSurface>& surfaces() const { return surfaces_; }
+    const Solids& solids() const { return solids_; }
+    const LightTextures& textures() const { return *textures_; }
+    /// `shadowGroup` is that of some surface, or the world's.
+    const Occluders& occluders(int shadowGroup = kWorldShadows) const { return occluders_.at(shadowGroup); }
+    /// Whether a ray that meets nothing sees the sky.
+    bool voidIsSky() const { return level_.source && !level_.source->sealed; }
+
+private:
+    const Level& level_;
+    std::vector<BakeSurface> surfaces_;
+    Solids solids_;
+    std::optional<LightTextures> textures_;
+    std::map<int, Occluders> occluders_;
+};
+
+} // namespace q3kiln

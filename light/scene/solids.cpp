@@ -1,0 +1,78 @@
+#include "q3kiln/light/scene/solids.h"
+
+#include "q3kiln/bsp/level_queries.h"
+
+#include <algorithm>
+
+namespace q3kiln {
+
+Solids::Solids(const Level& level, const Assets& assets) : level_(level), solids_(level.brushes.size()) {
+    constexpr std::uint32_t kLetsLightIn = contents::kTranslucent | contents::kLiquid | contents::kFog |
+                                           contents::kPlayerClip | contents::kMonsterClip | contents::kBotClip;
+    std::vector<bool> clear;
+    clear.reserve(level.shaders.size());
+    for (const LevelShader& shader : level.shaders)
+        clear.push_back((shader.contents & kLetsLightIn) != 0 || assets.shader(shader.name).translucent);
+
+    const Model& world = level.models[0];
+    for (int index = world.firstBrush; index < world.firstBrush + world.brushCount; ++index) {
+        const Brush& brush = level.brushes[index];
+        const auto isClear = [&](const BrushSide& side) { return clear[side.shader]; };
+        if (brush.sides.size() < 6 || clear[brush.shader] || std::any_of(brush.sides.begin(), brush.sides.end(), isClear))
+            continue;
+        Solid& solid = solids_[index];
+        solid.planes.reserve(brush.sides.size());
+        for (const BrushSide& side : brush.sides)
+            solid.planes.push_back({level.planes[side.plane].normal, level.planes[side.plane].dist + kMargin});
+        for (int axis = 0; axis < 3; ++axis) {
+            solid.bounds.min[axis] = -solid.planes[2 * axis].dist;
+            solid.bounds.max[axis] = solid.planes[2 * axis + 1].dist;
+        }
+    }
+}
+
+int Solids::clusterAt(const Vec3& point) const {
+    return level_.leaves[leafAt(level_, point)].cluster;
+}
+
+bool Solids::isOpen(const Vec3& point) const {
+    const Leaf& leaf = level_.leaves[leafAt(level_, point)];
+    const auto holdsPoint = [&](int brush) {
+        const Solid& solid = solids_[brush];
+        return solid.bounds.contains(point) && std::all_of(solid.planes.begin(), solid.planes.end(),
+                                                           [&](const Plane& side) { return side.distanceTo(point) < 0; });
+    };
+    return leaf.cluster >= 0 && std::none_of(leaf.brushes.begin(), leaf.brushes.end(), holdsPoint);
+}
+
+std::vector<const Solids::Solid*> Solids::near(const Bounds& box) const {
+    const Vec3 centre = box.centre();
+    const Vec3 reach = box.size() * 0.5F + 2 * kMargin;
+    std::vector<const Solid*> found;
+    std::vector<int> pending;
+    pending.reserve(32);
+    pending.push_back(0);
+    while (!pending.empty()) {
+        const int index = pending.back();
+        pending.pop_back();
+        if (index < 0) {
+            for (const int brush : level_.leaves[-index - 1].brushes)
+                if (solids_[brush].bounds.overlaps(box))
+                    found.push_back(&solids_[brush]);
+            continue;
+        }
+        const Node& node = level_.nodes[index];
+        const Plane& plane = level_.planes[node.plane];
+        const float distance = plane.distanceTo(centre);
+        const float radius = glm::dot(glm::abs(plane.normal), reach);
+        if (distance > -radius)
+            pending.push_back(node.children[0]);
+        if (distance < radius)
+            pending.push_back(node.children[1]);
+    }
+    std::sort(found.begin(), found.end());
+    found.erase(std::unique(found.begin(), found.end()), found.end());
+    return found;
+}
+
+} // namespace q3kiln
