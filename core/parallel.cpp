@@ -13,6 +13,12 @@ void parallelFor(std::size_t count, const std::function<void(std::size_t)>& body
     tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, body); });
 }
 
+void parallelForRanges(std::size_t count, const std::function<void(std::size_t, std::size_t)>& body) {
+    constexpr std::size_t kRun = 2048;
+    parallelFor((count + kRun - 1) / kRun,
+                [&](std::size_t run) { body(run * kRun, std::min(count, (run + 1) * kRun)); });
+}
+
 void parallelInvoke(const std::function<void()>& first, const std::function<void()>& second) {
     tbb::this_task_arena::isolate([&] { tbb::parallel_invoke(first, second); });
 }

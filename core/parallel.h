@@ -8,6 +8,9 @@ namespace q3kiln {
 /// Calls `body(i)` for each i below `count`, in any order and on any thread. An exception reaches the caller.
 void parallelFor(std::size_t count, const std::function<void(std::size_t)>& body);
 
+/// For work too small to call a function for each item: `body(first, end)` gets runs of a few thousand of them.
+void parallelForRanges(std::size_t count, const std::function<void(std::size_t, std::size_t)>& body);
+
 /// Runs both, at once if a thread is free.
 void parallelInvoke(const std::function<void()>& first, const std::function<void()>& second);
 

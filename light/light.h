@@ -13,8 +13,7 @@ namespace q3kiln {
 
 /// A level's light before it is clamped and rounded, in the units of lightmap bytes.
 struct Lighting {
-    std::vector<FloatImage> lightmaps;       ///< as Level::lightmaps
-    std::vector<std::vector<Vec3>> vertices; ///< for each surface, its vertices' steady light
+    std::vector<FloatImage> lightmaps; ///< as Level::lightmaps
 };
 
 struct BakeCounts {

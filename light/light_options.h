@@ -62,6 +62,10 @@ struct LightOptions {
     std::optional<float> sampleSize;
     float sampleScale = 1;
     int pageSize = 128;
+    /// Texels around each chart that repeat its border, for engines that mipmap lightmaps.
+    int chartPadding = 1;
+    /// Make lookups agree along smooth edges between charts.
+    bool stitch = true;
     /// Samples along each side of a luxel at the edge of a shadow. Unset: as the quality says.
     std::optional<int> supersampling;
     /// Blur direct light over neighbouring luxels.

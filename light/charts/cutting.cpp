@@ -39,7 +39,8 @@ std::array<Piece, 2> divide(const Piece& piece, const Line& line, const MustCut&
             continue;
         }
         for (int side = 0; side < 2; ++side) {
-            const Polygon part = frontPart({triangle.uv.begin(), triangle.uv.end()}, side == 0 ? line : line.flipped(), 1e-3F);
+            const Polygon part =
+                frontPart({triangle.uv.begin(), triangle.uv.end()}, side == 0 ? line : line.flipped(), 1e-3F);
             for (std::size_t corner = 2; corner < part.size(); ++corner)
                 halves[side].push_back({triangle.source, {part[0], part[corner - 1], part[corner]}});
         }
@@ -78,7 +79,8 @@ std::array<Piece, 2> divideAtWall(const Piece& piece, const ThinWall& wall) {
     const float face = wall.halfThickness + 1e-3F;
     return divide(piece, wall.middle, [&](const ChartTriangle& triangle, const Span& across) {
         const Span span = spanOf(triangle.uv, along);
-        return across.min < -face && across.max > face && span.max > length.min - kWallReach && span.min < length.max + kWallReach;
+        return across.min < -face && across.max > face && span.max > length.min - kWallReach &&
+               span.min < length.max + kWallReach;
     });
 }
 

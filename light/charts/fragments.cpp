@@ -33,7 +33,8 @@ using SolidList = std::vector<const Solids::Solid*>;
 bool touches(const Polygon& polygon, const Bounds& bounds, const Solids::Solid& solid, const Lifted& lifted) {
     const auto separates = [&](const Plane& plane) {
         const Line line = lifted.lineOf(plane);
-        return std::all_of(polygon.begin(), polygon.end(), [&](const Vec2& corner) { return line.side(corner) > -kOnPlane; });
+        return std::all_of(polygon.begin(), polygon.end(),
+                           [&](const Vec2& corner) { return line.side(corner) > -kOnPlane; });
     };
     return solid.bounds.overlaps(bounds) && std::none_of(solid.planes.begin(), solid.planes.end(), separates);
 }
@@ -62,7 +63,8 @@ std::vector<Polygon> subtract(Polygon whole, const SolidList& nearby, const Lift
         solids.erase(middle);
         for (const Plane& plane : solid.planes) {
             const Line line = lifted.lineOf(plane);
-            if (std::none_of(rest.begin(), rest.end(), [&](const Vec2& corner) { return line.side(corner) > kOnPlane; }))
+            if (std::none_of(rest.begin(), rest.end(),
+                             [&](const Vec2& corner) { return line.side(corner) > kOnPlane; }))
                 continue;
             if (Polygon outside = frontPart(rest, line, kOnPlane); !outside.empty())
                 add(std::move(outside), solids);
@@ -94,7 +96,8 @@ std::vector<Fragment> openFragments(const Sheet& sheet, const BakeScene& scene) 
         const SolidList nearby = scene.solids().near(lifted.boundsOf(whole));
         for (Polygon& polygon : subtract(std::move(whole), nearby, lifted)) {
             // Brushes seal the level, so what they leave is either all inside it or all in the void.
-            if (area(polygon) * unitsPerArea < kSmallestArea || scene.solids().clusterAt(lifted.at(centre(polygon))) < 0)
+            if (area(polygon) * unitsPerArea < kSmallestArea ||
+                scene.solids().clusterAt(lifted.at(centre(polygon))) < 0)
                 continue;
             for (Vec2& corner : polygon)
                 corner += flat.uv[0];

@@ -102,7 +102,8 @@ SheetLayout layOutSheet(const Sheet& sheet, const BakeScene& scene, int maxSide)
             const Sample* common = whole.box.contains(point) ? &whole.samples[whole.box.index(point)] : nullptr;
             const Vec3& here = sample.receiver.position;
             if (common != nullptr && common->source >= 0 &&
-                (common->receiver.position == here || !scene.occluders().opaque().blocked({here, common->receiver.position - here, 0, 1}))) {
+                (common->receiver.position == here ||
+                 !scene.occluders().opaque().blocked({here, common->receiver.position - here, 0, 1}))) {
                 sample = *common;
                 chart.receivers[index] = sharedReceiver(point);
             } else {
@@ -160,7 +161,8 @@ void checkSize(const std::vector<Sheet>& sheets) {
         texels += static_cast<double>(latticeAround(sheet.triangles).area());
     if (texels > static_cast<double>(kMaxLuxels))
         throw Error(fmt::format("the lightmaps would need {:.0f} luxels, and the limit is {}; raise the sample size or "
-                                "the _lightmapscale of the largest surfaces", texels, kMaxLuxels));
+                                "the _lightmapscale of the largest surfaces",
+                                texels, kMaxLuxels));
 }
 
 } // namespace
@@ -197,6 +199,11 @@ Layout layOut(const BakeScene& scene, int maxChartSide, Diagnostics& diagnostics
         }
     }
     addVertices(scene, layout);
+    if (scene.level().visibility.clusters > 0)
+        parallelForRanges(layout.receivers.size(), [&](std::size_t first, std::size_t end) {
+            for (std::size_t index = first; index < end; ++index)
+                layout.receivers[index].cluster = scene.solids().clusterAt(layout.receivers[index].position);
+        });
     return layout;
 }
 

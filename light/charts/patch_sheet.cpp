@@ -43,8 +43,9 @@ std::vector<float> spacedByLength(const Surface& patch, int direction, float sam
     }
     const float length = places.back();
     // Never fewer luxels than control points, so that a thin pipe is still shaded all the way round.
-    const float steps = std::min(std::max(std::ceil(length / sampleSize - kLatticeEpsilon), static_cast<float>(along - 1)),
-                                 static_cast<float>(maxSide - 1));
+    const float steps =
+        std::min(std::max(std::ceil(length / sampleSize - kLatticeEpsilon), static_cast<float>(along - 1)),
+                 static_cast<float>(maxSide - 1));
     for (float& place : places)
         place *= steps / length;
     return places;

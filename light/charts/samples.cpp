@@ -69,7 +69,8 @@ void rasterise(const Fragment& fragment, float inset, SampleGrid& grid, std::vec
                     continue;
                 distance = std::numeric_limits<float>::max();
                 for (const Edge& edge : edges) {
-                    const float t = glm::clamp(glm::dot(point - edge.from, edge.along) * edge.inverseLengthSquared, 0.0F, 1.0F);
+                    const float t =
+                        glm::clamp(glm::dot(point - edge.from, edge.along) * edge.inverseLengthSquared, 0.0F, 1.0F);
                     const Vec2 onEdge = edge.from + edge.along * t;
                     if (const float squared = glm::dot(onEdge - point, onEdge - point); squared < distance) {
                         distance = squared;
@@ -88,7 +89,8 @@ void rasterise(const Fragment& fragment, float inset, SampleGrid& grid, std::vec
     }
 }
 
-Receiver receiverAt(const SheetTriangle& flat, const Vec2& uv, const BakeSurface& surface, const Vec3& faceNormal, float size) {
+Receiver receiverAt(const SheetTriangle& flat, const Vec2& uv, const BakeSurface& surface, const Vec3& faceNormal,
+                    float size) {
     const Vec3 weights = barycentric(flat.uv, uv);
     const Vertex& a = surface.corner(flat.triangle, 0);
     const Vertex& b = surface.corner(flat.triangle, 1);
@@ -96,7 +98,8 @@ Receiver receiverAt(const SheetTriangle& flat, const Vec2& uv, const BakeSurface
     const bool flatShaded = a.normal == b.normal && a.normal == c.normal;
     return {a.position + (b.position - a.position) * weights.y + (c.position - a.position) * weights.z +
                 faceNormal * surface.reception.sampleOffset,
-            flatShaded ? a.normal : unitOr(a.normal * weights.x + b.normal * weights.y + c.normal * weights.z, faceNormal),
+            flatShaded ? a.normal
+                       : unitOr(a.normal * weights.x + b.normal * weights.y + c.normal * weights.z, faceNormal),
             a.st * weights.x + b.st * weights.y + c.st * weights.z, flat.surface, size};
 }
 

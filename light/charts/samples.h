@@ -14,6 +14,7 @@ struct Receiver {
     Vec2 st{0};
     int surface = -1;
     float size = 0; ///< the width of the square that it stands for; 0 for a point
+    int cluster = -1;
 };
 
 /// A part of a sheet's triangle that is in open air.

@@ -46,8 +46,9 @@ std::vector<std::size_t> receptionNumbers(const std::vector<BakeSurface>& surfac
     std::vector<std::size_t> numbers;
     for (const BakeSurface& surface : surfaces) {
         std::vector<std::size_t>& known = firstByModel[surface.reception.model];
-        const auto same = std::find_if(known.begin(), known.end(),
-                                       [&](std::size_t other) { return surfaces[other].reception == surface.reception; });
+        const auto same = std::find_if(known.begin(), known.end(), [&](std::size_t other) {
+            return surfaces[other].reception == surface.reception;
+        });
         numbers.push_back(same != known.end() ? *same : known.emplace_back(numbers.size()));
     }
     return numbers;
@@ -106,9 +107,9 @@ void addUnfolded(Sheet sheet, int axis, const std::vector<BakeSurface>& surfaces
         sheets.push_back(std::move(sheet));
         return;
     }
-    std::stable_sort(sheet.triangles.begin(), sheet.triangles.end(), [&](const SheetTriangle& a, const SheetTriangle& b) {
-        return depthOf(a, Vec3{1}) < depthOf(b, Vec3{1});
-    });
+    std::stable_sort(
+        sheet.triangles.begin(), sheet.triangles.end(),
+        [&](const SheetTriangle& a, const SheetTriangle& b) { return depthOf(a, Vec3{1}) < depthOf(b, Vec3{1}); });
     const auto middle = sheet.triangles.begin() + static_cast<std::ptrdiff_t>(sheet.triangles.size() / 2);
     addUnfolded({{sheet.triangles.begin(), middle}, sheet.sampleSize}, axis, surfaces, sheets);
     addUnfolded({{middle, sheet.triangles.end()}, sheet.sampleSize}, axis, surfaces, sheets);

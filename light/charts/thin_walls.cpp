@@ -17,7 +17,8 @@ Vec2 latticeNormal(const SheetTriangle& flat, const Triangle& corners, const Vec
     const Vec2 third = flat.uv[2] - flat.uv[0];
     const float toSecond = glm::dot(normal, corners[1] - corners[0]);
     const float toThird = glm::dot(normal, corners[2] - corners[0]);
-    const Vec2 gradient = Vec2(toSecond * third.y - toThird * second.y, toThird * second.x - toSecond * third.x) / doubleArea(flat.uv);
+    const Vec2 gradient =
+        Vec2(toSecond * third.y - toThird * second.y, toThird * second.x - toSecond * third.x) / doubleArea(flat.uv);
     return unitOr(Vec3(gradient, 0), Vec3{1, 0, 0});
 }
 
@@ -27,7 +28,8 @@ bool isTall(const Receiver& a, const Receiver& b, const RayScene& opaque) {
            opaque.blocked({b.position, up, 0, 1});
 }
 
-std::optional<ThinWall> wallAt(const Barrier& barrier, const Sheet& sheet, const SampleGrid& grid, const BakeScene& scene) {
+std::optional<ThinWall> wallAt(const Barrier& barrier, const Sheet& sheet, const SampleGrid& grid,
+                               const BakeScene& scene) {
     const Sample& from = grid.samples[barrier.from];
     const Sample& to = grid.samples[barrier.to];
     const Vec3 step = to.receiver.position - from.receiver.position;
@@ -74,7 +76,8 @@ std::vector<ThinWall> findThinWalls(const Sheet& sheet, const SampleGrid& grid, 
         std::optional<ThinWall> part = wallAt(barrier, sheet, grid, scene);
         if (!part)
             continue;
-        const auto wall = std::find_if(walls.rbegin(), walls.rend(), [&](const ThinWall& known) { return continues(known, *part); });
+        const auto wall =
+            std::find_if(walls.rbegin(), walls.rend(), [&](const ThinWall& known) { return continues(known, *part); });
         if (wall == walls.rend()) {
             walls.push_back(std::move(*part));
         } else {

@@ -1,5 +1,7 @@
 #include "q3kiln/light/preview/material.h"
 
+#include "q3kiln/light/scene/sky_box.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -40,15 +42,6 @@ Vec2 cloudSt(const Vec3& direction, float height) {
     const Vec3 unit = glm::clamp((direction * distance + Vec3{0, 0, kRadius}) / (kRadius + height), -1.F, 1.F);
     return {std::acos(unit.x), std::acos(unit.y)};
 }
-
-struct BoxSide {
-    const char* suffix;
-    Vec3 right;
-    Vec3 up;
-};
-constexpr BoxSide kBoxSides[] = {{"_rt", {0, -1, 0}, {0, 0, 1}},  {"_lf", {0, 1, 0}, {0, 0, 1}},
-                                 {"_bk", {1, 0, 0}, {0, 0, 1}},   {"_ft", {-1, 0, 0}, {0, 0, 1}},
-                                 {"_up", {0, -1, 0}, {-1, 0, 0}}, {"_dn", {0, -1, 0}, {1, 0, 0}}};
 
 } // namespace
 

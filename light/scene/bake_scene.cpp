@@ -8,19 +8,19 @@
 namespace q3kiln {
 
 BakeScene::BakeScene(const Level& level, const Assets& assets, const Vec3& worldAmbient, const LightOptions& options)
-    : level_(level), surfaces_(bakeSurfaces(level, assets, worldAmbient, options)), solids_(level, assets) {
-    std::set<int> groups{kWorldShadows};
+    : level_(level), surfaces_(bakeSurfaces(level, assets, worldAmbient, options)), solids_(level, assets),
+      gridShadowGroup_(options.shadows ? kWorldShadows : 0) {
+    std::set<int> groups{kWorldShadows, gridShadowGroup_};
     for (const BakeSurface& surface : surfaces_)
         groups.insert(surface.reception.shadowGroup);
-    if (!options.shadows)
-        groups.insert(0);
 
     const auto buildOccluders = [&] {
         std::vector<bool> blocksForAll;
         for (const BakeSurface& surface : surfaces_) {
             const auto blocks = [&](int group) { return group == 0 || castsOn(surface.castShadows, group); };
-            blocksForAll.push_back(surface.drawn && !surface.patch && surface.triangleCount() > 0 &&
-                                   (surface.sky || (!surface.translucent && std::all_of(groups.begin(), groups.end(), blocks))));
+            blocksForAll.push_back(
+                surface.drawn && !surface.patch && surface.triangleCount() > 0 &&
+                (surface.sky || (!surface.translucent && std::all_of(groups.begin(), groups.end(), blocks))));
         }
         const std::vector<Triangle> hull = solidHull(level, blocksForAll);
         for (const int group : groups)

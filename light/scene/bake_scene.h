@@ -27,6 +27,7 @@ public:
     const LightTextures& textures() const { return *textures_; }
     /// `shadowGroup` is that of some surface, or the world's.
     const Occluders& occluders(int shadowGroup = kWorldShadows) const { return occluders_.at(shadowGroup); }
+    int gridShadowGroup() const { return gridShadowGroup_; }
     /// Whether a ray that meets nothing sees the sky.
     bool voidIsSky() const { return level_.source && !level_.source->sealed; }
 
@@ -34,6 +35,7 @@ private:
     const Level& level_;
     std::vector<BakeSurface> surfaces_;
     Solids solids_;
+    int gridShadowGroup_;
     std::optional<LightTextures> textures_;
     std::map<int, Occluders> occluders_;
 };

@@ -18,7 +18,8 @@ constexpr std::uint64_t mixHash(std::uint64_t seed, std::uint64_t value) {
 inline std::uint64_t mixHash(std::uint64_t seed, const Vec3& v, float steps) {
     for (int axis = 0; axis < 3; ++axis) {
         const float scaled = glm::clamp(v[axis] * steps, -1e15F, 1e15F);
-        seed = mixHash(seed, static_cast<std::uint64_t>(static_cast<std::int64_t>(scaled + (scaled < 0 ? -0.5F : 0.5F))));
+        seed =
+            mixHash(seed, static_cast<std::uint64_t>(static_cast<std::int64_t>(scaled + (scaled < 0 ? -0.5F : 0.5F))));
     }
     return seed;
 }

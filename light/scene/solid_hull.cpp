@@ -69,7 +69,8 @@ bool isCovered(const Level& level, const Winding& piece, const DPlane& plane, co
             std::vector<Winding> left;
             for (Winding& rest : bare) {
                 for (int edge = 0; edge < 3 && !rest.empty(); ++edge) {
-                    const DVec3 outward = unitOr(glm::cross(corners[(edge + 1) % 3] - corners[edge], plane.normal), DVec3{0});
+                    const DVec3 outward =
+                        unitOr(glm::cross(corners[(edge + 1) % 3] - corners[edge], plane.normal), DVec3{0});
                     SplitWinding halves = splitWinding(rest, {outward, glm::dot(outward, corners[edge])}, kOnPlane);
                     if (!halves.front.empty())
                         left.push_back(std::move(halves.front));
@@ -118,7 +119,8 @@ std::vector<Triangle> solidHull(const Level& level, const std::vector<bool>& blo
                 return;
             const DVec3 sink = facing.normal * kDepth;
             for (std::size_t corner = 2; corner < wall.size(); ++corner)
-                byNode[node].push_back({Vec3(wall[0] - sink), Vec3(wall[corner - 1] - sink), Vec3(wall[corner] - sink)});
+                byNode[node].push_back(
+                    {Vec3(wall[0] - sink), Vec3(wall[corner - 1] - sink), Vec3(wall[corner] - sink)});
         };
         const auto& children = level.nodes[node].children;
         distribute(level, children[0], nodeWinding(level, parents, index), plane.normal,

@@ -5,6 +5,35 @@
 #include <algorithm>
 
 namespace q3kiln {
+namespace {
+
+/// Whether `test` holds for a leaf that the box may touch.
+template <class Test>
+bool anyLeafIn(const Level& level, const Bounds& box, const Test& test) {
+    const Vec3 centre = box.centre();
+    const Vec3 reach = box.size() * 0.5F;
+    std::vector<int> pending;
+    for (int index = 0;;) {
+        while (index >= 0) {
+            const Node& node = level.nodes[index];
+            const Plane& plane = level.planes[node.plane];
+            const float distance = plane.distanceTo(centre);
+            if (std::abs(distance) < glm::dot(glm::abs(plane.normal), reach)) {
+                pending.reserve(32);
+                pending.push_back(node.children[distance < 0 ? 0 : 1]);
+            }
+            index = node.children[distance < 0 ? 1 : 0];
+        }
+        if (test(level.leaves[-index - 1]))
+            return true;
+        if (pending.empty())
+            return false;
+        index = pending.back();
+        pending.pop_back();
+    }
+}
+
+} // namespace
 
 Solids::Solids(const Level& level, const Assets& assets) : level_(level), solids_(level.brushes.size()) {
     constexpr std::uint32_t kLetsLightIn = contents::kTranslucent | contents::kLiquid | contents::kFog |
@@ -18,7 +47,8 @@ Solids::Solids(const Level& level, const Assets& assets) : level_(level), solids
     for (int index = world.firstBrush; index < world.firstBrush + world.brushCount; ++index) {
         const Brush& brush = level.brushes[index];
         const auto isClear = [&](const BrushSide& side) { return clear[side.shader]; };
-        if (brush.sides.size() < 6 || clear[brush.shader] || std::any_of(brush.sides.begin(), brush.sides.end(), isClear))
+        if (brush.sides.size() < 6 || clear[brush.shader] ||
+            std::any_of(brush.sides.begin(), brush.sides.end(), isClear))
             continue;
         Solid& solid = solids_[index];
         solid.planes.reserve(brush.sides.size());
@@ -39,37 +69,25 @@ bool Solids::isOpen(const Vec3& point) const {
     const Leaf& leaf = level_.leaves[leafAt(level_, point)];
     const auto holdsPoint = [&](int brush) {
         const Solid& solid = solids_[brush];
-        return solid.bounds.contains(point) && std::all_of(solid.planes.begin(), solid.planes.end(),
-                                                           [&](const Plane& side) { return side.distanceTo(point) < 0; });
+        return solid.bounds.contains(point) &&
+               std::all_of(solid.planes.begin(), solid.planes.end(),
+                           [&](const Plane& side) { return side.distanceTo(point) < 0; });
     };
     return leaf.cluster >= 0 && std::none_of(leaf.brushes.begin(), leaf.brushes.end(), holdsPoint);
 }
 
+bool Solids::hasOpenLeafIn(const Bounds& box) const {
+    return anyLeafIn(level_, box, [](const Leaf& leaf) { return leaf.cluster >= 0; });
+}
+
 std::vector<const Solids::Solid*> Solids::near(const Bounds& box) const {
-    const Vec3 centre = box.centre();
-    const Vec3 reach = box.size() * 0.5F + 2 * kMargin;
     std::vector<const Solid*> found;
-    std::vector<int> pending;
-    pending.reserve(32);
-    pending.push_back(0);
-    while (!pending.empty()) {
-        const int index = pending.back();
-        pending.pop_back();
-        if (index < 0) {
-            for (const int brush : level_.leaves[-index - 1].brushes)
-                if (solids_[brush].bounds.overlaps(box))
-                    found.push_back(&solids_[brush]);
-            continue;
-        }
-        const Node& node = level_.nodes[index];
-        const Plane& plane = level_.planes[node.plane];
-        const float distance = plane.distanceTo(centre);
-        const float radius = glm::dot(glm::abs(plane.normal), reach);
-        if (distance > -radius)
-            pending.push_back(node.children[0]);
-        if (distance < radius)
-            pending.push_back(node.children[1]);
-    }
+    anyLeafIn(level_, box.grown(2 * kMargin), [&](const Leaf& leaf) {
+        for (const int brush : leaf.brushes)
+            if (solids_[brush].bounds.overlaps(box))
+                found.push_back(&solids_[brush]);
+        return false;
+    });
     std::sort(found.begin(), found.end());
     found.erase(std::unique(found.begin(), found.end()), found.end());
     return found;

@@ -48,7 +48,8 @@ Vec3 LightTexture::albedoAt(const Vec2& st) const {
     return wrappedTexel(reduced, st);
 }
 
-LightTextures::LightTextures(const std::vector<BakeSurface>& surfaces, const Assets& assets, const LightOptions& options) {
+LightTextures::LightTextures(const std::vector<BakeSurface>& surfaces, const Assets& assets,
+                             const LightOptions& options) {
     std::vector<std::string> names;
     std::vector<bool> keepWhole;
     std::map<std::string, std::size_t> byName;

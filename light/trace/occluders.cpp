@@ -52,7 +52,8 @@ Occluders::Layer Occluders::makeLayer(const std::vector<BakeSurface>& surfaces, 
         const BakeSurface& surface = surfaces[index];
         for (int triangle = 0; triangle < surface.triangleCount(); ++triangle) {
             triangles.push_back(surface.triangle(triangle));
-            faces.push_back({triangleNormal(triangles.back()), index, triangle, surface.reception.twoSided, surface.sky});
+            faces.push_back(
+                {triangleNormal(triangles.back()), index, triangle, surface.reception.twoSided, surface.sky});
         }
     }
     return {std::move(faces), RayScene(triangles)};

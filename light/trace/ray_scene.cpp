@@ -44,13 +44,6 @@ void toEmbree(const RayPacket& rays, RTCRay16& out) {
     std::memset(out.flags, 0, sizeof out.flags);
 }
 
-constexpr Lanes<LaneMask> kLaneBits = [] {
-    Lanes<LaneMask> bits{};
-    for (int lane = 0; lane < kLanes; ++lane)
-        bits[lane] = 1U << lane;
-    return bits;
-}();
-
 struct alignas(64) ValidLanes {
     explicit ValidLanes(LaneMask active) {
         for (int lane = 0; lane < kLanes; ++lane)

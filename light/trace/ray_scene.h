@@ -15,6 +15,13 @@ template <class T>
 using Lanes = std::array<T, kLanes>;
 /// One bit for each lane.
 using LaneMask = std::uint32_t;
+/// Loops that read these become vector code on processors that cannot shift each lane by its own count.
+constexpr Lanes<LaneMask> kLaneBits = [] {
+    Lanes<LaneMask> bits{};
+    for (int lane = 0; lane < kLanes; ++lane)
+        bits[lane] = 1U << lane;
+    return bits;
+}();
 
 /// A vector in each lane, laid out for vector instructions.
 struct alignas(64) LaneVectors {

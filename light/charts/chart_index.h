@@ -1,0 +1,39 @@
+#pragma once
+
+#include "q3kiln/light/charts/layout.h"
+
+namespace q3kiln {
+
+/// From the triangles of surfaces to their places in the charts. The layout must outlive it.
+class ChartIndex {
+public:
+    struct Part {
+        int chart = 0;
+        FlatTriangle uv{};
+    };
+
+    ChartIndex(const Layout& layout, const std::vector<BakeSurface>& surfaces);
+
+    /// The whole triangle in its sheet; null if it is not lightmapped.
+    const SheetTriangle* flat(int surface, int triangle) const { return flat_[firstTriangle_[surface] + triangle]; }
+    /// One, unless the triangle was cut.
+    std::span<const Part> parts(int surface, int triangle) const;
+
+    /// The chart of the part that holds a point of the triangle. There must be a part.
+    static int chartAt(std::span<const Part> parts, const Vec2& uv);
+
+private:
+    std::vector<int> firstTriangle_;
+    std::vector<const SheetTriangle*> flat_;
+    std::vector<std::size_t> firstPart_;
+    std::vector<Part> parts_;
+};
+
+/// The four texels of a bilinear lookup, as indices into a chart's, and their weights.
+struct Bilinear {
+    std::array<std::size_t, 4> texels{};
+    std::array<float, 4> weights{};
+};
+Bilinear bilinearAt(const LatticeBox& box, const Vec2& uv);
+
+} // namespace q3kiln

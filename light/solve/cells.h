@@ -1,0 +1,38 @@
+#pragma once
+
+#include "q3kiln/light/charts/layout.h"
+#include "q3kiln/light/scene/groups.h"
+#include "q3kiln/light/solve/field.h"
+#include "q3kiln/light/solve/tiles.h"
+
+namespace q3kiln {
+
+/// The slots that take sampled light, and the filter that puts it together again.
+///
+/// The four slots of a cell each take a different quarter of the samples, and every cell has the same samples. So the
+/// mean of a cell has no grain, and the mean of the cells around a luxel is the filter (1 2 1) x (1 2 1).
+/// Slot n is receiver n. A receiver that is in no cell gets three more slots, after all those, and a cell to itself.
+class Cells {
+public:
+    explicit Cells(const Layout& layout);
+
+    const std::vector<Slot>& slots() const { return slots_; }
+    const std::vector<Cell>& cells() const { return cells_; }
+
+    /// From a value for each slot, one for each receiver.
+    std::vector<Vec3> combine(const std::vector<Vec3>& bySlot) const;
+    LightField combine(const LightField& bySlot) const;
+
+    /// Filters a value for each receiver once more. Where `passes` is given, only the receivers for which it is
+    /// above `pass`.
+    void smooth(LightField& field, const std::vector<int>* passes = nullptr, int pass = 0) const;
+
+private:
+    std::vector<Vec3> filter(const std::vector<Vec3>& values, bool bySlot) const;
+
+    std::vector<Slot> slots_;
+    std::vector<Cell> cells_;
+    Groups cellsAround_; ///< for each receiver
+};
+
+} // namespace q3kiln

@@ -1,0 +1,163 @@
+#include "q3kiln/light/solve/direct.h"
+
+#include "q3kiln/core/parallel.h"
+#include "q3kiln/light/solve/shadows.h"
+#include "q3kiln/light/trace/vectorised.h"
+
+#include <algorithm>
+
+namespace q3kiln {
+namespace {
+
+float cutoffOf(const Light& light, bool forGrid) {
+    return forGrid ? light.gridCutoff : light.cutoff;
+}
+
+/// Turns what a light gives into this pass's part of it.
+void takeShare(Lanes<float>& amounts, Share share, const LightPlan& plan) {
+    using namespace falloff;
+    if (share != Share::Exact)
+        for (float& amount : amounts)
+            amount = amount > 0 ? greater(amount, plan.faintBelow) : 0;
+    if (share == Share::Whole || plan.exactAbove <= 0)
+        return;
+    for (float& amount : amounts) {
+        const float exact = lesser(greater(amount * (1 / plan.exactAbove) - 1, 0), 1);
+        amount *= share == Share::Exact ? exact : 1 - exact;
+    }
+}
+
+class Collector {
+public:
+    Collector(bool summed, bool directed, std::vector<Arrival>& arrivals)
+        : summed_(summed), directed_(directed || !summed), arrivals_(arrivals) {
+        arrivals_.assign(summed_ ? 1 : 0, {});
+    }
+
+    /// The source is at `place`, or infinitely far that way if `nearness` is 0.
+    void add(const Tile& tile, const Vec3 colour, const Lanes<float>& amounts, const LaneVectors& passing,
+             const Vec3 place, float nearness) {
+        Arrival& arrival = summed_ ? arrivals_[0] : arrivals_.emplace_back();
+        LaneVectors added;
+        for (int lane = 0; lane < kLanes; ++lane)
+            added.set(lane, passing[lane] * colour * amounts[lane]);
+        for (int lane = 0; lane < kLanes; ++lane)
+            arrival.colour.set(lane, arrival.colour[lane] + added[lane]);
+        if (!directed_)
+            return;
+        for (int lane = 0; lane < kLanes; ++lane) {
+            const Vec3 towards = place - tile.position[lane] * nearness;
+            const float weight = summed_ ? luminance(added[lane]) : 1;
+            added.set(lane, towards * (weight / std::sqrt(glm::dot(towards, towards) + 1e-12F)));
+        }
+        for (int lane = 0; lane < kLanes; ++lane)
+            arrival.direction.set(lane, arrival.direction[lane] + added[lane]);
+    }
+
+private:
+    bool summed_;
+    bool directed_;
+    std::vector<Arrival>& arrivals_;
+};
+
+Q3KILN_VECTORISED void addLights(const Tile& tile, std::span<const Candidate> lights, const DirectPass& pass,
+                                 Shadows& shadows, Collector& collector) {
+    const float cellsShare = pass.share == Share::Sampled ? 4 : 1;
+    for (const Candidate& candidate : lights) {
+        const Light& light = *candidate.light;
+        Lanes<float> amounts = unshadowed(light, tile, candidate.draw);
+        takeShare(amounts, pass.share, pass.plan);
+        if (lanesAbove(amounts, 0) == 0)
+            continue;
+        if (const LaneVectors* passing = shadows.passing(light, amounts))
+            collector.add(tile, light.colour * cellsShare, amounts, *passing, light.position, 1);
+    }
+}
+
+void addSuns(const Tile& tile, const DirectPass& pass, const BakeJob& job, Shadows& shadows, Collector& collector) {
+    for (const Sun& sun : pass.suns) {
+        const float strength = largest(glm::abs(sun.colour));
+        Lanes<float> amounts{};
+        forLanes(tile.active, [&](int lane) {
+            const float along = glm::dot(tile.normal[lane], sun.direction);
+            float facing = tile.facing == Facing::EveryWay    ? 1
+                           : tile.facing == Facing::BothSides ? std::abs(along)
+                                                              : along;
+            if (job.options.sources.halfLambert && facing > 0.001F)
+                facing = (facing + 1) * (facing + 1) / 4;
+            amounts[lane] = strength * std::max(facing, 0.0F);
+        });
+        if (lanesAbove(amounts, 0) == 0)
+            continue;
+        const LaneVectors* traced = shadows.passing(sun, amounts);
+        LaneVectors passing = traced != nullptr ? *traced : LaneVectors{};
+        forLanes(tile.alwaysSunlit, [&](int lane) { passing.set(lane, Vec3{1}); });
+        if (traced != nullptr || tile.alwaysSunlit != 0)
+            collector.add(tile, sun.colour / strength, amounts, passing, sun.direction, 0);
+    }
+}
+
+} // namespace
+
+DirectPass directPass(const Sources& sources, const LightPlan& plan, Share share, bool forGrid,
+                      const std::function<bool(const Channel&)>& wanted) {
+    DirectPass pass{.share = share, .plan = plan};
+    if (share == Share::Sampled && plan.exactAbove <= 0)
+        return pass;
+    const auto takes = [&](const auto& source) {
+        return (forGrid ? source.lightsGrid : source.lightsSurfaces) && wanted(source.channel);
+    };
+    for (Candidate candidate : drawLots(sources.lights)) {
+        const float least = share == Share::Exact ? plan.exactAbove : candidate.draw * plan.faintBelow;
+        candidate.draw = std::max(least, cutoffOf(*candidate.light, forGrid));
+        const float reach = reachOf(*candidate.light, candidate.draw);
+        candidate.reachSquared = reach * reach;
+        if (reach > 0 && takes(*candidate.light))
+            pass.lights.push_back(candidate);
+    }
+    if (share != Share::Sampled)
+        std::copy_if(sources.suns.begin(), sources.suns.end(), std::back_inserter(pass.suns), takes);
+    return pass;
+}
+
+std::vector<Candidate> lightsNear(std::span<const Tile> batch, const DirectPass& pass, const BakeJob& job) {
+    std::vector<Candidate> lights = cullLights(pass.lights, batch, job.scene);
+    if (pass.share == Share::Sampled)
+        std::erase_if(lights, [&](const Candidate& candidate) { return candidate.phase != batch[0].phase; });
+    return lights;
+}
+
+void traceDirect(const Tile& tile, std::span<const Candidate> nearBatch, const DirectPass& pass, bool summed,
+                 const BakeJob& job, std::vector<Arrival>& arrivals) {
+    Effort effort = job.effort;
+    if (pass.share == Share::Sampled)
+        effort.pointRays = effort.emitterRays = 1;
+    Collector collector(summed, job.directed(), arrivals);
+    Shadows shadows(tile, job.scene, effort);
+    addLights(tile, cullLights(nearBatch, {&tile, 1}, job.scene), pass, shadows, collector);
+    addSuns(tile, pass, job, shadows, collector);
+    job.rays += shadows.rays();
+}
+
+void addDirect(const Tiling& tiling, const DirectPass& pass, const BakeJob& job, const std::string& task,
+               LightField& field) {
+    if (pass.lights.empty() && pass.suns.empty())
+        return;
+    Progress progress(job.diagnostics, task, tiling.batchCount());
+    parallelFor(tiling.batchCount(), [&](std::size_t batch) {
+        const std::vector<Tile> tiles = tiling.batch(batch);
+        const std::vector<Candidate> nearBatch = lightsNear(tiles, pass, job);
+        std::vector<Arrival> sum;
+        for (const Tile& tile : tiles) {
+            traceDirect(tile, nearBatch, pass, true, job, sum);
+            forLanes(tile.active, [&](int lane) {
+                field.colour[tile.item[lane]] += sum[0].colour[lane];
+                if (job.directed())
+                    field.direction[tile.item[lane]] += sum[0].direction[lane];
+            });
+        }
+        progress.advance();
+    });
+}
+
+} // namespace q3kiln

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "q3kiln/light/light_options.h"
+
+namespace q3kiln {
+
+/// What a quality spends. None of it changes the expected brightness.
+struct Effort {
+    /// Over a level, a luxel traces about this many of its strongest lights exactly, and samples the others.
+    float exactLights = 0;
+    /// About this many of the others.
+    float sampledLights = 0;
+    /// A shadow's edge gets one more ray for each so many levels of its depth.
+    float levelsPerRay = 1;
+    int pointRays = 1;   ///< at most, for a point light or a sun
+    int emitterRays = 1; ///< at most, for a piece of a glowing surface
+    /// Rays into the hemisphere, for sky, bounce and dirt. Four neighbours share four times as many directions.
+    int gatherRays = 0;
+    int gridRays = 0;
+    int bounceSmoothing = 1;
+};
+
+Effort effortFor(const LightOptions& options);
+
+} // namespace q3kiln

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "q3kiln/core/math.h"
+
+#include <vector>
+
+namespace q3kiln {
+
+/// Light at each of a list of receivers or slots.
+struct LightField {
+    std::vector<Vec3> colour;
+    /// The sum of the directions that it came from, each times its luminance. Empty unless deluxemaps are wanted.
+    std::vector<Vec3> direction;
+
+    LightField() = default;
+    LightField(std::size_t count, bool directed) : colour(count, Vec3{0}), direction(directed ? count : 0, Vec3{0}) {}
+};
+
+inline float luminance(const Vec3& colour) {
+    return glm::dot(colour, Vec3{0.299F, 0.587F, 0.114F});
+}
+
+} // namespace q3kiln

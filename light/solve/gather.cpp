@@ -1,0 +1,237 @@
+#include "q3kiln/light/solve/gather.h"
+
+#include "q3kiln/core/parallel.h"
+#include "q3kiln/light/solve/shadows.h"
+#include "q3kiln/light/trace/vectorised.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace q3kiln {
+namespace {
+
+/// Dirt and floodlight are defined by rings of rays at even steps of angle, which leans more to the normal and to the
+/// horizon than the cosine does. Each ring stands for the band around it, and the bands count equally.
+template <std::size_t kRings>
+float ringWeight(float cosine, const std::array<float, kRings + 1>& edgeCosines) {
+    std::size_t band = 0;
+    while (band + 1 < kRings && cosine < edgeCosines[band + 1])
+        ++band;
+    return 1 / (kRings * (edgeCosines[band] * edgeCosines[band] - edgeCosines[band + 1] * edgeCosines[band + 1]));
+}
+
+struct GatherRay {
+    Vec3 local;
+    float dirtShare;
+    float floodShare;
+};
+
+/// For each phase, its rays, with shares that sum to 4 over all phases.
+std::array<std::vector<GatherRay>, 4> gatherRays(int count) {
+    std::array<std::vector<GatherRay>, 4> phases;
+    Vec2 totals{0};
+    for (int phase = 0; phase < 4; ++phase) {
+        for (int ray = 0; ray < count; ++ray) {
+            const Vec3 local = gatherDirection(phase, ray, count);
+            phases[phase].push_back({local, dirtWeight(local.z), floodWeight(local.z)});
+            totals += Vec2(dirtWeight(local.z), floodWeight(local.z));
+        }
+    }
+    for (std::vector<GatherRay>& rays : phases) {
+        for (GatherRay& ray : rays) {
+            ray.dirtShare *= 4 / totals.x;
+            ray.floodShare *= 4 / totals.y;
+        }
+    }
+    return phases;
+}
+
+bool hasFloodLight(const BakeJob& job) {
+    const auto floods = [](const BakeSurface& surface) { return surface.reception.floodLight != nullptr; };
+    return job.sources.world.floodLight ||
+           std::any_of(job.scene.surfaces().begin(), job.scene.surfaces().end(), floods);
+}
+
+/// The gather of one tile.
+class TileGather {
+public:
+    TileGather(const Tile& tile, std::span<const Receiver> receivers, bool floods, const BakeJob& job)
+        : tile_(tile), job_(job), occluders_(job.scene.occluders()), floods_(floods) {
+        for (int lane = 0; lane < kLanes; ++lane) {
+            const auto [u, v] = tangentsOf(tile.normal[lane]);
+            tangent_.set(lane, u);
+            bitangent_.set(lane, v);
+            ownFlood_[lane] = job.scene.surfaces()[receivers[tile.receiver[lane]].surface].reception.floodLight;
+        }
+    }
+
+    Q3KILN_VECTORISED void trace(std::span<const GatherRay> rays, float range, const Reflectors* reflectors,
+                                 TileHits* kept) {
+        const int sides = tile_.facing == Facing::BothSides ? 2 : 1;
+        const std::size_t count = rays.size() * sides;
+        if (kept != nullptr)
+            *kept = {tile_.item, tile_.active, tile_.phase, std::vector<Lanes<std::uint32_t>>(count)};
+        for (std::size_t index = 0; index < count; ++index) {
+            const GatherRay& ray = rays[index / sides];
+            const bool back = index % sides == 1;
+            aim(ray.local, back, range);
+            const HitPacket hits = occluders_.opaque().nearest(packet_, tile_.active);
+            packet_.end = hits.t;
+            const LaneMask filtered =
+                occluders_.hasFilters() ? occluders_.filter(packet_, tile_.active, job_.scene.textures(), passed_) : 0;
+            if (!job_.sources.skies.empty())
+                addSky(hits, filtered, 1 / static_cast<float>(rays.size()));
+            if (!back && (floods_ || job_.options.dirt))
+                addOpenness(hits, ray);
+            if (kept == nullptr)
+                continue;
+            forLanes(tile_.active, [&](int lane) {
+                if (hits.triangle[lane] >= 0)
+                    kept->reflectors[index][lane] = reflectors->at(hits.triangle[lane], hits.u[lane], hits.v[lane],
+                                                                   hits.t[lane], packet_.direction[lane], ray.local.z);
+            });
+            if (filtered != 0 && kept->passed.empty()) {
+                Lanes<Rgb8> all;
+                all.fill(Rgb8{255});
+                kept->passed.assign(count, all);
+            }
+            forLanes(filtered, [&](int lane) { kept->passed[index][lane] = passed_[lane] * 255.0F + 0.5F; });
+        }
+        job_.rays += count * std::popcount(tile_.active);
+    }
+
+    void store(Gathered& gathered) const {
+        forLanes(tile_.active, [&](int lane) {
+            const int slot = tile_.item[lane];
+            gathered.sky.colour[slot] = sky_[lane];
+            if (job_.directed())
+                gathered.sky.direction[slot] = skyDirection_[lane];
+            if (job_.options.dirt)
+                gathered.dirt[slot].x = dirt_[lane];
+        });
+    }
+
+private:
+    void aim(const Vec3 local, bool back, float range) {
+        const float up = back ? -local.z : local.z;
+        for (int lane = 0; lane < kLanes; ++lane) {
+            packet_.direction.set(lane,
+                                  tangent_[lane] * local.x + bitangent_[lane] * local.y + tile_.normal[lane] * up);
+        }
+        packet_.origin = tile_.position;
+        for (int lane = 0; back && lane < kLanes; ++lane)
+            packet_.origin.set(lane, tile_.position[lane] - tile_.normal[lane] * tile_.depth[lane]);
+        packet_.end.fill(range);
+    }
+
+    void add(int lane, const Vec3& light, float directedness) {
+        sky_.set(lane, sky_[lane] + light);
+        if (job_.directed())
+            skyDirection_.set(lane, skyDirection_[lane] + packet_.direction[lane] * (luminance(light) * directedness));
+    }
+
+    void addSky(const HitPacket& hits, LaneMask filtered, float share) {
+        forLanes(tile_.active, [&](int lane) {
+            // What takes no shadows sees the sky through anything.
+            const int face = tile_.shadowGroup == 0 ? kAnySky : hits.triangle[lane];
+            if (face >= 0 && !occluders_.faces()[face].sky)
+                return;
+            const Vec3 light = skyLightAlong(packet_.direction[lane], face, job_) * share;
+            add(lane, filtered != 0 ? light * passed_[lane] : light, 1);
+        });
+    }
+
+    /// Only real geometry closes a point in: the sky does not.
+    void addOpenness(const HitPacket& hits, const GatherRay& ray) {
+        const float perUnit = job_.options.dirt ? 1 / job_.options.dirt->depth : 0;
+        const LaneMask near = floods_ ? tile_.active : tile_.active & ~lanesAbove(hits.t, 1 / perUnit);
+        forLanes(near, [&](int lane) {
+            const int face = hits.triangle[lane];
+            const float open =
+                face < 0 || occluders_.faces()[face].sky ? std::numeric_limits<float>::max() : hits.t[lane];
+            dirt_[lane] += ray.dirtShare * std::max(0.0F, 1 - open * perUnit);
+            if (!floods_)
+                return;
+            const std::optional<FloodLight>& world = job_.sources.world.floodLight;
+            for (const FloodLight* flood : {world ? &*world : nullptr, ownFlood_[lane]})
+                if (flood != nullptr)
+                    add(lane, floodAlong(*flood, open) * ray.floodShare, flood->directionScale);
+        });
+    }
+
+    RayPacket packet_;
+    LaneVectors tangent_;
+    LaneVectors bitangent_;
+    LaneVectors passed_;
+    LaneVectors sky_;
+    LaneVectors skyDirection_;
+    Lanes<float> dirt_{};
+    Lanes<const FloodLight*> ownFlood_{};
+    const Tile& tile_;
+    const BakeJob& job_;
+    const Occluders& occluders_;
+    bool floods_;
+};
+
+} // namespace
+
+float dirtWeight(float cosine) {
+    // Rings at 14.5, 43.5 and 72.5 degrees. The last edge is set so that its band has that ring's mean cosine.
+    return ringWeight<3>(cosine, {1, 0.875F, 0.47F, 0});
+}
+
+float floodWeight(float cosine) {
+    // Rings at 11, 33, 55 and 77 degrees.
+    return ringWeight<4>(cosine, {1, 0.927F, 0.719F, 0.36F, 0});
+}
+
+float dirtFactor(float closedIn, const DirtOptions& options) {
+    if (closedIn <= 0)
+        return 1;
+    const float shaped = options.gain == 1 ? closedIn : std::pow(closedIn, options.gain);
+    return 1 - std::min(1.0F, options.scale * std::min(shaped, 1.0F));
+}
+
+Vec3 gatherDirection(int phase, int ray, int count) {
+    const int quarter = count / 4;
+    const int index = 4 * (4 * (ray % quarter) + ray / quarter) + (phase == 2 ? 3 : phase == 3 ? 2 : phase);
+    const double radius = std::sqrt((index + 0.5) / (4 * count));
+    const double angle = 2 * std::numbers::pi * glm::fract((index + 0.5) * std::numbers::phi);
+    return {radius * std::cos(angle), radius * std::sin(angle), std::sqrt(1 - radius * radius)};
+}
+
+Vec3 skyLightAlong(const Vec3& direction, int face, const BakeJob& job) {
+    Vec3 light{0};
+    for (const SkyLight& sky : job.sources.skies)
+        if (face == kAnySky || seesSky(face, sky.sky, job.scene.occluders(), job.scene))
+            light += sky.towards(direction);
+    return light;
+}
+
+bool needsGather(const BakeJob& job) {
+    return job.options.bounces > 0 || job.options.dirt || !job.sources.skies.empty() || hasFloodLight(job);
+}
+
+Gathered gather(const Tiling& tiling, std::span<const Receiver> receivers, std::size_t slotCount,
+                const Reflectors* reflectors, const BakeJob& job) {
+    Gathered gathered{LightField(slotCount, job.directed()),
+                      std::vector<Vec3>(job.options.dirt ? slotCount : 0, Vec3{0}),
+                      std::vector<TileHits>(reflectors != nullptr ? tiling.tileCount() : 0)};
+    const auto rays = gatherRays(job.effort.gatherRays);
+    const bool floods = hasFloodLight(job);
+    const bool dirtOnly = reflectors == nullptr && job.sources.skies.empty() && !floods;
+    const float range = dirtOnly ? job.options.dirt->depth : std::numeric_limits<float>::infinity();
+    Progress progress(job.diagnostics, "sky and surroundings", tiling.batchCount());
+    parallelFor(tiling.batchCount(), [&](std::size_t batch) {
+        std::size_t index = tiling.firstTileOf(batch);
+        for (const Tile& tile : tiling.batch(batch)) {
+            TileGather work(tile, receivers, floods, job);
+            work.trace(rays[tile.phase], range, reflectors, reflectors != nullptr ? &gathered.hits[index++] : nullptr);
+            work.store(gathered);
+        }
+        progress.advance();
+    });
+    return gathered;
+}
+
+} // namespace q3kiln

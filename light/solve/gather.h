@@ -1,0 +1,54 @@
+#pragma once
+
+#include "q3kiln/light/solve/reflectors.h"
+
+namespace q3kiln {
+
+/// What the rays of one tile hit, kept so that bounces need no more rays.
+struct TileHits {
+    Lanes<int> item{};
+    LaneMask active = 0;
+    int phase = 0;
+    /// For each ray, the reflector that each lane sees. A two-sided tile's rays go to the front and the back in turn.
+    std::vector<Lanes<std::uint32_t>> reflectors;
+    /// For each ray, the share that masks and glass let through, of 255. Empty if no ray met any.
+    std::vector<Lanes<Rgb8>> passed;
+};
+
+/// What the rays into each slot's hemisphere found.
+struct Gathered {
+    LightField sky;             ///< sky light and floodlight, for each slot
+    std::vector<Vec3> dirt;     ///< for each slot, in x: how closed in it is, from 0 to 1; empty if there is no dirt
+    std::vector<TileHits> hits; ///< for each tile; empty if nothing bounces
+};
+
+/// Whether anything in the bake needs gather rays.
+bool needsGather(const BakeJob& job);
+
+/// `reflectors` is null if nothing bounces.
+Gathered gather(const Tiling& tiling, std::span<const Receiver> receivers, std::size_t slotCount,
+                const Reflectors* reflectors, const BakeJob& job);
+
+/// The direction, about +Z, of one of the `count` rays of a phase. The four phases together make a Fibonacci spiral
+/// with the density of the cosine, and the first quarter of each phase's rays is spread evenly too.
+Vec3 gatherDirection(int phase, int ray, int count);
+
+/// In place of a face: the ray sees every sky.
+constexpr int kAnySky = -2;
+
+/// What a ray that ends at `face`, or at none, gets from the sky if it is one of the whole hemisphere.
+Vec3 skyLightAlong(const Vec3& direction, int face, const BakeJob& job);
+
+/// The weight of a ray with this cosine in dirt, and in floodlight, when rays have the density of the cosine.
+float dirtWeight(float cosine);
+float floodWeight(float cosine);
+
+/// What a floodlight gives along a ray that is open for `distance`.
+inline Vec3 floodAlong(const FloodLight& flood, float distance) {
+    return flood.colour * (flood.intensity * std::min(1.0F, distance / flood.distance));
+}
+
+/// What light is multiplied by at a point that is this closed in.
+float dirtFactor(float closedIn, const DirtOptions& options);
+
+} // namespace q3kiln

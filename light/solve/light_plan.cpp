@@ -1,0 +1,147 @@
+#include "q3kiln/light/solve/light_plan.h"
+
+#include "q3kiln/core/parallel.h"
+#include "q3kiln/light/trace/vectorised.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace q3kiln {
+namespace {
+
+constexpr std::size_t kSurveyedTiles = 128;
+
+template <Facing kFacing>
+Lanes<float> amountsFacing(const Light& light, const Tile& tile) {
+    Lanes<float> amounts;
+    if (!light.emitter) {
+        for (int lane = 0; lane < kLanes; ++lane)
+            amounts[lane] = pointLightAt<kFacing>(light, tile.position[lane], tile.normal[lane]);
+    } else if (const Vec3 gap = glm::clamp(light.position, tile.bounds.min, tile.bounds.max) - light.position;
+               glm::length(gap) > 5 * light.emitter->radius + 16) {
+        for (int lane = 0; lane < kLanes; ++lane)
+            amounts[lane] = emitterAt<kFacing, true>(light, tile.position[lane], tile.normal[lane]);
+    } else {
+        for (int lane = 0; lane < kLanes; ++lane)
+            amounts[lane] = emitterAt<kFacing, false>(light, tile.position[lane], tile.normal[lane]);
+    }
+    return amounts;
+}
+
+Q3KILN_VECTORISED Lanes<float> amountsAbove(const Light& light, const Tile& tile, float cutoff) {
+    Lanes<float> amounts = tile.facing == Facing::Front       ? amountsFacing<Facing::Front>(light, tile)
+                           : tile.facing == Facing::BothSides ? amountsFacing<Facing::BothSides>(light, tile)
+                                                              : amountsFacing<Facing::EveryWay>(light, tile);
+    for (int lane = 0; lane < kLanes; ++lane) {
+        const float kept = amounts[lane] > cutoff ? amounts[lane] : 0;
+        amounts[lane] = (tile.active & kLaneBits[lane]) != 0 ? kept : 0;
+    }
+    return amounts;
+}
+
+/// A bit for each cluster that the tiles may see; empty if they may see all.
+std::vector<std::uint8_t> clustersInView(std::span<const Tile> tiles, const Visibility& visibility) {
+    if (visibility.clusters == 0 || tiles[0].shadowGroup == 0)
+        return {};
+    std::vector<std::uint8_t> inView(visibility.rowBytes);
+    std::vector<int> added;
+    for (const Tile& tile : tiles) {
+        for (const int cluster : tile.cluster) {
+            if (cluster < 0)
+                return {};
+            if (std::find(added.rbegin(), added.rend(), cluster) != added.rend())
+                continue;
+            added.push_back(cluster);
+            const std::uint8_t* row = &visibility.bits[static_cast<std::size_t>(cluster) * visibility.rowBytes];
+            std::transform(inView.begin(), inView.end(), row, inView.begin(), std::bit_or{});
+        }
+    }
+    return inView;
+}
+
+} // namespace
+
+Lanes<float> unshadowed(const Light& light, const Tile& tile, float cutoff) {
+    return amountsAbove(light, tile, cutoff);
+}
+
+std::vector<Candidate> cullLights(std::span<const Candidate> candidates, std::span<const Tile> tiles,
+                                  const BakeScene& scene) {
+    std::vector<Candidate> kept;
+    if (candidates.empty())
+        return kept;
+    Bounds bounds;
+    for (const Tile& tile : tiles)
+        bounds.add(tile.bounds);
+    const std::vector<std::uint8_t> inView = clustersInView(tiles, scene.level().visibility);
+    const auto isInView = [&](int cluster) { return cluster < 0 || ((inView[cluster / 8] >> (cluster % 8)) & 1) != 0; };
+    kept.reserve(std::min<std::size_t>(candidates.size(), 256));
+    for (const Candidate& candidate : candidates) {
+        const Vec3 gap = glm::clamp(candidate.position, bounds.min, bounds.max) - candidate.position;
+        if (glm::dot(gap, gap) < candidate.reachSquared &&
+            (inView.empty() ||
+             std::any_of(candidate.light->clusters.begin(), candidate.light->clusters.end(), isInView)))
+            kept.push_back(candidate);
+    }
+    return kept;
+}
+
+std::vector<Candidate> drawLots(const std::vector<Light>& lights) {
+    std::vector<std::pair<std::uint64_t, std::size_t>> order;
+    order.reserve(lights.size());
+    for (std::size_t index = 0; index < lights.size(); ++index)
+        order.emplace_back(mortonCode(lights[index].position), index);
+    std::sort(order.begin(), order.end());
+    std::vector<Candidate> candidates;
+    candidates.reserve(lights.size());
+    for (std::size_t place = 0; place < order.size(); ++place) {
+        const Light& light = lights[order[place].second];
+        const double draw = glm::fract((static_cast<double>(place) + 0.5) * std::numbers::phi);
+        candidates.push_back({light.position, 0, &light, static_cast<float>(draw), static_cast<int>(place % 4)});
+    }
+    return candidates;
+}
+
+LightPlan planLights(const Tiling& tiling, const Sources& sources, const BakeScene& scene, const Effort& effort) {
+    if (static_cast<float>(sources.lights.size()) <= effort.exactLights)
+        return {};
+    std::vector<Candidate> candidates;
+    for (const Light& light : sources.lights) {
+        const float reach = reachOf(light, light.cutoff);
+        candidates.push_back({light.position, reach * reach, &light});
+    }
+    const std::size_t surveyed = std::min(kSurveyedTiles, tiling.tileCount());
+    std::vector<std::vector<float>> byTile(surveyed);
+    parallelFor(surveyed, [&](std::size_t index) {
+        const std::array tile{tiling.tile((2 * index + 1) * tiling.tileCount() / (2 * surveyed))};
+        for (const Candidate& candidate : cullLights(candidates, tile, scene)) {
+            const Lanes<float> amounts = unshadowed(*candidate.light, tile[0], candidate.light->cutoff);
+            if (const float peak = *std::max_element(amounts.begin(), amounts.end()); peak > 0)
+                byTile[index].push_back(peak);
+        }
+    });
+    std::vector<float> peaks;
+    for (const std::vector<float>& some : byTile)
+        peaks.insert(peaks.end(), some.begin(), some.end());
+    const auto exact = static_cast<std::size_t>(effort.exactLights * static_cast<float>(surveyed));
+    if (peaks.size() <= exact)
+        return {};
+
+    LightPlan plan;
+    std::nth_element(peaks.begin(), peaks.begin() + static_cast<std::ptrdiff_t>(exact), peaks.end(), std::greater{});
+    plan.exactAbove = peaks[exact];
+    // Each luxel traces a quarter of the sampled lights.
+    const double allowed = 4.0 * effort.sampledLights * static_cast<double>(surveyed);
+    const auto traced = [&](float faint) {
+        return std::accumulate(peaks.begin() + static_cast<std::ptrdiff_t>(exact), peaks.end(), 0.0,
+                               [&](double sum, float peak) { return sum + std::min(1.0F, peak / faint); });
+    };
+    if (static_cast<double>(peaks.size() - exact) <= allowed)
+        return plan;
+    plan.faintBelow = plan.exactAbove;
+    while (traced(plan.faintBelow * 0.8F) <= allowed && plan.faintBelow > 1e-3F)
+        plan.faintBelow *= 0.8F;
+    return plan;
+}
+
+} // namespace q3kiln

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "q3kiln/light/solve/effort.h"
+#include "q3kiln/light/solve/tiles.h"
+
+#include <span>
+#include <vector>
+
+namespace q3kiln {
+
+/// How a level's lights are shared between exact and sampled work. It depends only on what a light gives at a point,
+/// never on the tile that the point is in, so tiles leave no trace.
+///
+/// - Up to `exactAbove`, and fading out until twice that, a light is sampled: one luxel in each cell of four traces
+///   it, and the cell's mean gives it back whole.
+/// - Below `faintBelow`, a light is traced only while it is above its own draw from 0 to `faintBelow`, and then gives
+///   `faintBelow`. On average that is what it should give (Tokuyoshi and Harada, "Stochastic Light Culling", 2016).
+struct LightPlan {
+    float exactAbove = 0;
+    float faintBelow = 0;
+};
+
+/// The lowest thresholds that keep a sample of the tiles within the effort. Zero if all lights fit.
+LightPlan planLights(const Tiling& tiling, const Sources& sources, const BakeScene& scene, const Effort& effort);
+
+/// A light, and the sphere in which it matters to one pass.
+struct Candidate {
+    Vec3 position{0};
+    float reachSquared = 0;
+    const Light* light = nullptr;
+    float draw = 0; ///< it is dropped where it gives no more than this
+    int phase = 0;
+};
+
+/// Each light with its phase and its draw from 0 to 1. Neighbours in space get evenly spread ones. Reach is unset.
+std::vector<Candidate> drawLots(const std::vector<Light>& lights);
+
+/// Those of the candidates that reach the tiles and may be seen from them.
+std::vector<Candidate> cullLights(std::span<const Candidate> candidates, std::span<const Tile> tiles,
+                                  const BakeScene& scene);
+
+/// What the light gives each lane unshadowed; zero where that is no more than `cutoff`, and in idle lanes.
+Lanes<float> unshadowed(const Light& light, const Tile& tile, float cutoff);
+
+} // namespace q3kiln

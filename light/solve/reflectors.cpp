@@ -1,0 +1,141 @@
+#include "q3kiln/light/solve/reflectors.h"
+
+#include "q3kiln/core/parallel.h"
+#include "q3kiln/light/scene/disjoint_sets.h"
+
+#include <bit>
+#include <cmath>
+
+namespace q3kiln {
+namespace {
+
+/// In units. Finer lattices have more luxels in a reflector, not more reflectors.
+constexpr float kReflectorSide = 64;
+/// q3map2 bounces from pieces of triangles up to this size, which decides what its -fast drops.
+constexpr float kBouncePieceSide = 256;
+
+IVec2 blockOf(const Layout& layout, int receiver) {
+    const auto side = static_cast<unsigned>(std::clamp(kReflectorSide / layout.receivers[receiver].size, 2.0F, 16.0F));
+    return layout.latticePoints[receiver] >> static_cast<int>(std::bit_width(side) - 1);
+}
+
+} // namespace
+
+Vec3 reflectance(const BakeSurface& surface, const Vec2& st, const BakeJob& job) {
+    const Vec3 texel = job.scene.textures().of(*surface.shader).albedoAt(st);
+    const Vec3 colour = glm::mix(Vec3((texel.r + texel.g + texel.b) / 3), texel, job.options.bounceColourRatio);
+    return glm::max(colour, 0.0F) * (kWhiteReflectance * surface.reception.bounceScale * job.options.bounceScale);
+}
+
+float faintBounceLimit(const BakeSurface& surface, int triangle, const LightOptions& options) {
+    if (!options.dropFaintBounce || surface.shader->light.noFast)
+        return 0;
+    const Triangle corners = surface.triangle(triangle);
+    const float side =
+        surface.shader->light.subdivide.value_or(0) > 0 ? *surface.shader->light.subdivide : kBouncePieceSide;
+    const Vec2 size = projected(glm::max(corners[0], glm::max(corners[1], corners[2])) -
+                                    glm::min(corners[0], glm::min(corners[1], corners[2])),
+                                dominantAxis(triangleNormal(corners)));
+    const auto halvings = [&](float length) {
+        return std::exp2(std::max(0.0F, std::ceil(std::log2(length / side + 1e-6F))));
+    };
+    // A triangle fills half of its box, so its pieces are nearly twice its even share. A patch bounces from quads.
+    const float pieces = std::max(halvings(size.x) * halvings(size.y) / 1.6F, 1.0F);
+    const float area = glm::length(areaVector(corners)) / (surface.patch ? 1 : 2) / pieces;
+    // A piece is dropped if it would give one level or less when white and fully lit: 255 r a cos cos / (pi d^2) <= 1.
+    const float whenFull = 255 * kWhiteReflectance * surface.reception.bounceScale * options.bounceScale;
+    return std::numbers::pi_v<float> / std::max(whenFull * area, 1e-6F);
+}
+
+Reflectors::Reflectors(const Layout& layout, const ChartIndex& index, const BakeJob& job)
+    : layout_(layout), index_(index), faces_(job.scene.occluders().faces()) {
+    const std::vector<int> byReceiver = group(job);
+    for (const Chart& chart : layout.charts) {
+        firstTexelOfChart_.push_back(static_cast<std::uint32_t>(byTexel_.size()));
+        for (const int receiver : chart.receivers)
+            byTexel_.push_back(receiver < 0 ? 0 : byReceiver[receiver]);
+    }
+    targets_.reserve(faces_.size());
+    for (const Face& face : faces_)
+        targets_.push_back(targetOf(face, byReceiver, job));
+
+    reflectance_.assign(count(), Vec3{0});
+    parallelForRanges(count(), [&](std::size_t first, std::size_t end) {
+        for (std::size_t reflector = first; reflector < end; ++reflector)
+            for (const int member : members_[reflector])
+                reflectance_[reflector] += reflectance(job.scene.surfaces()[layout.receivers[member].surface],
+                                                       layout.receivers[member].st, job) /
+                                           static_cast<float>(members_[reflector].size());
+    });
+}
+
+/// Fills `members_`, and returns each receiver's reflector.
+std::vector<int> Reflectors::group(const BakeJob& job) {
+    DisjointSets sets(layout_.receivers.size());
+    for (const Cell& cell : layout_.cells) {
+        const std::array blocks{blockOf(layout_, cell[0]), blockOf(layout_, cell[1]), blockOf(layout_, cell[2]),
+                                blockOf(layout_, cell[3])};
+        for (const auto& [a, b] : {std::pair{0, 1}, {0, 2}, {1, 3}, {2, 3}})
+            if (blocks[a] == blocks[b])
+                sets.join(cell[a], cell[b]);
+    }
+    std::vector<int> byReceiver(layout_.receivers.size());
+    int count = 1;
+    for (int receiver = 0; receiver < static_cast<int>(byReceiver.size()); ++receiver) {
+        if (job.scene.surfaces()[layout_.receivers[receiver].surface].reception.bounceScale <= 0)
+            continue;
+        const int first = sets.find(receiver);
+        byReceiver[receiver] = first == receiver ? count++ : byReceiver[first];
+    }
+    members_ = Groups(count, [&](const auto& add) {
+        for (std::size_t receiver = 0; receiver < byReceiver.size(); ++receiver)
+            if (byReceiver[receiver] != 0)
+                add(byReceiver[receiver], static_cast<int>(receiver));
+    });
+    return byReceiver;
+}
+
+Reflectors::Target Reflectors::targetOf(const Face& face, const std::vector<int>& byReceiver, const BakeJob& job) {
+    if (face.surface < 0 || job.scene.surfaces()[face.surface].reception.bounceScale <= 0)
+        return {};
+    const BakeSurface& surface = job.scene.surfaces()[face.surface];
+    Target target{.normal = face.normal,
+                  .faintLimit = faintBounceLimit(surface, face.triangle, job.options),
+                  .twoSided = face.twoSided};
+    if (!surface.lightmapped) {
+        // A vertex-lit triangle gets a chart of its own, in which each corner covers the part nearest to it.
+        target.origin = Vec2{0.6F};
+        target.alongU = {1, 0};
+        target.alongV = {0, 1};
+        target.firstTexel = static_cast<std::uint32_t>(byTexel_.size());
+        target.width = target.height = 2;
+        for (const int corner : {0, 1, 2, 1}) {
+            const int receiver =
+                layout_.vertexReceivers[face.surface][surface.mesh.indices[3 * face.triangle + corner]];
+            byTexel_.push_back(receiver < 0 ? 0 : byReceiver[receiver]);
+        }
+        return target;
+    }
+    const std::span<const ChartIndex::Part> parts = index_.parts(face.surface, face.triangle);
+    if (parts.empty())
+        return {};
+    const FlatTriangle& uv = index_.flat(face.surface, face.triangle)->uv;
+    const LatticeBox& box = layout_.charts[parts[0].chart].box;
+    target.cut = parts.size() > 1;
+    target.origin = target.cut ? uv[0] : uv[0] - Vec2(box.min) + 0.5F;
+    target.alongU = uv[1] - uv[0];
+    target.alongV = uv[2] - uv[0];
+    target.firstTexel = firstTexelOfChart_[parts[0].chart];
+    target.width = box.size.x;
+    target.height = box.size.y;
+    return target;
+}
+
+std::uint32_t Reflectors::atCut(int face, const Vec2& uv) const {
+    const int chart = ChartIndex::chartAt(index_.parts(faces_[face].surface, faces_[face].triangle), uv);
+    const LatticeBox& box = layout_.charts[chart].box;
+    return byTexel_[firstTexelOfChart_[chart] +
+                    box.index(glm::clamp(IVec2(glm::floor(uv + 0.5F)), box.min, box.min + box.size - 1))];
+}
+
+} // namespace q3kiln

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "q3kiln/light/charts/chart_index.h"
+#include "q3kiln/light/scene/groups.h"
+#include "q3kiln/light/solve/direct.h"
+
+namespace q3kiln {
+
+/// A white surface sends back this share of its light, in the units that maps are lit in.
+constexpr float kWhiteReflectance = 140.625F / 255;
+
+/// The share of its light that a point of a surface sends back.
+Vec3 reflectance(const BakeSurface& surface, const Vec2& st, const BakeJob& job);
+
+/// Where faint bounce is dropped, a triangle is too faint if cos cos / distance^2 is below this at the point hit.
+/// Otherwise 0.
+float faintBounceLimit(const BakeSurface& surface, int triangle, const LightOptions& options);
+
+/// The blocks of about 4 x 4 luxels that bounced light leaves from. None spans a wall. Number 0 is black.
+/// The layout and the index must outlive it.
+class Reflectors {
+public:
+    Reflectors(const Layout& layout, const ChartIndex& index, const BakeJob& job);
+
+    std::size_t count() const { return members_.size(); }
+    std::span<const int> receiversOf(std::size_t reflector) const { return members_[reflector]; }
+    const Vec3& reflectanceOf(std::size_t reflector) const { return reflectance_[reflector]; }
+
+    /// The reflector that a ray of the world's shadow group sees. `facing` is its cosine at the receiver.
+    std::uint32_t at(int face, float u, float v, float distance, const Vec3& direction, float facing) const {
+        const Target& target = targets_[face];
+        const float along = -glm::dot(target.normal, direction);
+        if (target.width == 0 ||
+            (target.twoSided ? std::abs(along) : along) * facing <= target.faintLimit * distance * distance)
+            return 0;
+        const Vec2 uv = target.origin + target.alongU * u + target.alongV * v;
+        if (target.cut)
+            return atCut(face, uv);
+        return byTexel_[target.firstTexel + glm::clamp(static_cast<int>(uv.y), 0, target.height - 1) * target.width +
+                        glm::clamp(static_cast<int>(uv.x), 0, target.width - 1)];
+    }
+
+private:
+    /// A face's map from barycentric coordinates to a rectangle of `byTexel_`; or to its sheet, if it was cut.
+    struct alignas(64) Target {
+        Vec3 normal{0};
+        float faintLimit = 0;
+        Vec2 origin{0};
+        Vec2 alongU{0};
+        Vec2 alongV{0};
+        std::uint32_t firstTexel = 0;
+        int width = 0;
+        int height = 0;
+        bool twoSided = false;
+        bool cut = false;
+    };
+
+    std::vector<int> group(const BakeJob& job);
+    Target targetOf(const Face& face, const std::vector<int>& byReceiver, const BakeJob& job);
+    std::uint32_t atCut(int face, const Vec2& uv) const;
+
+    const Layout& layout_;
+    const ChartIndex& index_;
+    const std::vector<Face>& faces_;
+    Groups members_;
+    std::vector<Vec3> reflectance_;
+    std::vector<Target> targets_;
+    std::vector<std::uint32_t> firstTexelOfChart_;
+    std::vector<std::uint32_t> byTexel_;
+};
+
+} // namespace q3kiln

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "q3kiln/light/solve/effort.h"
+#include "q3kiln/light/solve/tiles.h"
+
+namespace q3kiln {
+
+/// Finds how much of each light reaches the lanes of one tile, spending rays only where a shadow has an edge.
+class Shadows {
+public:
+    Shadows(const Tile& tile, const BakeScene& scene, const Effort& effort);
+
+    /// The share, for each colour, of the light that arrives; zero in lanes whose amount is zero.
+    /// `amounts` is what it would give unshadowed. Null if none arrives anywhere. Valid until the next call.
+    const LaneVectors* passing(const Light& light, const Lanes<float>& amounts);
+    const LaneVectors* passing(const Sun& sun, const Lanes<float>& amounts);
+
+    std::size_t rays() const { return rays_; }
+
+private:
+    static constexpr int kFootprintPoints = 16;
+    /// Origin number: the corner of each luxel that is furthest from the middle of the tile.
+    static constexpr int kOutward = kFootprintPoints;
+    static constexpr int kCentre = kFootprintPoints + 1;
+
+    const LaneVectors& origins(int which);
+    template <class Cast>
+    const LaneVectors* overFootprint(const Lanes<float>& amounts, const Cast& cast);
+    const LaneVectors* towardsLight(const Light& light, const Lanes<float>& amounts);
+    const LaneVectors* overEmitter(const Light& light, const Lanes<float>& amounts);
+    /// These return the lanes that the ray reaches, with the share that passes in `sample_`.
+    LaneMask castTo(const Light& light, int point, const LaneVectors& from, LaneMask active);
+    LaneMask castTo(const Sun& sun, const LaneVectors& from, LaneMask active);
+    LaneMask finishCast(LaneMask clear);
+    void startBehind();
+
+    RayPacket packet_;
+    LaneVectors sample_;
+    LaneVectors sum_;
+    const Tile& tile_;
+    const BakeScene& scene_;
+    const Occluders& occluders_;
+    const Effort& effort_;
+    std::vector<LaneVectors> footprint_;
+    std::uint32_t footprintKnown_ = 0;
+    bool filtered_ = false; ///< whether a mask or a glass has been met since this was last cleared
+    std::size_t rays_ = 0;
+};
+
+/// Whether a ray that ends at this face, or at none, sees that sky.
+inline bool seesSky(int face, const Shader* sky, const Occluders& occluders, const BakeScene& scene) {
+    if (face < 0)
+        return scene.voidIsSky();
+    const Face& hit = occluders.faces()[face];
+    return hit.sky && (sky == nullptr || scene.surfaces()[hit.surface].shader == sky);
+}
+
+} // namespace q3kiln

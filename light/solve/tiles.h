@@ -1,0 +1,81 @@
+#pragma once
+
+#include "q3kiln/light/charts/samples.h"
+#include "q3kiln/light/sources/falloff.h"
+
+#include <span>
+#include <vector>
+
+namespace q3kiln {
+
+/// Up to 16 receivers that lie near each other and face alike, so that their rays travel as one packet.
+/// Idle lanes repeat the first.
+struct Tile {
+    LaneVectors position;
+    LaneVectors normal;
+    Lanes<int> item{}; ///< what each lane's result belongs to
+    Lanes<int> receiver{};
+    Lanes<int> cluster{};
+    Lanes<float> size{};
+    Lanes<float> depth{}; ///< how far it is to the same point on the other side of the surface
+    LaneMask active = 0;
+    LaneMask alwaysSunlit = 0; ///< vertices with q3map_forceSunlight
+    Bounds bounds;
+    Facing facing = Facing::Front;
+    int shadowGroup = kWorldShadows;
+    int phase = 0;
+};
+
+/// One receiver taking the samples of one phase.
+struct Slot {
+    int receiver = 0;
+    int phase = 0;
+};
+
+/// Slots in the order of a space-filling curve, cut into tiles and batches of tiles.
+class Tiling {
+public:
+    /// A tile's items are indices into `slots`. The receivers, the slots and the scene must outlive the tiling.
+    Tiling(std::span<const Receiver> receivers, std::span<const Slot> slots, const BakeScene& scene);
+
+    std::size_t tileCount() const { return tileStarts_.size() - 1; }
+    Tile tile(std::size_t index) const;
+
+    /// A batch is a run of tiles of one phase and facing: the unit of work for a thread.
+    std::size_t batchCount() const { return batchStarts_.size() - 1; }
+    std::size_t firstTileOf(std::size_t batch) const { return batchStarts_[batch]; }
+    std::vector<Tile> batch(std::size_t index) const;
+
+private:
+    std::span<const Receiver> receivers_;
+    std::span<const Slot> slots_;
+    const BakeScene& scene_;
+    std::vector<int> order_;
+    std::vector<std::size_t> tileStarts_;
+    std::vector<std::size_t> batchStarts_;
+};
+
+/// A slot of phase 0 for each of `count` receivers.
+std::vector<Slot> oneSlotEach(std::size_t count);
+
+/// The place of a point along a Z-order curve through the world, in steps of one unit.
+std::uint64_t mortonCode(const Vec3& point);
+
+/// Two unit vectors across a unit normal, without a branch (Duff et al., 2017). They are axes if the normal is one.
+inline std::array<Vec3, 2> tangentsOf(const Vec3& normal) {
+    const float sign = normal.z < -1e-3F ? -1.0F : 1.0F;
+    const float a = -1 / (sign + normal.z);
+    const float b = normal.x * normal.y * a;
+    return {Vec3{1 + sign * normal.x * normal.x * a, sign * b, -sign * normal.x},
+            Vec3{b, sign + normal.y * normal.y * a, -normal.y}};
+}
+
+/// The lanes whose value is above `level`.
+inline LaneMask lanesAbove(const Lanes<float>& values, float level) {
+    LaneMask mask = 0;
+    for (int lane = 0; lane < kLanes; ++lane)
+        mask |= kLaneBits[lane] & (values[lane] > level ? ~0U : 0U);
+    return mask;
+}
+
+} // namespace q3kiln

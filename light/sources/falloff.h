@@ -1,0 +1,115 @@
+#pragma once
+
+// What a light gives a point when nothing is in the way. Written without early returns, so that a loop over lanes
+// becomes vector code.
+
+#include "q3kiln/light/sources/sources.h"
+
+#include <cmath>
+
+namespace q3kiln {
+
+/// How a receiver takes light.
+enum class Facing {
+    Front,
+    BothSides,
+    EveryWay, ///< a point of the grid, which turns to each light
+};
+
+namespace falloff {
+
+inline float lesser(float a, float b) {
+    return a < b ? a : b;
+}
+inline float greater(float a, float b) {
+    return a > b ? a : b;
+}
+
+template <Facing kFacing>
+float cosine(float alongNormal) {
+    if constexpr (kFacing == Facing::EveryWay)
+        return 1;
+    return kFacing == Facing::BothSides ? std::abs(alongNormal) : alongNormal;
+}
+
+/// One edge's part of a polygon's vector form factor, for unit vectors to its ends. The angle over its sine comes
+/// from the rational fit of Hill and Heitz, "Real-Time Area Lighting" (2016), and includes the 1 / 2 pi.
+inline Vec3 edgeFactor(const Vec3& from, const Vec3& to) {
+    const float x = glm::dot(from, to);
+    const float y = std::abs(x);
+    const float acute = (0.8543985F + (0.4965155F + 0.0145206F * y) * y) / (3.4175940F + (4.1616724F + y) * y);
+    const float obtuse = 0.5F / std::sqrt(greater(1 - x * x, 1e-7F)) - acute;
+    return glm::cross(to, from) * (x > 0 ? acute : obtuse);
+}
+
+} // namespace falloff
+
+template <Facing kFacing>
+float pointLightAt(const Light& light, const Vec3& position, const Vec3& normal) {
+    using namespace falloff;
+    const Falloff& fall = light.falloff;
+    const Vec3 toLight = light.position - position;
+    const float squared = glm::dot(toLight, toLight) + 1e-6F;
+    const float facing = cosine<kFacing>(glm::dot(normal, toLight) / std::sqrt(squared));
+    const float wrapped = (facing + 1) * (facing + 1) / 4;
+    const float lambert = lesser(1, (fall.halfLambert ? wrapped : facing) * (1 / fall.angleScale));
+    const float angle = fall.byAngle && kFacing != Facing::EveryWay ? lambert : 1;
+    // Nearer than 16 units, a light gets no brighter.
+    const float rangeSquared = greater(256, squared + fall.extraDistance * fall.extraDistance);
+    const float amount = fall.linear ? angle * light.strength - fall.fade * std::sqrt(rangeSquared)
+                                     : angle * light.strength / rangeSquared;
+
+    // The edge of a cone fades over 32 units at any range.
+    const float along = -glm::dot(toLight, fall.spotAxis);
+    const float inside = along * fall.spotSlope - std::sqrt(greater(squared - along * along, 0));
+    const float cone = fall.spotSlope > 0 ? lesser(greater(inside / 32, 0), 1) : 1;
+    return facing > 0 ? amount * cone : 0;
+}
+
+/// With `kFar`, the piece is taken for a small disc, which is within 2% from five radii away.
+template <Facing kFacing, bool kFar>
+float emitterAt(const Light& light, const Vec3& position, const Vec3& normal) {
+    using namespace falloff;
+    const Emitter& piece = *light.emitter;
+    const float height = glm::dot(position - light.position, piece.normal);
+    // A point within 8 units of the plane is lit as if it were 8 in front, so a lamp lights the walls that it meets.
+    const float push = std::abs(height) < 8 ? 8 - height : 0;
+    const Vec3 point = position + piece.normal * push;
+
+    Vec3 factor;
+    if constexpr (kFar) {
+        const Vec3 toLight = light.position - point;
+        const float squared = glm::dot(toLight, toLight);
+        factor =
+            toLight * (piece.area * (height + push) / (squared * (std::numbers::pi_v<float> * squared + piece.area)));
+    } else {
+        const auto towards = [&](int corner) {
+            const Vec3 offset = piece.corners[corner] - point;
+            return offset * (1 / std::sqrt(glm::dot(offset, offset)));
+        };
+        const Vec3 a = towards(0);
+        const Vec3 b = towards(1);
+        const Vec3 c = towards(2);
+        const Vec3 d = towards(3);
+        factor = edgeFactor(a, b) + edgeFactor(b, c) + edgeFactor(c, d) + edgeFactor(d, a);
+    }
+    const float side = height + push < 0 ? -1.0F : 1.0F;
+    const float seen = kFacing == Facing::EveryWay ? std::sqrt(glm::dot(factor, factor))
+                                                   : cosine<kFacing>(glm::dot(factor, normal) * side);
+    const float lowest = piece.twoSided ? -std::numeric_limits<float>::infinity() : -1;
+    // A surface does not light itself, nor its neighbours in the same plane.
+    const float alike = std::abs(height) < 3 ? glm::dot(normal, piece.normal) : 0;
+    const float amount = height < lowest ? 0 : light.strength * seen;
+    return alike > 0.9F ? 0 : amount;
+}
+
+/// The distance from the light's position beyond which it gives no more than `level`.
+inline float reachOf(const Light& light, float level) {
+    const float least = std::max(level, 1e-9F);
+    if (light.emitter)
+        return std::sqrt(light.strength * light.emitter->area / (std::numbers::pi_v<float> * least)) +
+               light.emitter->radius + 16;
+    return light.falloff.linear ? (light.strength - level) / light.falloff.fade : std::sqrt(light.strength / least);
+}
+
+} // namespace q3kiln

@@ -1,0 +1,107 @@
+#include "q3kiln/light/sources/sources.h"
+
+#include "q3kiln/core/parallel.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace q3kiln {
+namespace {
+
+Vec3 directionOf(double azimuth, double elevation) {
+    return {std::cos(azimuth) * std::cos(elevation), std::sin(azimuth) * std::cos(elevation), std::sin(elevation)};
+}
+
+/// A sky's suns and skylight count once, however many surfaces it has.
+std::vector<const Shader*> skyShaders(const BakeScene& scene) {
+    std::vector<const Shader*> shaders;
+    for (const BakeSurface& surface : scene.surfaces())
+        if (surface.sky && std::find(shaders.begin(), shaders.end(), surface.shader) == shaders.end())
+            shaders.push_back(surface.shader);
+    return shaders;
+}
+
+void addSkies(const BakeScene& scene, const Assets& assets, const SourceOptions& options, Sources& sources) {
+    for (const Shader* shader : skyShaders(scene)) {
+        const Shader* opening = options.oneSky ? nullptr : shader;
+        const Channel channel{options.styles ? shader->light.style : 0, shader->light.emitFilterRadius};
+        for (const ShaderSun& sun : sources.world.shaderSuns ? shader->light.suns : std::vector<ShaderSun>{}) {
+            const Vec3 colour = normalisedColour(writtenColour(sun.colour, options)) * sun.intensity * options.skyScale;
+            addSpreadSun({directionOf(sun.azimuth * kRadiansPerDegree, sun.elevation * kRadiansPerDegree), colour,
+                          opening, channel},
+                         sun.deviance, sun.samples, sources);
+        }
+        for (const ShaderSkyLight& sky : shader->light.skyLights) {
+            if (sky.value <= 0 || sky.iterations < 2)
+                continue;
+            SkyLight& light = sources.skies.emplace_back(makeSkyLight(sky, options.skyScale));
+            light.sky = opening;
+            const auto boxColours =
+                sky.sampleColour ? skyBoxColours(*shader, sky, assets, options.srgbTextures) : std::nullopt;
+            light.colours.fill(glowColour(*shader, scene, options));
+            light.colours = boxColours.value_or(light.colours);
+        }
+    }
+}
+
+} // namespace
+
+void addSpreadSun(const Sun& sun, float degrees, int count, Sources& sources) {
+    const int copies = degrees > 0 ? std::clamp(count, 1, kMaxLightCopies) : 1;
+    const double azimuth = std::atan2(sun.direction.y, sun.direction.x);
+    const double elevation = std::asin(std::clamp(sun.direction.z, -1.0F, 1.0F));
+    for (int copy = 0; copy < copies; ++copy) {
+        Sun& added = sources.suns.emplace_back(sun);
+        added.colour /= static_cast<float>(copies);
+        if (copy == 0)
+            continue;
+        // Vogel's spiral, which fills a disc evenly.
+        const double radius = degrees * kRadiansPerDegree * std::sqrt((copy - 0.5) / (copies - 1));
+        const double angle = copy * std::numbers::pi * (3 - std::sqrt(5.0));
+        added.direction = directionOf(azimuth + radius * std::cos(angle), elevation + radius * std::sin(angle));
+    }
+}
+
+Vec3 glowColour(const Shader& shader, const BakeScene& scene, const SourceOptions& options) {
+    return normalisedColour(shader.light.rgb ? writtenColour(*shader.light.rgb, options)
+                                             : scene.textures().of(shader).mean);
+}
+
+std::optional<Vec3> openPointNear(const Vec3& point, const Solids& solids) {
+    if (solids.isOpen(point))
+        return point;
+    for (int axesMoved = 1; axesMoved <= 3; ++axesMoved) {
+        for (int code = 0; code < 27; ++code) {
+            const IVec3 step = IVec3(code / 9, code / 3 % 3, code % 3) - 1;
+            const Vec3 moved = point - 2.0F * Vec3(step);
+            if (std::abs(step.x) + std::abs(step.y) + std::abs(step.z) == axesMoved && solids.isOpen(moved))
+                return moved;
+        }
+    }
+    return std::nullopt;
+}
+
+Sources findSources(const BakeScene& scene, const WorldLight& world, const Assets& assets, const LightOptions& options,
+                    Diagnostics& diagnostics) {
+    Sources sources{world};
+    addSkies(scene, assets, options.sources, sources);
+    addEntityLights(scene, options, sources, diagnostics);
+    if (options.sources.sunOnly)
+        sources.lights.clear();
+    else
+        addSurfaceLights(scene, options, sources);
+
+    parallelFor(sources.lights.size(), [&](std::size_t index) {
+        Light& light = sources.lights[index];
+        light.clusters = {scene.solids().clusterAt(light.points.empty() ? light.position : light.points[0])};
+        // A small emitter is in one cluster, or in a few that see much the same.
+        const std::size_t tried = light.emitter && light.emitter->radius > 16 ? light.points.size() : 0;
+        for (std::size_t point = 1; point < tried; ++point)
+            if (const int cluster = scene.solids().clusterAt(light.points[point]);
+                std::find(light.clusters.begin(), light.clusters.end(), cluster) == light.clusters.end())
+                light.clusters.push_back(cluster);
+    });
+    return sources;
+}
+
+} // namespace q3kiln

@@ -1,0 +1,105 @@
+#pragma once
+
+#include "q3kiln/core/diagnostics.h"
+#include "q3kiln/light/scene/bake_scene.h"
+#include "q3kiln/light/sources/sky_light.h"
+#include "q3kiln/light/sources/world_light.h"
+
+#include <vector>
+
+namespace q3kiln {
+
+/// Lights with equal channels are summed together.
+struct Channel {
+    int style = 0;
+    float filterRadius = 0; ///< in units
+    auto operator<=>(const Channel&) const = default;
+};
+
+/// How a point light fades with distance and angle.
+struct Falloff {
+    bool linear = false;
+    float fade = 1;
+    float extraDistance = 0;
+    bool byAngle = true;
+    float angleScale = 1;
+    bool halfLambert = false;
+    Vec3 spotAxis{0};
+    float spotSlope = 0; ///< the cone's radius for each unit along the axis; 0 for no cone
+};
+
+/// What a point light of intensity 1 gives one unit away.
+constexpr float kInverseSquareScale = 7500;
+/// Point lights end where they fall to one level. Maps with thousands of them were balanced that way.
+constexpr float kPointCutoff = 1;
+
+/// Shadow rays go to this many points of a glowing surface at most.
+constexpr int kEmitterPoints = 32;
+
+/// A flat, convex piece of a glowing surface.
+struct Emitter {
+    std::array<Vec3, 4> corners{}; ///< counter-clockwise from the front; a triangle repeats its last
+    Vec3 normal{0, 0, 1};
+    float area = 0;
+    float radius = 0;
+    bool twoSided = false;
+};
+
+/// A point light, or a piece of a glowing surface.
+struct Light {
+    Vec3 position{0};
+    Vec3 colour{1}; ///< negative for a light that subtracts
+    /// Of a point light, what it gives one unit away; of an emitter, what it gives if it fills the view.
+    float strength = 0;
+    float cutoff = 0; ///< it gives nothing where it would give no more than this
+    float gridCutoff = 0;
+    Channel channel;
+    bool lightsSurfaces = true;
+    bool lightsGrid = true;
+    Falloff falloff;
+    std::optional<Emitter> emitter;
+    /// Of an emitter: open points just in front of it, evenly spread however many of the first are taken.
+    std::vector<Vec3> points;
+    std::vector<int> clusters;
+};
+
+struct Sun {
+    Vec3 direction{0, 0, 1};     ///< towards it
+    Vec3 colour{0};              ///< times its intensity
+    const Shader* sky = nullptr; ///< the only sky that lets it in; any, if null
+    Channel channel;
+    bool lightsSurfaces = true;
+    bool lightsGrid = true;
+};
+
+struct Sources {
+    WorldLight world;
+    std::vector<Light> lights;
+    std::vector<Sun> suns;
+    std::vector<SkyLight> skies;
+};
+
+Sources findSources(const BakeScene& scene, const WorldLight& world, const Assets& assets, const LightOptions& options,
+                    Diagnostics& diagnostics);
+
+void addEntityLights(const BakeScene& scene, const LightOptions& options, Sources& sources, Diagnostics& diagnostics);
+void addSurfaceLights(const BakeScene& scene, const LightOptions& options, Sources& sources);
+
+/// Adds `count` suns that share the light of `sun`, spread over a disc of `degrees` in azimuth and elevation.
+void addSpreadSun(const Sun& sun, float degrees, int count, Sources& sources);
+
+/// The colour that a shader glows in.
+Vec3 glowColour(const Shader& shader, const BakeScene& scene, const SourceOptions& options);
+
+/// The open point at or next to `point`.
+std::optional<Vec3> openPointNear(const Vec3& point, const Solids& solids);
+
+/// Point n of a sequence that spreads evenly over the unit square from its centre (Roberts, 2018).
+inline Vec2 spreadPoint(int n) {
+    return glm::fract(0.5 + static_cast<double>(n) * DVec2(0.7548776662466927, 0.5698402909980532));
+}
+
+/// More copies of one light than this would add time and no smoothness.
+constexpr int kMaxLightCopies = 256;
+
+} // namespace q3kiln

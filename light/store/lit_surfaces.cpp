@@ -1,0 +1,128 @@
+#include "q3kiln/light/store/lit_surfaces.h"
+
+#include "q3kiln/light/store/vertex_light.h"
+
+#include <algorithm>
+
+namespace q3kiln {
+namespace {
+
+class SurfaceWriter {
+public:
+    SurfaceWriter(int number, const Layout& layout, const Encoded& encoded, const Pages* pages, const BakeJob& job)
+        : baked_(job.scene.surfaces()[number]), layout_(layout), encoded_(encoded), pages_(pages),
+          pageSize_(static_cast<float>(job.options.pageSize)) {}
+
+    /// Gives the surface the pages and the styles of a chart.
+    void adopt(Surface& surface, int chart) const {
+        for (std::size_t place = 0; pages_ != nullptr && place < pages_->placements[chart].size(); ++place)
+            surface.lightmap[place] = pages_->placements[chart][place].page;
+        surface.styles = encoded_.stylesOf(encoded_.layersOf(chart));
+    }
+
+    void light(Vertex& vertex, int chart, const Vec2& uv) const {
+        const std::vector<int>& layers = encoded_.layersOf(chart);
+        const Vec2 inChart = encoded_.filled(chart).empty() ? Vec2{0} : uv - Vec2(layout_.charts[chart].box.min);
+        for (std::size_t place = 0; place < layers.size(); ++place) {
+            if (pages_ != nullptr)
+                vertex.lightmapUv[place] = (Vec2(pages_->placements[chart][place].corner) + inChart + 0.5F) / pageSize_;
+            setVertexLight(vertex, place,
+                           encoded_.vertexColour(layers[place], encoded_.lightAt(layers[place], chart, uv), baked_),
+                           baked_);
+        }
+    }
+
+private:
+    const BakeSurface& baked_;
+    const Layout& layout_;
+    const Encoded& encoded_;
+    const Pages* pages_;
+    float pageSize_;
+};
+
+Vertex vertexWithin(const Surface& surface, int triangle, const Vec3& weights) {
+    const auto corner = [&](int which) -> const Vertex& {
+        return surface.vertices[surface.indices[3 * triangle + which]];
+    };
+    const float firstTwo = weights.x + weights.y;
+    return mixVertices(mixVertices(corner(0), corner(1), firstTwo > 1e-9F ? weights.y / firstTwo : 0), corner(2),
+                       weights.z);
+}
+
+} // namespace
+
+Surface withoutLight(Surface surface) {
+    surface.lightmap = Surface{}.lightmap;
+    surface.styles = kSteadyLightOnly;
+    for (Vertex& vertex : surface.vertices) {
+        vertex.lightmapUv = {};
+        std::fill(vertex.colour.begin() + 1, vertex.colour.end(), Rgba8{0});
+    }
+    return surface;
+}
+
+LitSurface litSurface(int number, const Layout& layout, const ChartIndex& index, const Encoded& encoded,
+                      const Pages* pages, const BakeJob& job) {
+    const SurfaceWriter writer(number, layout, encoded, pages, job);
+    Surface whole = withoutLight(job.scene.level().surfaces[number]);
+    LitSurface lit;
+    if (whole.type == SurfaceType::Patch) {
+        const int chart = index.parts(number, 0)[0].chart;
+        writer.adopt(whole, chart);
+        for (std::size_t control = 0; control < whole.vertices.size(); ++control)
+            writer.light(whole.vertices[control], chart, layout.sheets[layout.charts[chart].sheet].controlUv[control]);
+        lit.parts.push_back(std::move(whole));
+        return lit;
+    }
+
+    Surface empty = whole;
+    empty.vertices.clear();
+    empty.indices.clear();
+    struct Known {
+        int chart;
+        int source; ///< -1 for a new point
+        Vec2 uv;
+        int vertex;
+    };
+    std::vector<Known> known;
+    for (int triangle = 0; triangle < static_cast<int>(whole.indices.size() / 3); ++triangle) {
+        for (const ChartIndex::Part& piece : index.parts(number, triangle)) {
+            empty.lightmap = whole.lightmap;
+            writer.adopt(empty, piece.chart);
+            auto part = std::find_if(lit.parts.begin(), lit.parts.end(), [&](const Surface& other) {
+                return other.lightmap == empty.lightmap && other.styles == empty.styles;
+            });
+            if (part == lit.parts.end())
+                part = lit.parts.insert(part, empty);
+            const FlatTriangle& original = index.flat(number, triangle)->uv;
+            for (int corner = 0; corner < 3; ++corner) {
+                const Vec2& uv = piece.uv[corner];
+                const auto which =
+                    piece.uv == original ? corner : std::find(original.begin(), original.end(), uv) - original.begin();
+                const int source = which < 3 ? whole.indices[3 * triangle + which] : -1;
+                auto same = std::find_if(known.rbegin(), known.rend(), [&](const Known& other) {
+                    return other.source == source && other.chart == piece.chart &&
+                           (source >= 0 || glm::distance(other.uv, uv) < 1e-3F);
+                });
+                // Two triangles may cross a cut at one place and still differ in their texture or their normals.
+                Vertex vertex =
+                    source >= 0 ? whole.vertices[source] : vertexWithin(whole, triangle, barycentric(original, uv));
+                if (same == known.rend() ||
+                    (source < 0 && glm::distance(part->vertices[same->vertex].st, vertex.st) > 1e-3F)) {
+                    writer.light(vertex, piece.chart, uv);
+                    known.push_back({piece.chart, source, uv, static_cast<int>(part->vertices.size())});
+                    same = known.rbegin();
+                    part->vertices.push_back(vertex);
+                    if (source < 0)
+                        lit.newPoints.push_back(vertex.position);
+                }
+                part->indices.push_back(same->vertex);
+            }
+        }
+    }
+    if (lit.parts.empty())
+        lit.parts.push_back(std::move(whole));
+    return lit;
+}
+
+} // namespace q3kiln

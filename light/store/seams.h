@@ -1,0 +1,23 @@
+#pragma once
+
+#include "q3kiln/light/charts/chart_index.h"
+
+#include <vector>
+
+namespace q3kiln {
+
+/// One point of a seam: the luxels of the bilinear lookups on its two sides. The second side's weights are negative,
+/// so the weighted sum is the step that the eye sees.
+struct SeamSample {
+    std::array<int, 8> receivers{};
+    std::array<float, 8> weights{};
+};
+
+/// Points along the open edges at which two sheets, or the two ends of a closed patch, meet smoothly.
+std::vector<SeamSample> findSeams(const Layout& layout, const ChartIndex& index, const BakeScene& scene);
+
+/// Changes the levels as little as it can to make the steps vanish, by least squares (Iwanicki, "Lighting Technology
+/// of The Last of Us", 2013).
+void stitchSeams(const std::vector<SeamSample>& seams, std::vector<Vec3>& levels);
+
+} // namespace q3kiln

@@ -1,0 +1,125 @@
+#include "q3kiln/core/parallel.h"
+#include "q3kiln/light/scene/disjoint_sets.h"
+#include "q3kiln/light/scene/groups.h"
+#include "q3kiln/light/store/seams.h"
+
+#include <algorithm>
+
+namespace q3kiln {
+namespace {
+
+/// What it costs to change a luxel by one level, when a step of one level at one sample costs 1. A luxel is then moved
+/// by at most 1 / (2 sqrt(this)) times the step that it mends.
+constexpr float kChangeCost = 0.02F;
+constexpr int kMaxIterations = 40;
+/// The solve ends when the root mean square of the gradient is below this.
+constexpr float kSettled = 0.004F;
+
+/// The samples of seams that share luxels, with those luxels numbered from 0.
+struct System {
+    struct Term {
+        int unknown;
+        float weight;
+    };
+    std::vector<int> receivers;
+    std::vector<Term> terms;
+    std::vector<std::size_t> rowEnds;
+
+    /// (A^T A + cost I) x
+    void apply(const std::vector<Vec4>& x, float cost, std::vector<Vec4>& result) const {
+        for (std::size_t unknown = 0; unknown < x.size(); ++unknown)
+            result[unknown] = x[unknown] * cost;
+        std::size_t first = 0;
+        for (const std::size_t end : rowEnds) {
+            Vec4 step{0};
+            for (std::size_t term = first; term < end; ++term)
+                step += x[terms[term].unknown] * terms[term].weight;
+            for (; first < end; ++first)
+                result[terms[first].unknown] += step * terms[first].weight;
+        }
+    }
+};
+
+Vec4 dotEach(const std::vector<Vec4>& a, const std::vector<Vec4>& b) {
+    Vec4 sum{0};
+    for (std::size_t index = 0; index < a.size(); ++index)
+        sum += a[index] * b[index];
+    return sum;
+}
+
+/// Conjugate gradients on (A^T A + cost I) change = -A^T A levels, for the three colours side by side.
+void solve(const System& system, std::vector<Vec3>& levels) {
+    const std::size_t count = system.receivers.size();
+    std::vector<Vec4> values;
+    values.reserve(count);
+    for (const int receiver : system.receivers)
+        values.emplace_back(levels[receiver], 0);
+    std::vector<Vec4> residual(count);
+    system.apply(values, 0, residual);
+    std::vector<Vec4> direction = residual;
+    std::vector<Vec4> applied(count);
+    Vec4 squared = dotEach(residual, residual);
+    for (int iteration = 0;
+         iteration < kMaxIterations && largest(Vec3(squared)) > kSettled * kSettled * static_cast<float>(count);
+         ++iteration) {
+        system.apply(direction, kChangeCost, applied);
+        const Vec4 length = squared / glm::max(dotEach(direction, applied), 1e-20F);
+        for (std::size_t unknown = 0; unknown < count; ++unknown) {
+            values[unknown] -= direction[unknown] * length;
+            residual[unknown] -= applied[unknown] * length;
+        }
+        const Vec4 next = dotEach(residual, residual);
+        const Vec4 kept = next / glm::max(squared, 1e-20F);
+        for (std::size_t unknown = 0; unknown < count; ++unknown)
+            direction[unknown] = residual[unknown] + direction[unknown] * kept;
+        squared = next;
+    }
+    for (std::size_t unknown = 0; unknown < count; ++unknown)
+        levels[system.receivers[unknown]] = glm::clamp(Vec3(values[unknown]), 0.0F, 255.0F);
+}
+
+} // namespace
+
+void stitchSeams(const std::vector<SeamSample>& seams, std::vector<Vec3>& levels) {
+    const auto anyOf = [](const SeamSample& seam) {
+        return *std::max_element(seam.receivers.begin(), seam.receivers.end());
+    };
+    DisjointSets sets(levels.size());
+    for (const SeamSample& seam : seams)
+        for (const int receiver : seam.receivers)
+            if (receiver >= 0)
+                sets.join(receiver, anyOf(seam));
+    std::vector<int> numbers(levels.size(), -1);
+    std::vector<int> systemOfSeam;
+    int systems = 0;
+    for (const SeamSample& seam : seams) {
+        int& number = numbers[sets.find(anyOf(seam))];
+        number = number < 0 ? systems++ : number;
+        systemOfSeam.push_back(number);
+    }
+    const Groups bySystem(systems, [&](const auto& add) {
+        for (std::size_t seam = 0; seam < seams.size(); ++seam)
+            add(systemOfSeam[seam], static_cast<int>(seam));
+    });
+
+    std::vector<int> unknowns(levels.size(), -1);
+    parallelFor(bySystem.size(), [&](std::size_t number) {
+        System system;
+        for (const int index : bySystem[number]) {
+            for (int term = 0; term < 8; ++term) {
+                const int receiver = seams[index].receivers[term];
+                if (receiver < 0)
+                    continue;
+                if (unknowns[receiver] < 0) {
+                    unknowns[receiver] = static_cast<int>(system.receivers.size());
+                    system.receivers.push_back(receiver);
+                }
+                system.terms.push_back({unknowns[receiver], seams[index].weights[term]});
+            }
+            system.rowEnds.push_back(system.terms.size());
+        }
+        solve(system, levels);
+    });
+}
+
+} // namespace q3kiln

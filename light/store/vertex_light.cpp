@@ -1,0 +1,102 @@
+#include "q3kiln/light/store/vertex_light.h"
+
+#include <algorithm>
+
+namespace q3kiln {
+namespace {
+
+/// The vertex of a patch's mesh that a control point pulls on most.
+std::size_t vertexUnder(const Surface& patch, const PatchCuts& cuts, int control) {
+    const auto nearest = [](const std::vector<float>& places, int line) {
+        const auto distance = [&](float place) { return std::abs(place - static_cast<float>(line) / 2); };
+        return std::min_element(places.begin(), places.end(),
+                                [&](float a, float b) { return distance(a) < distance(b); }) -
+               places.begin();
+    };
+    return nearest(cuts.y, control / patch.patchSize.x) * cuts.x.size() + nearest(cuts.x, control % patch.patchSize.x);
+}
+
+Vec3 storedAt(const Chart& chart, int number, const Vec2& uv, const Encoded& encoded) {
+    const Bilinear lookup = bilinearAt(chart.box, uv);
+    Vec3 level{0};
+    for (int term = 0; term < 4; ++term)
+        level += encoded.level(0, encoded.filled(number)[lookup.texels[term]]) * lookup.weights[term];
+    return level;
+}
+
+} // namespace
+
+void setVertexLight(Vertex& vertex, std::size_t place, const Rgb8& colour, const BakeSurface& surface) {
+    if (!surface.shader->light.noVertexLight)
+        vertex.colour[place] = Rgba8(colour, vertex.colour[0].a);
+}
+
+void storeVertexLight(Surface& surface, int number, const Layout& layout, const Solution& solution,
+                      const Encoded& encoded, const BakeJob& job) {
+    const BakeSurface& baked = job.scene.surfaces()[number];
+    std::vector<int> receivers = layout.vertexReceivers[number];
+    receivers.resize(baked.mesh.vertices.size(), -1);
+    const std::vector<int> layers = encoded.layersAmong(receivers);
+    surface.styles = encoded.stylesOf(layers);
+    for (std::size_t place = 0; place < layers.size(); ++place) {
+        const std::vector<Vec3>& light = solution.layers[layers[place]].received.colour;
+        Vec4 sum{0};
+        for (const int receiver : receivers)
+            sum += receiver < 0 ? Vec4{0} : Vec4(light[receiver], 1);
+        const Vec3 mean = sum.w > 0 ? Vec3(sum) / sum.w : place == 0 ? baked.reception.ambient : Vec3{0};
+        for (int vertex = 0; vertex < static_cast<int>(surface.vertices.size()); ++vertex) {
+            const std::size_t inMesh = baked.patch ? vertexUnder(surface, baked.cuts, vertex) : vertex;
+            const int receiver = inMesh < receivers.size() ? receivers[inMesh] : -1;
+            setVertexLight(surface.vertices[vertex], place,
+                           encoded.vertexColour(layers[place], receiver < 0 ? mean : light[receiver], baked), baked);
+        }
+    }
+}
+
+bool suitsVertexLight(int number, const Layout& layout, const ChartIndex& index, const Encoded& encoded,
+                      const BakeJob& job) {
+    const BakeSurface& surface = job.scene.surfaces()[number];
+    // The engine falls back on vertex colours for a plain texture, but shows a script's lightmap stage as white.
+    const auto usesLightmap = [](const ShaderStage& stage) { return stage.image == "$lightmap"; };
+    if (job.options.vertexTolerance <= 0 || surface.shader->light.noVertexLight ||
+        std::any_of(surface.shader->stages.begin(), surface.shader->stages.end(), usesLightmap))
+        return false;
+
+    std::optional<Vec3> patchColour;
+    for (int triangle = 0; triangle < surface.triangleCount(); ++triangle) {
+        for (const auto& [chartNumber, uv] : index.parts(number, triangle)) {
+            if (encoded.layersOf(chartNumber).size() > 1 || index.parts(number, triangle).size() > 1)
+                return false;
+            if (encoded.filled(chartNumber).empty() || !hasArea(uv))
+                continue;
+            const Chart& chart = layout.charts[chartNumber];
+            std::array<Vec3, 3> corners{};
+            for (int corner = 0; corner < 3; ++corner)
+                corners[corner] = encoded.vertexColour(0, encoded.lightAt(0, chartNumber, uv[corner]), surface);
+            // A patch's colours are control values, which are sure to fit only if its light is even.
+            if (surface.patch)
+                corners.fill(patchColour.emplace(patchColour.value_or(corners[0])));
+            const auto fits = [&](const Vec2& point) {
+                const Vec3 weights = barycentric(uv, point);
+                const Vec3 shaded = corners[0] * weights.x + corners[1] * weights.y + corners[2] * weights.z;
+                return largest(-weights) > 1e-3F ||
+                       largest(glm::abs(shaded - glm::floor(storedAt(chart, chartNumber, point, encoded) + 0.01F))) <=
+                           job.options.vertexTolerance;
+            };
+            const LatticeBox box = latticeAround(std::array{ChartTriangle{0, uv}});
+            for (std::size_t point = 0; point < box.area(); ++point)
+                if (!fits(box.point(point)))
+                    return false;
+            // A thin triangle may hold no luxel, so its edges are walked too.
+            for (int edge = 0; edge < 3; ++edge) {
+                const float steps = std::ceil(2 * glm::distance(uv[edge], uv[(edge + 1) % 3]));
+                for (int step = 0; step < static_cast<int>(steps); ++step)
+                    if (!fits(glm::mix(uv[edge], uv[(edge + 1) % 3], static_cast<float>(step) / steps)))
+                        return false;
+            }
+        }
+    }
+    return true;
+}
+
+} // namespace q3kiln
