@@ -11,5 +11,3 @@ q3kiln_compile_options(q3kiln)
 if(MINGW)
     target_link_options(q3kiln PRIVATE -municode)
 endif()
-# A command whose stage is not defined yet crashes when run; the others work.
-target_link_options(q3kiln_apps INTERFACE LINKER:--warn-unresolved-symbols)
