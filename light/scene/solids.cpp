@@ -66,14 +66,15 @@ int Solids::clusterAt(const Vec3& point) const {
 }
 
 bool Solids::isOpen(const Vec3& point) const {
-    const Leaf& leaf = level_.leaves[leafAt(level_, point)];
     const auto holdsPoint = [&](int brush) {
         const Solid& solid = solids_[brush];
         return solid.bounds.contains(point) &&
-               std::all_of(solid.planes.begin(), solid.planes.end(),
-                           [&](const Plane& side) { return side.distanceTo(point) < 0; });
+               std::all_of(solid.planes.begin(), solid.planes.end(), [&](const Plane& side) { return side.distanceTo(point) < 0; });
     };
-    return leaf.cluster >= 0 && std::none_of(leaf.brushes.begin(), leaf.brushes.end(), holdsPoint);
+    // A brush's margin reaches into leaves that do not list it.
+    return !anyLeafIn(level_, Bounds{point, point}.grown(kMargin / 2), [&](const Leaf& leaf) {
+        return leaf.cluster < 0 || std::any_of(leaf.brushes.begin(), leaf.brushes.end(), holdsPoint);
+    });
 }
 
 bool Solids::hasOpenLeafIn(const Bounds& box) const {

@@ -41,6 +41,45 @@ std::vector<Vec3> samplePlaces(const Vec3& point, const Vec3& spacing, const Sol
     return {};
 }
 
+/// A point that lies on or behind a patch or a model would be dark, so it moves out through the nearest back face
+/// within half a cell.
+void bringOut(std::span<std::pair<std::size_t, Receiver>> points, const Vec3& spacing, const BakeScene& scene) {
+    constexpr float kOnFace = 0.25F;
+    constexpr float kClearance = 1;
+    const Occluders& occluders = scene.occluders();
+    const int count = static_cast<int>(points.size());
+    Lanes<float> nearest;
+    nearest.fill(std::numeric_limits<float>::max());
+    LaneVectors moved;
+    RayPacket rays;
+    for (int side = 0; side < 6; ++side) {
+        Vec3 direction{0};
+        direction[side / 2] = side % 2 == 0 ? 1 : -1;
+        for (int lane = 0; lane < count; ++lane) {
+            rays.origin.set(lane, points[lane].second.position - direction * kOnFace);
+            rays.direction.set(lane, direction);
+        }
+        rays.end.fill(spacing[side / 2] / 2);
+        const HitPacket hits = occluders.opaque().nearest(rays, (1U << count) - 1);
+        for (int lane = 0; lane < count; ++lane) {
+            if (hits.triangle[lane] < 0 || hits.t[lane] >= nearest[lane])
+                continue;
+            const Face& face = occluders.faces()[hits.triangle[lane]];
+            const Vec3 place = rays.origin[lane] + direction * hits.t[lane] + face.normal * kClearance;
+            if (glm::dot(face.normal, direction) > 0 && (!face.twoSided || hits.t[lane] < 2 * kOnFace) && scene.solids().isOpen(place)) {
+                nearest[lane] = hits.t[lane];
+                moved.set(lane, place);
+            }
+        }
+    }
+    for (int lane = 0; lane < count; ++lane) {
+        Receiver& receiver = points[lane].second;
+        if (nearest[lane] < std::numeric_limits<float>::max())
+            receiver.position = moved[lane];
+        receiver.cluster = scene.solids().clusterAt(receiver.position);
+    }
+}
+
 Vec3 sphereDirection(int ray, int count) {
     const double height = 1 - (2.0 * ray + 1) / count;
     const double angle = 2 * std::numbers::pi * glm::fract((ray + 0.5) * std::numbers::phi);
@@ -207,7 +246,9 @@ GridSolution solveGrid(const GridLayout& grid, const Solution& solution, const B
         for (IVec3 cell(0, row % grid.counts.y, row / grid.counts.y); cell.x < grid.counts.x; ++cell.x)
             for (const Vec3& place : samplePlaces(grid.position(cell), grid.spacing, solids))
                 byRow[row].emplace_back(grid.index(cell),
-                                        Receiver{.position = place, .cluster = solids.clusterAt(place)});
+                                        Receiver{.position = place});
+        for (std::size_t first = 0; first < byRow[row].size(); first += kLanes)
+            bringOut(std::span(byRow[row]).subspan(first, std::min<std::size_t>(kLanes, byRow[row].size() - first)), grid.spacing, job.scene);
     });
     std::vector<Receiver> receivers;
     std::vector<std::size_t> owners;

@@ -30,7 +30,7 @@ public:
 
     bool hasFilters() const { return !filters_.faces.empty(); }
     /// Sets `passed` to the share of light that masks and glass let along each ray. Returns the lanes that met any.
-    LaneMask filter(RayPacket rays, LaneMask active, const LightTextures& textures, LaneVectors& passed) const;
+    LaneMask filter(const RayPacket& whole, LaneMask active, const LightTextures& textures, LaneVectors& passed) const;
 
 private:
     struct Layer {
