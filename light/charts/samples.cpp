@@ -155,7 +155,9 @@ std::vector<bool> bringOut(const std::vector<Barrier>& barriers, SampleGrid& gri
         Sample moved = grid.samples[hidden];
         moved.receiver.position = ray.origin + ray.direction * t;
         moved.uv = glm::mix(grid.samples[open].uv, moved.uv, t);
-        moves.push_back({hidden, (1 - t) * length, moved});
+        // No lookup in the open reads a lattice point that is a whole step away.
+        if (const Vec2 gap = glm::abs(moved.uv - Vec2(grid.box.point(hidden))); std::max(gap.x, gap.y) < 1.02F)
+            moves.push_back({hidden, (1 - t) * length, moved});
     };
     for (const auto& [from, to, nearFrom, nearTo] : barriers) {
         const bool fromHidden = seesBack(from, to, nearFrom);

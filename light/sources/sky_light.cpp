@@ -69,8 +69,8 @@ SkyLight makeSkyLight(const ShaderSkyLight& directive, float scale) {
     return light;
 }
 
-std::optional<ColourCube> skyBoxColours(const Shader& shader, const ShaderSkyLight& directive, const Assets& assets,
-                                        bool srgb) {
+std::optional<DomeColour> skyBoxColour(const Shader& shader, const ShaderSkyLight& directive, const Assets& assets,
+                                       bool srgb) {
     constexpr int kSide = 8;
     std::array<FloatImage, 6> sides;
     parallelFor(shader.skyBox.empty() ? 0 : sides.size(), [&](std::size_t side) {
@@ -80,7 +80,11 @@ std::optional<ColourCube> skyBoxColours(const Shader& shader, const ShaderSkyLig
     if (std::any_of(sides.begin(), sides.end(), [](const FloatImage& side) { return side.pixels.empty(); }))
         return std::nullopt;
 
-    ColourCube cube{};
+    // max(0, x) is nearly 3/32 + x/2 + 15/32 x^2, and x is the dot product of two directions.
+    constexpr float kSquare = 15.0F / 32;
+    constexpr std::array kCosine{3.0F / 32, 0.5F,    0.5F,        0.5F,        kSquare,
+                                 kSquare,   kSquare, 2 * kSquare, 2 * kSquare, 2 * kSquare};
+    DomeColour dome;
     std::vector<Vec3> onDome;
     const auto [low, high] = elevations(directive);
     for (int side = 0; side < 6; ++side) {
@@ -90,21 +94,21 @@ std::optional<ColourCube> skyBoxColours(const Shader& shader, const ShaderSkyLig
                 sideAxis(side) + kBoxSides[side].right * (2 * st.x - 1) + kBoxSides[side].up * (1 - 2 * st.y);
             const Vec3 direction = glm::normalize(point);
             const float solidAngle = std::pow(glm::length(point), -3.0F);
-            for (int axis = 0; axis < 6; ++axis)
-                cube[axis] +=
-                    wrappedTexel(sides[side], st) * solidAngle * std::max(0.0F, glm::dot(direction, sideAxis(axis)));
-            if (direction.z > std::sin(low) - 0.1 && direction.z < std::sin(high) + 0.1)
+            const auto terms = DomeColour::termsOf(direction);
+            for (int term = 0; term < DomeColour::kTerms; ++term)
+                dome.weights[term] += wrappedTexel(sides[side], st) * (solidAngle * kCosine[term] * terms[term]);
+            if (direction.z > std::sin(low) && direction.z < std::sin(high) + 0.25)
                 onDome.push_back(direction);
         }
     }
     float brightest = 0;
     for (const Vec3& direction : onDome)
-        brightest = std::max(brightest, largest(colourTowards(cube, direction)));
+        brightest = std::max(brightest, largest(dome.towards(direction)));
     if (brightest <= 0)
         return std::nullopt;
-    for (Vec3& colour : cube)
+    for (Vec3& colour : dome.weights)
         colour /= brightest;
-    return cube;
+    return dome;
 }
 
 } // namespace q3kiln

@@ -7,14 +7,23 @@
 
 namespace q3kiln {
 
-/// Colours along +X -X +Y -Y +Z -Z, blended by the squares of a direction's components.
-using ColourCube = std::array<Vec3, 6>;
+/// A colour that changes smoothly with direction: a quadratic in its components, which holds nearly all of a
+/// cosine-weighted mean (Ramamoorthi and Hanrahan, 2001).
+struct DomeColour {
+    static constexpr int kTerms = 10;
+    std::array<Vec3, kTerms> weights{};
 
-inline Vec3 colourTowards(const ColourCube& cube, const Vec3& direction) {
-    const Vec3 weights = direction * direction;
-    return weights.x * cube[direction.x < 0 ? 1 : 0] + weights.y * cube[direction.y < 0 ? 3 : 2] +
-           weights.z * cube[direction.z < 0 ? 5 : 4];
-}
+    static std::array<float, kTerms> termsOf(const Vec3& d) {
+        return {1, d.x, d.y, d.z, d.x * d.x, d.y * d.y, d.z * d.z, d.x * d.y, d.y * d.z, d.z * d.x};
+    }
+    Vec3 towards(const Vec3& direction) const {
+        const std::array<float, kTerms> terms = termsOf(direction);
+        Vec3 colour{0};
+        for (int term = 0; term < kTerms; ++term)
+            colour += weights[term] * terms[term];
+        return glm::max(colour, 0.0F);
+    }
+};
 
 /// q3map_skylight as a smooth dome with the same total, and the same bias to the zenith, as the rings of equal suns
 /// that define it.
@@ -22,21 +31,21 @@ struct SkyLight {
     static constexpr int kBands = 128;
     /// By the height of the direction, from -1 to 1: what a surface would get if it saw this all round.
     std::array<float, kBands> strength{};
-    ColourCube colours{};
+    DomeColour colour;
     const Shader* sky = nullptr; ///< the only sky that lets it in; any, if null
 
     Vec3 towards(const Vec3& direction) const {
         const int band = glm::clamp(static_cast<int>((direction.z + 1) * (kBands / 2.0F)), 0, kBands - 1);
-        return strength[band] * colourTowards(colours, direction);
+        return strength[band] * colour.towards(direction);
     }
 };
 
-/// All but its colours.
+/// All but its colour.
 SkyLight makeSkyLight(const ShaderSkyLight& directive, float scale);
 
-/// The sky box's mean around each axis, scaled so that the brightest channel on the dome is 1. Nothing unless all six
-/// of its images load.
-std::optional<ColourCube> skyBoxColours(const Shader& shader, const ShaderSkyLight& directive, const Assets& assets,
-                                        bool srgb);
+/// The sky box's cosine-weighted mean around each direction, scaled so that the brightest channel on the dome is 1.
+/// Nothing unless all six of its images load.
+std::optional<DomeColour> skyBoxColour(const Shader& shader, const ShaderSkyLight& directive, const Assets& assets,
+                                       bool srgb);
 
 } // namespace q3kiln

@@ -36,10 +36,9 @@ void addSkies(const BakeScene& scene, const Assets& assets, const SourceOptions&
                 continue;
             SkyLight& light = sources.skies.emplace_back(makeSkyLight(sky, options.skyScale));
             light.sky = opening;
-            const auto boxColours =
-                sky.sampleColour ? skyBoxColours(*shader, sky, assets, options.srgbTextures) : std::nullopt;
-            light.colours.fill(glowColour(*shader, scene, options));
-            light.colours = boxColours.value_or(light.colours);
+            const auto fromBox =
+                sky.sampleColour ? skyBoxColour(*shader, sky, assets, options.srgbTextures) : std::nullopt;
+            light.colour = fromBox.value_or(DomeColour{{glowColour(*shader, scene, options)}});
         }
     }
 }
