@@ -93,10 +93,14 @@ std::optional<DomeColour> skyBoxColour(const Shader& shader, const ShaderSkyLigh
             const Vec3 point =
                 sideAxis(side) + kBoxSides[side].right * (2 * st.x - 1) + kBoxSides[side].up * (1 - 2 * st.y);
             const Vec3 direction = glm::normalize(point);
-            const float solidAngle = std::pow(glm::length(point), -3.0F);
+            // A dome on one side of the horizon takes no colour from the other. Texels count alike, and each is
+            // dimmed by its slant: that is how existing maps were coloured.
+            if ((low >= 0 && direction.z < 0) || (low < 0 && high <= 0 && direction.z > 0))
+                continue;
+            const Vec4 texelColour(wrappedTexel(sides[side], st) / glm::length(point), 1);
             const auto terms = DomeColour::termsOf(direction);
             for (int term = 0; term < DomeColour::kTerms; ++term)
-                dome.weights[term] += wrappedTexel(sides[side], st) * (solidAngle * kCosine[term] * terms[term]);
+                dome.weights[term] += texelColour * (kCosine[term] * terms[term]);
             if (direction.z > std::sin(low) && direction.z < std::sin(high) + 0.25)
                 onDome.push_back(direction);
         }
@@ -106,8 +110,8 @@ std::optional<DomeColour> skyBoxColour(const Shader& shader, const ShaderSkyLigh
         brightest = std::max(brightest, largest(dome.towards(direction)));
     if (brightest <= 0)
         return std::nullopt;
-    for (Vec3& colour : dome.weights)
-        colour /= brightest;
+    for (Vec4& weight : dome.weights)
+        weight.a *= brightest;
     return dome;
 }
 

@@ -11,17 +11,17 @@ namespace q3kiln {
 /// cosine-weighted mean (Ramamoorthi and Hanrahan, 2001).
 struct DomeColour {
     static constexpr int kTerms = 10;
-    std::array<Vec3, kTerms> weights{};
+    std::array<Vec4, kTerms> weights{}; ///< the colour is rgb / a
 
     static std::array<float, kTerms> termsOf(const Vec3& d) {
         return {1, d.x, d.y, d.z, d.x * d.x, d.y * d.y, d.z * d.z, d.x * d.y, d.y * d.z, d.z * d.x};
     }
     Vec3 towards(const Vec3& direction) const {
         const std::array<float, kTerms> terms = termsOf(direction);
-        Vec3 colour{0};
+        Vec4 colour{0};
         for (int term = 0; term < kTerms; ++term)
             colour += weights[term] * terms[term];
-        return glm::max(colour, 0.0F);
+        return glm::max(Vec3(colour), 0.0F) / glm::max(colour.a, 1e-3F);
     }
 };
 

@@ -38,7 +38,7 @@ void addSkies(const BakeScene& scene, const Assets& assets, const SourceOptions&
             light.sky = opening;
             const auto fromBox =
                 sky.sampleColour ? skyBoxColour(*shader, sky, assets, options.srgbTextures) : std::nullopt;
-            light.colour = fromBox.value_or(DomeColour{{glowColour(*shader, scene, options)}});
+            light.colour = fromBox.value_or(DomeColour{{Vec4(glowColour(*shader, scene, options), 1)}});
         }
     }
 }
