@@ -1,8 +1,8 @@
 #include "q3kiln/light/solve/gather.h"
 
 #include "q3kiln/core/parallel.h"
+#include "q3kiln/core/vectorised.h"
 #include "q3kiln/light/solve/shadows.h"
-#include "q3kiln/light/trace/vectorised.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,8 +1,8 @@
 #include "q3kiln/light/solve/grid.h"
 
 #include "q3kiln/core/parallel.h"
+#include "q3kiln/core/vectorised.h"
 #include "q3kiln/light/solve/shadows.h"
-#include "q3kiln/light/trace/vectorised.h"
 
 #include <fmt/core.h>
 
@@ -66,7 +66,8 @@ void bringOut(std::span<std::pair<std::size_t, Receiver>> points, const Vec3& sp
                 continue;
             const Face& face = occluders.faces()[hits.triangle[lane]];
             const Vec3 place = rays.origin[lane] + direction * hits.t[lane] + face.normal * kClearance;
-            if (glm::dot(face.normal, direction) > 0 && (!face.twoSided || hits.t[lane] < 2 * kOnFace) && scene.solids().isOpen(place)) {
+            if (glm::dot(face.normal, direction) > 0 && (!face.twoSided || hits.t[lane] < 2 * kOnFace) &&
+                scene.solids().isOpen(place)) {
                 nearest[lane] = hits.t[lane];
                 moved.set(lane, place);
             }
@@ -245,10 +246,10 @@ GridSolution solveGrid(const GridLayout& grid, const Solution& solution, const B
     parallelFor(rows, [&](std::size_t row) {
         for (IVec3 cell(0, row % grid.counts.y, row / grid.counts.y); cell.x < grid.counts.x; ++cell.x)
             for (const Vec3& place : samplePlaces(grid.position(cell), grid.spacing, solids))
-                byRow[row].emplace_back(grid.index(cell),
-                                        Receiver{.position = place});
+                byRow[row].emplace_back(grid.index(cell), Receiver{.position = place});
         for (std::size_t first = 0; first < byRow[row].size(); first += kLanes)
-            bringOut(std::span(byRow[row]).subspan(first, std::min<std::size_t>(kLanes, byRow[row].size() - first)), grid.spacing, job.scene);
+            bringOut(std::span(byRow[row]).subspan(first, std::min<std::size_t>(kLanes, byRow[row].size() - first)),
+                     grid.spacing, job.scene);
     });
     std::vector<Receiver> receivers;
     std::vector<std::size_t> owners;

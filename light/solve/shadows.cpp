@@ -1,6 +1,6 @@
 #include "q3kiln/light/solve/shadows.h"
 
-#include "q3kiln/light/trace/vectorised.h"
+#include "q3kiln/core/vectorised.h"
 
 #include <algorithm>
 #include <bit>
