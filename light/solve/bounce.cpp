@@ -59,11 +59,9 @@ void receiveDirections(const std::vector<Vec3>& sent, const std::vector<TileHits
                                         (kBounceDirectedness / static_cast<float>(count)));
     parallelFor(hits.size(), [&](std::size_t index) {
         const TileHits& tile = hits[index];
-        const std::size_t sides = tile.reflectors.size() / count;
         Lanes<Vec3> sums{};
         replay(tile, tile.reflectors.size(), table, [&](std::size_t ray, int lane, const Vec4& light) {
-            if (ray % sides == 0)
-                sums[lane] += directions[tile.phase][ray / sides] * luminance(light);
+            sums[lane] += directions[tile.phase][ray] * luminance(light);
         });
         forLanes(tile.active, [&](int lane) {
             const Vec3& normal = receivers[cells.slots()[tile.item[lane]].receiver].normal;

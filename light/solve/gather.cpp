@@ -67,10 +67,10 @@ public:
 
     Q3KILN_VECTORISED void trace(std::span<const GatherRay> rays, float range, const Reflectors* reflectors,
                                  TileHits* kept) {
-        const int sides = tile_.facing == Facing::BothSides ? 2 : 1;
+        const int sides = tile_.facing == Facing::BothSides && !job_.sources.skies.empty() ? 2 : 1;
         const std::size_t count = rays.size() * sides;
         if (kept != nullptr)
-            *kept = {tile_.item, tile_.active, tile_.phase, std::vector<Lanes<std::uint32_t>>(count)};
+            *kept = {tile_.item, tile_.active, tile_.phase, std::vector<Lanes<std::uint32_t>>(rays.size())};
         for (std::size_t index = 0; index < count; ++index) {
             const GatherRay& ray = rays[index / sides];
             const bool back = index % sides == 1;
@@ -83,19 +83,20 @@ public:
                 addSky(hits, filtered, 1 / static_cast<float>(rays.size()));
             if (!back && (floods_ || job_.options.dirt))
                 addOpenness(hits, ray);
-            if (kept == nullptr)
+            if (kept == nullptr || back)
                 continue;
             forLanes(tile_.active, [&](int lane) {
                 if (hits.triangle[lane] >= 0)
-                    kept->reflectors[index][lane] = reflectors->at(hits.triangle[lane], hits.u[lane], hits.v[lane],
-                                                                   hits.t[lane], packet_.direction[lane], ray.local.z);
+                    kept->reflectors[index / sides][lane] =
+                        reflectors->at(hits.triangle[lane], hits.u[lane], hits.v[lane], hits.t[lane],
+                                       packet_.direction[lane], ray.local.z);
             });
             if (filtered != 0 && kept->passed.empty()) {
                 Lanes<Rgb8> all;
                 all.fill(Rgb8{255});
-                kept->passed.assign(count, all);
+                kept->passed.assign(rays.size(), all);
             }
-            forLanes(filtered, [&](int lane) { kept->passed[index][lane] = passed_[lane] * 255.0F + 0.5F; });
+            forLanes(filtered, [&](int lane) { kept->passed[index / sides][lane] = passed_[lane] * 255.0F + 0.5F; });
         }
         job_.rays += count * std::popcount(tile_.active);
     }

@@ -9,7 +9,7 @@ struct TileHits {
     Lanes<int> item{};
     LaneMask active = 0;
     int phase = 0;
-    /// For each ray, the reflector that each lane sees. A two-sided tile's rays go to the front and the back in turn.
+    /// For each ray, the reflector that each lane sees.
     std::vector<Lanes<std::uint32_t>> reflectors;
     /// For each ray, the share that masks and glass let through, of 255. Empty if no ray met any.
     std::vector<Lanes<Rgb8>> passed;

@@ -162,7 +162,6 @@ inline const LaneVectors* Shadows::overEmitter(const Light& light, const Lanes<f
 
     // Each ray counts by what its part of the emitter gives. A lane's last ray fades in, so no contour shows.
     const bool antialias = effort_.pointRays > 1 && highest(amounts) > 4 * effort_.levelsPerRay;
-    const float frontOnly = tile_.facing == Facing::Front ? 0.0F : -1.0F;
     const float turned = tile_.facing == Facing::EveryWay ? 1.0F : 0.0F;
     Lanes<float> total{};
     LaneMask everClear = 0;
@@ -178,7 +177,7 @@ inline const LaneVectors* Shadows::overEmitter(const Light& light, const Lanes<f
             const Vec3 toPoint = light.points[point] - tile_.position[lane];
             const float squared = glm::dot(toPoint, toPoint) + 64;
             const float along = glm::dot(toPoint, tile_.normal[lane]);
-            const float facing = greater(along, along * frontOnly) + turned * std::sqrt(squared);
+            const float facing = along + turned * std::sqrt(squared);
             const float share =
                 lesser(greater(amounts[lane] * (1 / effort_.levelsPerRay) - static_cast<float>(point), 0), 1);
             weights[lane] = share * greater(facing, 0) / (squared * squared);

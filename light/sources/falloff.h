@@ -66,6 +66,7 @@ float pointLightAt(const Light& light, const Vec3& position, const Vec3& normal)
     return facing > 0 ? amount * cone : 0;
 }
 
+/// A two-sided surface takes this light on its front only, as existing maps expect.
 /// With `kFar`, the piece is taken for a small disc, which is within 2% from five radii away.
 template <Facing kFacing, bool kFar>
 float emitterAt(const Light& light, const Vec3& position, const Vec3& normal) {
@@ -94,8 +95,8 @@ float emitterAt(const Light& light, const Vec3& position, const Vec3& normal) {
         factor = edgeFactor(a, b) + edgeFactor(b, c) + edgeFactor(c, d) + edgeFactor(d, a);
     }
     const float side = height + push < 0 ? -1.0F : 1.0F;
-    const float seen = kFacing == Facing::EveryWay ? std::sqrt(glm::dot(factor, factor))
-                                                   : cosine<kFacing>(glm::dot(factor, normal) * side);
+    const float seen =
+        kFacing == Facing::EveryWay ? std::sqrt(glm::dot(factor, factor)) : glm::dot(factor, normal) * side;
     const float lowest = piece.twoSided ? -std::numeric_limits<float>::infinity() : -1;
     // A surface does not light itself, nor its neighbours in the same plane.
     const float alike = std::abs(height) < 3 ? glm::dot(normal, piece.normal) : 0;

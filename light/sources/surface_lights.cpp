@@ -93,7 +93,7 @@ void spreadPoints(Light& light) {
     }
 }
 
-/// A lamp that is partly sunk in a wall keeps its whole strength as long as its centre shows.
+/// A lamp that is partly sunk in a wall gives light from the part that shows.
 void dropBuriedPoints(Light& light, const Solids& solids) {
     Bounds bounds;
     for (const Vec3& point : light.points)
@@ -103,8 +103,7 @@ void dropBuriedPoints(Light& light, const Solids& solids) {
         light.points[0] = *centre;
     if (!centre || !solids.near(bounds).empty())
         std::erase_if(light.points, [&](const Vec3& point) { return !solids.isOpen(point); });
-    if (!centre)
-        light.strength *= static_cast<float>(light.points.size()) / kEmitterPoints;
+    light.strength *= static_cast<float>(light.points.size()) / kEmitterPoints;
 }
 
 /// The copy in front of a lamp that shines back and lights the wall around it. It never lies beyond another wall.
