@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(q3kiln VERSION 0.1.0 LANGUAGES C CXX)
 
 option(Q3KILN_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(Q3KILN_BENCH "Build the benchmarks and the accuracy meter" OFF)
 option(Q3KILN_WERROR "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -20,6 +21,9 @@ add_subdirectory(light)
 add_subdirectory(export)
 add_subdirectory(apps)
 
+if(Q3KILN_BENCH)
+    add_subdirectory(bench)
+endif()
 if(Q3KILN_TESTS)
     enable_testing()
     add_subdirectory(tests)

@@ -89,20 +89,6 @@ void rasterise(const Fragment& fragment, float inset, SampleGrid& grid, std::vec
     }
 }
 
-Receiver receiverAt(const SheetTriangle& flat, const Vec2& uv, const BakeSurface& surface, const Vec3& faceNormal,
-                    float size) {
-    const Vec3 weights = barycentric(flat.uv, uv);
-    const Vertex& a = surface.corner(flat.triangle, 0);
-    const Vertex& b = surface.corner(flat.triangle, 1);
-    const Vertex& c = surface.corner(flat.triangle, 2);
-    const bool flatShaded = a.normal == b.normal && a.normal == c.normal;
-    return {a.position + (b.position - a.position) * weights.y + (c.position - a.position) * weights.z +
-                faceNormal * surface.reception.sampleOffset,
-            flatShaded ? a.normal
-                       : unitOr(a.normal * weights.x + b.normal * weights.y + c.normal * weights.z, faceNormal),
-            a.st * weights.x + b.st * weights.y + c.st * weights.z, flat.surface, size};
-}
-
 using Link = std::pair<std::size_t, std::size_t>;
 
 Ray rayBetween(const SampleGrid& grid, std::size_t from, std::size_t to) {
@@ -179,6 +165,18 @@ std::vector<bool> bringOut(const std::vector<Barrier>& barriers, SampleGrid& gri
 
 } // namespace
 
+Receiver receiverOn(const BakeSurface& surface, int triangle, const Vec3& weights, const Vec3& faceNormal) {
+    const Vertex& a = surface.corner(triangle, 0);
+    const Vertex& b = surface.corner(triangle, 1);
+    const Vertex& c = surface.corner(triangle, 2);
+    const bool flatShaded = a.normal == b.normal && a.normal == c.normal;
+    return {a.position + (b.position - a.position) * weights.y + (c.position - a.position) * weights.z +
+                faceNormal * surface.reception.sampleOffset,
+            flatShaded ? a.normal
+                       : unitOr(a.normal * weights.x + b.normal * weights.y + c.normal * weights.z, faceNormal),
+            a.st * weights.x + b.st * weights.y + c.st * weights.z};
+}
+
 SampleGrid placeSamples(const Sheet& sheet, const std::vector<Fragment>& fragments, const LatticeBox& box,
                         const BakeScene& scene) {
     SampleGrid grid{box, std::vector<Sample>(box.area())};
@@ -197,7 +195,9 @@ SampleGrid placeSamples(const Sheet& sheet, const std::vector<Fragment>& fragmen
         if (sample.source != lastSource)
             faceNormal = triangleNormal(surface.triangle(flat.triangle));
         lastSource = sample.source;
-        sample.receiver = receiverAt(flat, sample.uv, surface, faceNormal, sheet.sampleSize);
+        sample.receiver = receiverOn(surface, flat.triangle, barycentric(flat.uv, sample.uv), faceNormal);
+        sample.receiver.surface = flat.surface;
+        sample.receiver.size = sheet.sampleSize;
     }
     return grid;
 }

@@ -17,6 +17,9 @@ struct Receiver {
     int cluster = -1;
 };
 
+/// The position, normal and texture coordinates of the point of a triangle that has these corner weights.
+Receiver receiverOn(const BakeSurface& surface, int triangle, const Vec3& weights, const Vec3& faceNormal);
+
 /// A part of a sheet's triangle that is in open air.
 struct Fragment {
     int source = 0; ///< into Sheet::triangles

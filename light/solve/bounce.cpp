@@ -9,8 +9,6 @@ namespace {
 
 /// Bouncing stops early once no reflector sends out this many levels.
 constexpr float kNegligible = 0.05F;
-/// Light that has bounced counts this much in the direction of a deluxemap.
-constexpr float kBounceDirectedness = 0.25F;
 
 /// Padded, so that one vector load reads a colour.
 std::vector<Vec4> padded(const std::vector<Vec3>& colours) {

@@ -79,13 +79,7 @@ void addSuns(const Tile& tile, const DirectPass& pass, const BakeJob& job, Shado
         const float strength = largest(glm::abs(sun.colour));
         Lanes<float> amounts{};
         forLanes(tile.active, [&](int lane) {
-            const float along = glm::dot(tile.normal[lane], sun.direction);
-            float facing = tile.facing == Facing::EveryWay    ? 1
-                           : tile.facing == Facing::BothSides ? std::abs(along)
-                                                              : along;
-            if (job.options.sources.halfLambert && facing > 0.001F)
-                facing = (facing + 1) * (facing + 1) / 4;
-            amounts[lane] = strength * std::max(facing, 0.0F);
+            amounts[lane] = strength * sunFacing(sun, tile.normal[lane], tile.facing, job.options.sources);
         });
         if (lanesAbove(amounts, 0) == 0)
             continue;

@@ -16,7 +16,7 @@ Effort effortFor(Quality quality) {
     case Quality::Reference:
         break;
     }
-    return {std::numeric_limits<float>::infinity(), 0, 0.25F, 16, kEmitterPoints, 64, 1024, 1};
+    return {std::numeric_limits<float>::infinity(), 0, 0.25F, 16, kEmitterPoints, 2048, 512, 1, false};
 }
 
 } // namespace

@@ -18,6 +18,8 @@ struct Effort {
     int gatherRays = 0;
     int gridRays = 0;
     int bounceSmoothing = 1;
+    /// Whether a few rays that agree may stand for the rest.
+    bool adaptive = true;
 };
 
 Effort effortFor(const LightOptions& options);

@@ -2,6 +2,7 @@
 
 #include "q3kiln/core/parallel.h"
 #include "q3kiln/core/vectorised.h"
+#include "q3kiln/light/scene/hashing.h"
 #include "q3kiln/light/solve/shadows.h"
 
 #include <fmt/core.h>
@@ -119,6 +120,12 @@ LaneVectors gatherSphere(const Tile& tile, const std::vector<Vec3>& directions, 
                             flooded[lane] + floodAlong(*flood, open ? flood->distance : hits.t[lane]) * share / 2.0F);
             if (open) {
                 arrivals[0].back().colour.set(lane, skyLightAlong(direction, face, job) * weight);
+            } else if (bounce && !solution.reflectors) {
+                const Hit hit{face, hits.t[lane], hits.u[lane], hits.v[lane]};
+                const std::uint64_t seed = mixHash(mixHash(0, tile.position[lane], 64), direction, 4096);
+                for (std::size_t layer = 0; layer < arrivals.size(); ++layer)
+                    arrivals[layer].back().colour.set(
+                        lane, solution.layers[layer].paths->bouncedAlong(direction, hit, 1, seed) * weight);
             } else if (bounce) {
                 const std::uint32_t reflector =
                     solution.reflectors->at(face, hits.u[lane], hits.v[lane], hits.t[lane], direction, 1);
@@ -184,7 +191,7 @@ GridSolution solveReceivers(const std::vector<Receiver>& receivers, const Soluti
     for (const LightLayer& layer : solution.layers)
         passes.push_back(directPass(job.sources, plan, Share::Whole, true,
                                     [&](const Channel& channel) { return channel.style == layer.style; }));
-    const bool bounce = solution.reflectors && job.options.grid.bounce;
+    const bool bounce = job.options.bounces > 0 && job.options.grid.bounce;
     std::vector<Vec3> directions;
     for (int ray = 0;
          ray < job.effort.gridRays && (bounce || !job.sources.skies.empty() || job.sources.world.floodLight); ++ray)

@@ -11,21 +11,39 @@ namespace {
 
 constexpr std::size_t kSurveyedTiles = 128;
 
+template <class AmountAt>
+Lanes<float> inEachLane(const Tile& tile, const AmountAt amountAt) {
+    Lanes<float> amounts;
+    for (int lane = 0; lane < kLanes; ++lane)
+        amounts[lane] = amountAt(tile.position[lane], tile.normal[lane]);
+    return amounts;
+}
+
+template <Facing kFacing, bool kPlain>
+Lanes<float> pointAmounts(const Light& light, const Tile& tile) {
+    return inEachLane(tile, [fall = light.falloff, strength = light.strength,
+                             centre = light.position](const Vec3& position, const Vec3& normal) {
+        return pointLightAt<kFacing, kPlain>(fall, strength, centre - position, normal);
+    });
+}
+
+template <Facing kFacing, bool kFar>
+Lanes<float> emitterAmounts(const Light& light, const Tile& tile) {
+    return inEachLane(tile, [piece = *light.emitter, strength = light.strength,
+                             centre = light.position](const Vec3& position, const Vec3& normal) {
+        return emitterAt<kFacing, kFar>(piece, strength, centre, position, normal);
+    });
+}
+
 template <Facing kFacing>
 Lanes<float> amountsFacing(const Light& light, const Tile& tile) {
-    Lanes<float> amounts;
-    if (!light.emitter) {
-        for (int lane = 0; lane < kLanes; ++lane)
-            amounts[lane] = pointLightAt<kFacing>(light, tile.position[lane], tile.normal[lane]);
-    } else if (const Vec3 gap = glm::clamp(light.position, tile.bounds.min, tile.bounds.max) - light.position;
-               glm::length(gap) > 5 * light.emitter->radius + 16) {
-        for (int lane = 0; lane < kLanes; ++lane)
-            amounts[lane] = emitterAt<kFacing, true>(light, tile.position[lane], tile.normal[lane]);
-    } else {
-        for (int lane = 0; lane < kLanes; ++lane)
-            amounts[lane] = emitterAt<kFacing, false>(light, tile.position[lane], tile.normal[lane]);
-    }
-    return amounts;
+    if (!light.emitter)
+        return isPlain(light.falloff) ? pointAmounts<kFacing, true>(light, tile)
+                                      : pointAmounts<kFacing, false>(light, tile);
+    const Vec3 gap = glm::clamp(light.position, tile.bounds.min, tile.bounds.max) - light.position;
+    const float far = 5 * light.emitter->radius + 16;
+    return glm::dot(gap, gap) > far * far ? emitterAmounts<kFacing, true>(light, tile)
+                                          : emitterAmounts<kFacing, false>(light, tile);
 }
 
 Q3KILN_VECTORISED Lanes<float> amountsAbove(const Light& light, const Tile& tile, float cutoff) {

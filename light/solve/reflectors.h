@@ -9,6 +9,9 @@ namespace q3kiln {
 /// A white surface sends back this share of its light, in the units that maps are lit in.
 constexpr float kWhiteReflectance = 140.625F / 255;
 
+/// Light that has bounced counts this much in the direction of a deluxemap.
+constexpr float kBounceDirectedness = 0.25F;
+
 /// The share of its light that a point of a surface sends back.
 Vec3 reflectance(const BakeSurface& surface, const Vec2& st, const BakeJob& job);
 

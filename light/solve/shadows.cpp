@@ -142,7 +142,7 @@ const LaneVectors* Shadows::overFootprint(const Lanes<float>& amounts, const Cas
     // Spread to the rim of the tile, one packet also finds an edge that runs between two tiles.
     filtered_ = false;
     const LaneMask clear = cast(origins(kOutward), active);
-    if (clear == 0 || (clear == active && !filtered_))
+    if (effort_.adaptive && (clear == 0 || (clear == active && !filtered_)))
         return clear != 0 ? &sample_ : nullptr;
     const int count = wanted > 8 ? 16 : wanted > 4 ? 8 : 4;
     sum_ = {};
@@ -169,7 +169,7 @@ inline const LaneVectors* Shadows::overEmitter(const Light& light, const Lanes<f
     sum_ = {};
     filtered_ = false;
     for (int point = 0; point < most; ++point) {
-        if (point == kEmitterProbes && !filtered_ && (everClear == 0 || everBlocked == 0))
+        if (effort_.adaptive && point == kEmitterProbes && !filtered_ && (everClear == 0 || everBlocked == 0))
             break;
         Lanes<float> weights;
         for (int lane = 0; lane < kLanes; ++lane) {

@@ -135,14 +135,24 @@ private:
 } // namespace
 
 Solution solveSurfaces(const Layout& layout, const ChartIndex& index, const BakeJob& job) {
+    const std::set<Channel> channels = channelsOf(job.sources);
+    std::set<int> styles;
+    for (const Channel& channel : channels)
+        styles.insert(channel.style);
     Solution solution;
+    if (job.options.quality == Quality::Reference) {
+        for (const int style : styles) {
+            auto paths = std::make_unique<PathTracer>(job, style);
+            solution.layers.push_back(
+                {.style = style, .received = paths->lightAt(layout.receivers), .paths = std::move(paths)});
+        }
+        return solution;
+    }
     if (job.options.bounces > 0)
         solution.reflectors.emplace(layout, index, job);
     const Solver solver(layout, solution.reflectors ? &*solution.reflectors : nullptr, job);
-    const std::set<Channel> channels = channelsOf(job.sources);
-    for (const Channel& channel : channels)
-        if (solution.layers.empty() || solution.layers.back().style != channel.style)
-            solution.layers.push_back(solver.solve(channel.style, channels));
+    for (const int style : styles)
+        solution.layers.push_back(solver.solve(style, channels));
     return solution;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/light/solve/gather.h"
+#include "q3kiln/light/solve/path_tracer.h"
 
 #include <optional>
 
@@ -9,8 +9,9 @@ namespace q3kiln {
 /// The light of one style.
 struct LightLayer {
     int style = 0;
-    LightField received;         ///< for each receiver
-    std::vector<Vec3> reflected; ///< for each reflector; empty if nothing bounces
+    LightField received;               ///< for each receiver
+    std::vector<Vec3> reflected;       ///< for each reflector; empty if nothing bounces
+    std::unique_ptr<PathTracer> paths; ///< in place of the reflectors, in a reference bake
 };
 
 struct Solution {

@@ -1,6 +1,6 @@
 #pragma once
 
-// What a light gives a point when nothing is in the way. Written without early returns, so that a loop over lanes
+// What a light gives a point when nothing is in the way. Written without branches, so that a loop over lanes
 // becomes vector code.
 
 #include "q3kiln/light/sources/sources.h"
@@ -25,6 +25,10 @@ inline float greater(float a, float b) {
     return a > b ? a : b;
 }
 
+inline float oneIf(bool condition) {
+    return condition ? 1.0F : 0.0F;
+}
+
 template <Facing kFacing>
 float cosine(float alongNormal) {
     if constexpr (kFacing == Facing::EveryWay)
@@ -39,47 +43,55 @@ inline Vec3 edgeFactor(const Vec3& from, const Vec3& to) {
     const float y = std::abs(x);
     const float acute = (0.8543985F + (0.4965155F + 0.0145206F * y) * y) / (3.4175940F + (4.1616724F + y) * y);
     const float obtuse = 0.5F / std::sqrt(greater(1 - x * x, 1e-7F)) - acute;
-    return glm::cross(to, from) * (x > 0 ? acute : obtuse);
+    return glm::cross(to, from) * glm::mix(obtuse, acute, oneIf(x > 0));
 }
 
 } // namespace falloff
 
-template <Facing kFacing>
-float pointLightAt(const Light& light, const Vec3& position, const Vec3& normal) {
+/// Whether a light is the usual kind: inverse-square, by the cosine, with no cone.
+inline bool isPlain(const Falloff& fall) {
+    return !fall.linear && fall.byAngle && fall.angleScale == 1 && !fall.halfLambert && fall.spotSlope <= 0;
+}
+
+/// `toLight` runs from the point to the light. `kPlain` promises isPlain(fall).
+template <Facing kFacing, bool kPlain>
+float pointLightAt(const Falloff& fall, float strength, const Vec3& toLight, const Vec3& normal) {
     using namespace falloff;
-    const Falloff& fall = light.falloff;
-    const Vec3 toLight = light.position - position;
     const float squared = glm::dot(toLight, toLight) + 1e-6F;
-    const float facing = cosine<kFacing>(glm::dot(normal, toLight) / std::sqrt(squared));
-    const float wrapped = (facing + 1) * (facing + 1) / 4;
-    const float lambert = lesser(1, (fall.halfLambert ? wrapped : facing) * (1 / fall.angleScale));
-    const float angle = fall.byAngle && kFacing != Facing::EveryWay ? lambert : 1;
     // Nearer than 16 units, a light gets no brighter.
     const float rangeSquared = greater(256, squared + fall.extraDistance * fall.extraDistance);
-    const float amount = fall.linear ? angle * light.strength - fall.fade * std::sqrt(rangeSquared)
-                                     : angle * light.strength / rangeSquared;
+    if constexpr (kPlain && kFacing == Facing::EveryWay)
+        return strength / rangeSquared;
+    if constexpr (kPlain)
+        return strength * cosine<kFacing>(glm::dot(normal, toLight)) / (std::sqrt(squared) * rangeSquared);
+
+    const float facing = cosine<kFacing>(glm::dot(normal, toLight) / std::sqrt(squared));
+    const float wrapped = glm::mix(facing, (facing + 1) * (facing + 1) / 4, oneIf(fall.halfLambert));
+    const float angle =
+        glm::mix(1.0F, lesser(1, wrapped / fall.angleScale), oneIf(kFacing != Facing::EveryWay) * oneIf(fall.byAngle));
+    const float amount = glm::mix(angle * strength / rangeSquared,
+                                  angle * strength - fall.fade * std::sqrt(rangeSquared), oneIf(fall.linear));
 
     // The edge of a cone fades over 32 units at any range.
     const float along = -glm::dot(toLight, fall.spotAxis);
     const float inside = along * fall.spotSlope - std::sqrt(greater(squared - along * along, 0));
-    const float cone = fall.spotSlope > 0 ? lesser(greater(inside / 32, 0), 1) : 1;
-    return facing > 0 ? amount * cone : 0;
+    const float cone = lesser(greater(inside / 32, oneIf(fall.spotSlope <= 0)), 1);
+    return amount * cone * oneIf(facing > 0);
 }
 
 /// A two-sided surface takes this light on its front only, as existing maps expect.
 /// With `kFar`, the piece is taken for a small disc, which is within 2% from five radii away.
 template <Facing kFacing, bool kFar>
-float emitterAt(const Light& light, const Vec3& position, const Vec3& normal) {
+float emitterAt(const Emitter& piece, float strength, const Vec3& centre, const Vec3& position, const Vec3& normal) {
     using namespace falloff;
-    const Emitter& piece = *light.emitter;
-    const float height = glm::dot(position - light.position, piece.normal);
+    const float height = glm::dot(position - centre, piece.normal);
     // A point within 8 units of the plane is lit as if it were 8 in front, so a lamp lights the walls that it meets.
-    const float push = std::abs(height) < 8 ? 8 - height : 0;
+    const float push = (8 - height) * oneIf(std::abs(height) < 8);
     const Vec3 point = position + piece.normal * push;
 
     Vec3 factor;
     if constexpr (kFar) {
-        const Vec3 toLight = light.position - point;
+        const Vec3 toLight = centre - point;
         const float squared = glm::dot(toLight, toLight);
         factor =
             toLight * (piece.area * (height + push) / (squared * (std::numbers::pi_v<float> * squared + piece.area)));
@@ -94,14 +106,19 @@ float emitterAt(const Light& light, const Vec3& position, const Vec3& normal) {
         const Vec3 d = towards(3);
         factor = edgeFactor(a, b) + edgeFactor(b, c) + edgeFactor(c, d) + edgeFactor(d, a);
     }
-    const float side = height + push < 0 ? -1.0F : 1.0F;
-    const float seen =
-        kFacing == Facing::EveryWay ? std::sqrt(glm::dot(factor, factor)) : glm::dot(factor, normal) * side;
-    const float lowest = piece.twoSided ? -std::numeric_limits<float>::infinity() : -1;
+    const float seen = kFacing == Facing::EveryWay ? std::sqrt(glm::dot(factor, factor))
+                                                   : glm::dot(factor, normal) * std::copysign(1.0F, height + push);
+    const float lowest = -1 - 1e30F * oneIf(piece.twoSided);
     // A surface does not light itself, nor its neighbours in the same plane.
-    const float alike = std::abs(height) < 3 ? glm::dot(normal, piece.normal) : 0;
-    const float amount = height < lowest ? 0 : light.strength * seen;
-    return alike > 0.9F ? 0 : amount;
+    const float alike = glm::dot(normal, piece.normal) * oneIf(std::abs(height) < 3);
+    return strength * seen * oneIf(lesser(height - lowest, 0.9F - alike) >= 0);
+}
+
+/// The share of a sun's light that a receiver with this normal takes.
+inline float sunFacing(const Sun& sun, const Vec3& normal, Facing facing, const SourceOptions& options) {
+    const float along = glm::dot(normal, sun.direction);
+    const float cosine = facing == Facing::EveryWay ? 1 : facing == Facing::BothSides ? std::abs(along) : along;
+    return options.halfLambert && cosine > 0.001F ? (cosine + 1) * (cosine + 1) / 4 : falloff::greater(cosine, 0);
 }
 
 /// The distance from the light's position beyond which it gives no more than `level`.
