@@ -4,6 +4,7 @@
 #include "q3kiln/apps/level_input.h"
 #include "q3kiln/apps/level_summary.h"
 #include "q3kiln/bsp/file/bsp_file.h"
+#include "q3kiln/bsp/vis/portal_file.h"
 #include "q3kiln/core/files.h"
 #include "q3kiln/core/text.h"
 #include "q3kiln/light/light.h"
@@ -91,11 +92,15 @@ Map readMap(const Path& file, Diagnostics& diagnostics) {
     return parseMap(readFile(file), pathText(file), diagnostics);
 }
 
+void removeIfPresent(const Path& file) {
+    if (std::filesystem::is_regular_file(file))
+        std::filesystem::remove(file);
+}
+
 /// Writes the leak's path for an editor to show or, if there is none, removes the one from an earlier run.
 void updateLeakFile(const std::vector<DVec3>& leakPath, const Path& file, Job& job) {
     if (leakPath.empty()) {
-        if (std::filesystem::is_regular_file(file))
-            std::filesystem::remove(file);
+        removeIfPresent(file);
         return;
     }
     std::string text;
@@ -105,15 +110,32 @@ void updateLeakFile(const std::vector<DVec3>& leakPath, const Path& file, Job& j
     job.diagnostics.note(fmt::format("to see the leak, load {} as a point file in the editor", pathText(file)));
 }
 
-Level compileStage(const Map& map, const Assets& assets, const CompileSettings& settings, const Path& bsp, Job& job) {
+Path portalFileOf(Path bsp) {
+    return bsp.replace_extension(".prt");
+}
+
+void addPortalFile(const PortalGraph& portals, const Level& level, const Path& bsp, Outputs& outputs) {
+    if (level.source->sealed)
+        outputs.add("portals", {portalFileOf(bsp), encodePortalFile(portals)});
+}
+
+Compiled compileStage(const Map& map, const Assets& assets, const CompileSettings& settings, const Path& bsp,
+                      Job& job) {
     Compiled compiled = compileMap(map, assets, settings.options, job.diagnostics);
     compiled.level.format = settings.format;
     updateLeakFile(compiled.leakPath, Path(bsp).replace_extension(".lin"), job);
+    if (!compiled.level.source->sealed)
+        removeIfPresent(portalFileOf(bsp));
     endStage(job, "bsp");
     if (settings.leakTest && !compiled.level.source->sealed)
         throw Error("the map is not sealed, so no BSP was written; close the leak, or leave out the leak test",
                     {map.file});
-    return std::move(compiled.level);
+    return compiled;
+}
+
+void visStage(Level& level, const Assets& assets, const VisOptions& options, Job& job) {
+    level.visibility = computeVisibility(level, assets, options, job.diagnostics);
+    endStage(job, "vis");
 }
 
 Baked lightStage(Level level, const Assets& assets, LightOptions options, Job& job) {
@@ -177,11 +199,16 @@ void runCommand(const BuildRequest& request, Job& job) {
     const Assets assets = openAssets(assetFoldersAround(request.map), job);
     endStage(job, "read");
 
-    const Baked baked = lightStage(compileStage(map, assets, request.compile, bsp, job), assets, request.light, job);
+    Compiled compiled = compileStage(map, assets, request.compile, bsp, job);
+    const bool draft = request.vis == VisEffort::ByQuality && request.light.quality == Quality::Draft;
+    if (request.vis != VisEffort::Off)
+        visStage(compiled.level, assets, {.fast = draft || request.vis == VisEffort::Fast}, job);
+    const Baked baked = lightStage(std::move(compiled.level), assets, request.light, job);
     describe(baked, name, job);
     Outputs outputs;
     outputs.add("bsp", {bsp, encodeBsp(baked.level)});
     exportStage(baked.level, name, gltf, assets, request.exporting, outputs, job);
+    addPortalFile(compiled.portals, baked.level, bsp, outputs);
     outputs.write(job);
     endStage(job, "write");
 }
@@ -194,9 +221,29 @@ void runCommand(const BspRequest& request, Job& job) {
     const Assets assets = openAssets(assetFoldersAround(request.map), job);
     endStage(job, "read");
 
-    const Level level = compileStage(map, assets, request.compile, bsp, job);
-    describe(level, name, job);
-    writeOne("bsp", {bsp, encodeBsp(level)}, job);
+    const Compiled compiled = compileStage(map, assets, request.compile, bsp, job);
+    describe(compiled.level, name, job);
+    Outputs outputs;
+    outputs.add("bsp", {bsp, encodeBsp(compiled.level)});
+    addPortalFile(compiled.portals, compiled.level, bsp, outputs);
+    outputs.write(job);
+    endStage(job, "write");
+}
+
+void runCommand(const VisRequest& request, Job& job) {
+    begin(job, "vis", request.bsp);
+    LevelInput input = readLevel(request.bsp, job.diagnostics);
+    if (input.packed && request.output.empty())
+        throw UsageError("a BSP inside a pk3 cannot be changed in place; name the output with -o");
+    const Path bsp = request.output.empty() ? input.file : outputPath(request.output, {}, input.name, {".bsp"});
+    const Assets assets = openAssets(input.assetFolders, job);
+    endStage(job, "read");
+
+    visStage(input.level, assets, request.vis, job);
+    describe(input.level, input.name, job);
+    writeOne("bsp", {bsp, encodeBsp(input.level)}, job);
+    if (request.removePortalFile)
+        removeIfPresent(portalFileOf(bsp));
     endStage(job, "write");
 }
 

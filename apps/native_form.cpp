@@ -251,6 +251,12 @@ CommandSyntax syntaxOf(BuildRequest& request) {
     groups.insert(groups.begin(),
                   {{"Options",
                     {mapInput(request.map), output("DIR", request.output, "Where to write [beside MAP]"),
+                     choice("--vis", request.vis,
+                            {{"auto", VisEffort::ByQuality},
+                             {"full", VisEffort::Full},
+                             {"fast", VisEffort::Fast},
+                             {"off", VisEffort::Off}},
+                            "How much to hide; auto is fast for a draft, else full"),
                      toggle("--glb", request.glb, "Write a .glb in place of the .gltf")}},
                    compileFlags(request.compile)});
     groups.push_back(exportFlags(request.exporting));
@@ -262,6 +268,14 @@ CommandSyntax syntaxOf(BspRequest& request) {
             "Compile a map to an unlit BSP",
             {{"Options", {mapInput(request.map), output("OUT.bsp", request.output, "Where to write [beside MAP]")}},
              compileFlags(request.compile)}};
+}
+
+CommandSyntax syntaxOf(VisRequest& request) {
+    return {"vis",
+            "Work out which parts of a BSP can see which",
+            {{"Options",
+              {bspInput(request.bsp), output("OUT.bsp", request.output, "Where to write [in place]"),
+               toggle("--fast", request.vis.fast, "Only a rough pass, which hides less")}}}};
 }
 
 CommandSyntax syntaxOf(LightRequest& request) {
@@ -298,7 +312,7 @@ CommandSyntax syntaxOf(InfoRequest& request) {
 
 Invocation parseNativeForm(const std::vector<std::string>& arguments) {
     Invocation invocation;
-    std::vector<Request> candidates{BuildRequest{},  BspRequest{},    LightRequest{},
+    std::vector<Request> candidates{BuildRequest{},  BspRequest{},    VisRequest{}, LightRequest{},
                                     ExportRequest{}, RenderRequest{}, InfoRequest{}};
     ProgramSyntax syntax{.summary = "Compiles TrenchBroom maps to lit Quake 3 BSPs, and exports BSPs as glTF.",
                          .footer = "q3kiln COMMAND --help lists a command's flags.\n"

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "q3kiln/bsp/compile/compile.h"
+#include "q3kiln/bsp/vis/vis.h"
 #include "q3kiln/export/export.h"
 #include "q3kiln/light/light_options.h"
 #include "q3kiln/light/render.h"
@@ -22,10 +23,13 @@ struct CompileSettings {
     bool leakTest = false;
 };
 
+enum class VisEffort { ByQuality, Full, Fast, Off };
+
 struct BuildRequest {
     std::filesystem::path map;
     std::filesystem::path output; ///< a folder; by default the map's
     CompileSettings compile;
+    VisEffort vis = VisEffort::ByQuality; ///< fast for a draft, and otherwise full
     LightOptions light;
     ExportOptions exporting;
     bool glb = false;
@@ -35,6 +39,13 @@ struct BspRequest {
     std::filesystem::path map;
     std::filesystem::path output; ///< by default beside the map
     CompileSettings compile;
+};
+
+struct VisRequest {
+    std::filesystem::path bsp;
+    std::filesystem::path output; ///< by default the BSP itself
+    VisOptions vis;
+    bool removePortalFile = false;
 };
 
 struct LightRequest {
@@ -61,7 +72,8 @@ struct InfoRequest {
     std::filesystem::path bsp;
 };
 
-using Request = std::variant<BuildRequest, BspRequest, LightRequest, ExportRequest, RenderRequest, InfoRequest>;
+using Request =
+    std::variant<BuildRequest, BspRequest, VisRequest, LightRequest, ExportRequest, RenderRequest, InfoRequest>;
 
 struct CommonOptions {
     /// Its folders are searched before those that the input's place implies.

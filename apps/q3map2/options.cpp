@@ -84,6 +84,12 @@ constexpr Option kBsp[] = {
     unsupported("-celshader -globalflag -tempname", "t"),
 };
 
+constexpr Option kVis[] = {
+    {"-fast", "", [](S s, V) { s.vis.fast = true; }},
+    {"-saveprt", "", [](S s, V) { s.savePortalFile = true; }},
+    accepted("-merge -mergeportals -hint -nopassage -passageonly -nosort -tmpin -tmpout"),
+};
+
 constexpr Option kLight[] = {
     {"-fast", "", [](S s, V) { s.light.dropFaintDirect = s.light.dropFaintBounce = s.light.dropFaintInGrid = true; }},
     {"-fastbounce", "", [](S s, V) { s.light.dropFaintBounce = true; }},
@@ -193,6 +199,10 @@ std::span<const Option> commonOptions() {
 
 std::span<const Option> bspOptions() {
     return kBsp;
+}
+
+std::span<const Option> visOptions() {
+    return kVis;
 }
 
 std::span<const Option> lightOptions() {

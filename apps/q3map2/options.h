@@ -16,6 +16,8 @@ struct Settings {
     CommonOptions common;
     SearchPaths paths;
     CompileSettings compile;
+    VisOptions vis;
+    bool savePortalFile = false;
     LightOptions light;
     bool force = false;
     // These two count only if -dirty or -deluxe is given, before or after them.
@@ -58,6 +60,7 @@ struct Option {
 
 std::span<const Option> commonOptions();
 std::span<const Option> bspOptions();
+std::span<const Option> visOptions();
 std::span<const Option> lightOptions();
 
 } // namespace q3kiln::q3map2

@@ -57,11 +57,14 @@ std::string modeOf(const Words& arguments) {
 std::span<const Option> optionsOf(const std::string& mode) {
     if (mode == "-bsp")
         return q3map2::bspOptions();
+    if (mode == "-vis")
+        return q3map2::visOptions();
     if (mode == "-light")
         return q3map2::lightOptions();
     if (mode == "-info")
         return {};
-    throw UsageError(fmt::format("q3map2's mode {} is not supported; the modes are -bsp, -light and -info", mode));
+    throw UsageError(
+        fmt::format("q3map2's mode {} is not supported; the modes are -bsp, -vis, -light and -info", mode));
 }
 
 const Option* findOption(const std::string& word, std::span<const Option> modeOptions) {
@@ -165,6 +168,8 @@ Request requestFor(const std::string& mode, const Path& file, const Settings& se
         return BspRequest{.map = hasExtension(file, ".reg") ? file : withExtension(file, ".map"),
                           .compile = settings.compile};
     const Path bsp = namesPack(file) ? file : withExtension(file, ".bsp");
+    if (mode == "-vis")
+        return VisRequest{.bsp = bsp, .vis = settings.vis, .removePortalFile = !settings.savePortalFile};
     if (mode == "-light")
         return LightRequest{.bsp = bsp, .light = settings.light, .force = settings.force};
     return InfoRequest{.bsp = bsp};
@@ -189,13 +194,13 @@ std::string optionList(const char* heading, std::span<const Option> options) {
 }
 
 std::string helpText() {
-    std::string text = "Usage: q3kiln [options] -bsp|-light|-info [options] FILE\n\n"
+    std::string text = "Usage: q3kiln [options] -bsp|-vis|-light|-info [options] FILE\n\n"
                        "Takes q3map2's command lines, with q3map2's defaults. For the native commands, see --help.\n"
                        "\nGames, for -game NAME\n ";
     for (const q3map2::GameProfile& game : q3map2::gameProfiles())
         text += fmt::format(" {}", game.name);
     return text + '\n' + optionList("Any mode", q3map2::commonOptions()) + optionList("-bsp", q3map2::bspOptions()) +
-           optionList("-light", q3map2::lightOptions()) +
+           optionList("-vis", q3map2::visOptions()) + optionList("-light", q3map2::lightOptions()) +
            "\nq3map2's other options are accepted, with a warning if they would have changed the result.\n";
 }
 

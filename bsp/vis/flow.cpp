@@ -1,0 +1,274 @@
+#include "q3kiln/bsp/vis/flow.h"
+
+#include "q3kiln/bsp/vis/beam.h"
+#include "q3kiln/core/parallel.h"
+#include "q3kiln/core/vectorised.h"
+
+// The usual portal flow follows every chain of portals from a source, and open space has exponentially many. Here all
+// the beams that reach a portal are merged into the convex hull of what they light, and go on as one. Taken from front
+// to back, a portal is then passed about once for each source.
+
+namespace q3kiln {
+namespace {
+
+/// The results of this many clusters are published together, so that no result depends on the number of threads.
+constexpr int kBatch = 64;
+/// A window that still grows after so many beams have left it is opened wholly, which ends any cycle.
+constexpr int kMostPasses = 6;
+constexpr float kLeastFill = 0.7F;
+constexpr float kHullMargin = kGraze / 8;
+
+/// What is known of an exit, seen from the current source.
+struct Window {
+    int source = -1; ///< the rest is stale unless this is the current one
+    int whole = -1;  ///< into Flow::outlines_: the part ahead of the source; -1 if that is the whole exit
+    int lit = -1;    ///< into Flow::outlines_, while only a part is lit
+    std::uint8_t passes = 0;
+    bool open = false;    ///< more of it may yet be lit
+    bool waiting = false; ///< it has grown since a beam last left it
+    int nextWaiting = -1; ///< into the same cluster
+};
+
+/// Finds what one cluster sees.
+class Flow {
+public:
+    explicit Flow(const Exits& exits)
+        : exits_(exits), windows_(exits.all.size()), ranks_(exits.clusters()), firstWaiting_(exits.clusters(), -1) {}
+
+    /// Sets in `seen` what `cluster` sees among `possible`. Returns false if that takes over `mostBeams`.
+    bool run(int cluster, ConstBitRow possible, std::int64_t mostBeams, BitRow seen) {
+        rankFromFront(cluster, possible);
+        seen_ = seen;
+        setBit(seen, cluster);
+        std::vector<int> remaining;
+        for (int index = exits_.first[cluster]; index < exits_.first[cluster + 1]; ++index)
+            if (ranks_[exits_.all[index].to] >= 0)
+                remaining.push_back(index);
+        while (!remaining.empty() && beams_ <= mostBeams) {
+            takeSource(remaining);
+            sweep();
+        }
+        return remaining.empty();
+    }
+
+private:
+    /// Makes one of the `remaining` exits the source, together with those in its plane that nearly fill their hull.
+    void takeSource(std::vector<int>& remaining) {
+        ++sourceNumber_;
+        outlines_.clear();
+        source_ = &exits_.all[remaining.front()];
+        sourceOutline_ = exits_.outlines[remaining.front()];
+        float filled = 0;
+        const auto take = [&](int index) {
+            const Exit& exit = exits_.all[index];
+            if (exit.normal != source_->normal)
+                return false;
+            Outline outline;
+            for (const Vec2& point : exits_.outlines[index]) {
+                const Vec3 offset = exit.at(point) - source_->origin;
+                outline.add({glm::dot(offset, source_->u), glm::dot(offset, source_->v)});
+            }
+            if (&exit != source_) {
+                Outline hull = sourceOutline_;
+                if (!growToHull(hull, outline, kHullMargin) || kLeastFill * areaOf(hull) > filled + areaOf(outline))
+                    return false;
+                sourceOutline_ = hull;
+            }
+            filled += areaOf(outline);
+            windows_[index] = {.source = sourceNumber_};
+            light(index);
+            return true;
+        };
+        while (std::erase_if(remaining, take) > 0) {
+        }
+    }
+
+    /// Orders the possible clusters as a point inside `start` sees them, by a depth-first topological sort. The order
+    /// only saves work: any would give a safe result.
+    void rankFromFront(int start, ConstBitRow possible) {
+        Vec3 eye{0};
+        for (int index = exits_.first[start]; index < exits_.first[start + 1]; ++index)
+            eye += exits_.all[index].origin / static_cast<float>(exits_.first[start + 1] - exits_.first[start]);
+        std::fill(ranks_.begin(), ranks_.end(), -1);
+        order_.clear();
+        std::vector<std::pair<int, int>> stack;
+        const auto enter = [&](int cluster) {
+            if (ranks_[cluster] < 0 && cluster != start && hasBit(possible, cluster)) {
+                ranks_[cluster] = 0;
+                stack.emplace_back(cluster, exits_.first[cluster]);
+            }
+        };
+        forEachBit(possible, [&](int root) {
+            for (enter(root); !stack.empty();) {
+                auto& [cluster, next] = stack.back();
+                if (next == exits_.first[cluster + 1]) {
+                    order_.push_back(cluster);
+                    stack.pop_back();
+                } else if (const Exit& exit = exits_.all[next++]; glm::dot(exit.origin - eye, exit.normal) > 0) {
+                    enter(exit.to);
+                }
+            }
+        });
+        std::reverse(order_.begin(), order_.end());
+        for (int rank = 0; rank < std::ssize(order_); ++rank)
+            ranks_[order_[rank]] = rank;
+        waitingRanks_.assign(wordsFor(order_.size()), 0);
+    }
+
+    /// A source is wider than a point, so a few beams run against the order, and wait for the next round.
+    void sweep() {
+        while (waitingCount_ > 0) {
+            for (std::size_t word = 0; word < waitingRanks_.size(); ++word) {
+                while (waitingRanks_[word] != 0) {
+                    const int rank = static_cast<int>(word * 64) + std::countr_zero(waitingRanks_[word]);
+                    clearBit(waitingRanks_, rank);
+                    for (int index = std::exchange(firstWaiting_[order_[rank]], -1); index >= 0;
+                         index = windows_[index].nextWaiting) {
+                        windows_[index].waiting = false;
+                        --waitingCount_;
+                        shineThrough(index);
+                    }
+                }
+            }
+        }
+    }
+
+    void light(int index) {
+        Window& window = windows_[index];
+        if (window.waiting)
+            return;
+        const int cluster = exits_.all[index].to;
+        window.waiting = true;
+        window.nextWaiting = std::exchange(firstWaiting_[cluster], index);
+        ++waitingCount_;
+        setBit(waitingRanks_, ranks_[cluster]);
+        setBit(seen_, cluster);
+    }
+
+    const Outline& wholeOf(int index) const {
+        return windows_[index].whole < 0 ? exits_.outlines[index] : outlines_[windows_[index].whole];
+    }
+
+    /// Whether more of the exit may be lit. The first call for a source cuts the exit to the part ahead of it.
+    bool isOpen(int index) {
+        Window& window = windows_[index];
+        if (window.source == sourceNumber_)
+            return window.open;
+        window = {.source = sourceNumber_};
+        const Exit& exit = exits_.all[index];
+        if (ranks_[exit.to] < 0)
+            return false;
+        const float least = glm::dot(exit.normal, source_->normal) > kSameFacing ? -kGraze : kGraze;
+        if (distanceRange(sourceOutline_, lineOn(*source_, -exit.normal, exit.origin)).second < least)
+            return false;
+        const Vec3 ahead = lineOn(exit, source_->normal, source_->origin);
+        const auto [low, high] = distanceRange(exits_.outlines[index], ahead);
+        if (high < least)
+            return false;
+        if (low < -kGraze && high > kGraze) {
+            window.whole = static_cast<int>(outlines_.size());
+            clipOutline(exits_.outlines[index], ahead, outlines_.emplace_back());
+        }
+        window.open = true;
+        return true;
+    }
+
+    Beam beamThrough(int index) const {
+        const Exit& exit = exits_.all[index];
+        const Opening window{exit, windows_[index].open ? outlines_[windows_[index].lit] : wholeOf(index)};
+        const Vec3 behind = lineOn(*source_, -exit.normal, exit.origin);
+        const auto [low, high] = distanceRange(sourceOutline_, behind);
+        Outline rest;
+        const bool straddles = low < -kGraze && high > kGraze;
+        if (straddles)
+            clipOutline(sourceOutline_, behind, rest);
+        return {{*source_, straddles ? rest : sourceOutline_}, window};
+    }
+
+    Q3KILN_VECTORISED void shineThrough(int index) {
+        const int cluster = exits_.all[index].to;
+        const int end = exits_.first[cluster + 1];
+        int next = exits_.first[cluster];
+        while (next < end && !isOpen(next))
+            ++next;
+        if (next == end)
+            return;
+        ++beams_;
+        ++windows_[index].passes;
+        const Beam beam = beamThrough(index);
+        Outline part;
+        for (; next < end; ++next) {
+            if (!isOpen(next))
+                continue;
+            const Beam::Cover cover = beam.clip({exits_.all[next], wholeOf(next)}, part);
+            if (cover == Beam::Cover::Whole) {
+                windows_[next].open = false;
+                light(next);
+            } else if (cover == Beam::Cover::Part && merge(part, windows_[next])) {
+                light(next);
+            }
+        }
+    }
+
+    /// Returns whether the lit part of the window has grown.
+    bool merge(const Outline& part, Window& window) {
+        if (window.lit < 0) {
+            window.lit = static_cast<int>(outlines_.size());
+            outlines_.push_back(part);
+            return true;
+        }
+        Outline& lit = outlines_[window.lit];
+        if (encloses(lit, part, kGraze))
+            return false;
+        window.open = window.passes < kMostPasses && growToHull(lit, part, kHullMargin);
+        return true;
+    }
+
+    const Exits& exits_;
+    std::vector<Window> windows_;
+    std::vector<Outline> outlines_;
+    std::vector<int> order_;
+    std::vector<int> ranks_; ///< for each cluster, its place in order_; -1 if it is not to be entered
+    std::vector<int> firstWaiting_;
+    std::vector<std::uint64_t> waitingRanks_;
+    int waitingCount_ = 0;
+    int sourceNumber_ = 0;
+    const Exit* source_ = nullptr;
+    Outline sourceOutline_;
+    BitRow seen_;
+    std::int64_t beams_ = 0;
+};
+
+} // namespace
+
+int flowBeams(const Exits& exits, std::int64_t mostBeams, BitMatrix& visible, Diagnostics& diagnostics) {
+    const int clusters = exits.clusters();
+    Progress progress(diagnostics, "Vis", clusters);
+    std::atomic<int> unfinished = 0;
+    std::vector<std::vector<std::uint64_t>> seen(kBatch);
+    for (int first = 0; first < clusters; first += kBatch) {
+        const int count = std::min(kBatch, clusters - first);
+        parallelFor(count, [&](std::size_t i) {
+            const int cluster = first + static_cast<int>(i);
+            const ConstBitRow possible = visible[cluster];
+            seen[i].assign(possible.size(), 0);
+            if (!Flow(exits).run(cluster, possible, mostBeams / clusters, seen[i])) {
+                seen[i].assign(possible.begin(), possible.end());
+                ++unfinished;
+            }
+            progress.advance();
+        });
+        // Sight is mutual, so what one cluster cannot see need not look for it.
+        for (int cluster = first; cluster < first + count; ++cluster) {
+            forEachBit(visible[cluster], [&](int other) {
+                if (!hasBit(seen[cluster - first], other)) {
+                    clearBit(visible[cluster], other);
+                    clearBit(visible[other], cluster);
+                }
+            });
+        }
+    }
+    return unfinished;
+}
+
+} // namespace q3kiln

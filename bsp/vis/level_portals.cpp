@@ -1,0 +1,103 @@
+#include "q3kiln/bsp/vis/level_portals.h"
+
+#include "q3kiln/bsp/compile/cells.h"
+
+#include <algorithm>
+
+namespace q3kiln {
+namespace {
+
+/// Planes are stored as floats, and other compilers snap them.
+constexpr double kOnBrush = 0.1;
+
+DPlane exactPlane(const Plane& plane) {
+    const double length = glm::length(DVec3{plane.normal});
+    return length > 0 ? DPlane{DVec3{plane.normal} / length, plane.dist / length} : DPlane{};
+}
+
+Tree treeOf(const Level& level) {
+    Tree tree{.nodes = std::vector<TreeNode>(level.nodes.size()), .leafCount = static_cast<int>(level.leaves.size())};
+    for (std::size_t i = 0; i < level.nodes.size(); ++i) {
+        const Node& node = level.nodes[i];
+        tree.nodes[i].plane = exactPlane(level.planes[node.plane]);
+        tree.nodes[i].children = node.children;
+        for (const int child : node.children)
+            if (child >= 0)
+                tree.nodes[child].parent = static_cast<int>(i);
+    }
+    tree.bounds = DBounds{level.nodes[0].bounds.min, level.nodes[0].bounds.max};
+    tree.bounds.add(DBounds{level.models[0].bounds.min, level.models[0].bounds.max});
+    tree.bounds = tree.bounds.grown(8);
+    return tree;
+}
+
+/// The faces of world brushes that block sight.
+class Antiportals {
+public:
+    Antiportals(const Level& level, const Assets& assets) : level_(level) {
+        std::vector<bool> blocks;
+        blocks.reserve(level.shaders.size());
+        for (const LevelShader& shader : level.shaders)
+            blocks.push_back(assets.shader(shader.name).antiportal);
+        const Model& world = level.models[0];
+        for (int index = world.firstBrush; index < world.firstBrush + world.brushCount; ++index)
+            for (const BrushSide& side : level.brushes[index].sides)
+                if (blocks[side.shader])
+                    faces_.emplace_back(&level.brushes[index], side.plane);
+    }
+
+    bool cover(const Winding& winding) const {
+        const auto range = [&](int plane) { return distanceRange(winding, exactPlane(level_.planes[plane])); };
+        return std::any_of(faces_.begin(), faces_.end(), [&](const std::pair<const Brush*, int>& face) {
+            const std::vector<BrushSide>& sides = face.first->sides;
+            return range(face.second).first > -kOnBrush &&
+                   std::all_of(sides.begin(), sides.end(),
+                               [&](const BrushSide& side) { return range(side.plane).second < kOnBrush; });
+        });
+    }
+
+private:
+    const Level& level_;
+    std::vector<std::pair<const Brush*, int>> faces_;
+};
+
+} // namespace
+
+LevelPortals portalsOf(const Level& level, const Assets& assets) {
+    Cells cells = makeCells(treeOf(level));
+    LevelPortals found;
+    std::vector<int> numbers(level.leaves.size(), -1);
+    for (int leaf = 0; leaf < std::ssize(level.leaves); ++leaf) {
+        if (level.leaves[leaf].cluster < 0 || cells.leaves[leaf].contacts.empty())
+            continue;
+        numbers[leaf] = found.graph.clusters++;
+        found.leaves.push_back(leaf);
+        found.bounds.push_back(cells.leaves[leaf].bounds);
+    }
+    const auto isOpen = [&](int leaf) { return leaf != kOutside && numbers[leaf] >= 0; };
+    const auto leaks = [&](const Contact& contact) {
+        return !contact.narrow && contact.leaves[1] == kOutside && isOpen(contact.leaves[0]);
+    };
+    found.sealed = level.source
+                       ? level.source->sealed
+                       : !found.leaves.empty() && std::none_of(cells.contacts.begin(), cells.contacts.end(), leaks);
+
+    // Hairlines are mostly rounding where two leaves meet at an edge. They count only for a leaf with no other opening.
+    std::erase_if(cells.contacts,
+                  [&](const Contact& contact) { return !isOpen(contact.leaves[0]) || !isOpen(contact.leaves[1]); });
+    std::vector<bool> hasOpening(level.leaves.size());
+    for (const Contact& contact : cells.contacts)
+        if (!contact.narrow)
+            hasOpening[contact.leaves[0]] = hasOpening[contact.leaves[1]] = true;
+    const Antiportals antiportals(level, assets);
+    for (Contact& contact : cells.contacts) {
+        const auto [front, back] = contact.leaves;
+        if ((contact.narrow && hasOpening[front] && hasOpening[back]) || antiportals.cover(contact.winding))
+            continue;
+        found.graph.portals.push_back(
+            {std::move(contact.winding), cells.tree.nodes[contact.node].plane, numbers[front], numbers[back]});
+    }
+    return found;
+}
+
+} // namespace q3kiln

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "q3kiln/bsp/vis/bit_matrix.h"
+#include "q3kiln/bsp/vis/exits.h"
+
+namespace q3kiln {
+
+/// A quick upper bound on which cluster sees which: from each exit, all that can be reached through exits that lie
+/// ahead of it and face away from it. The result is symmetric.
+BitMatrix roughFlood(const Exits& exits);
+
+} // namespace q3kiln
