@@ -15,6 +15,12 @@ DPlane exactPlane(const Plane& plane) {
     return length > 0 ? DPlane{DVec3{plane.normal} / length, plane.dist / length} : DPlane{};
 }
 
+/// Whether a contact is only what rounding makes of two leaves that meet at an edge.
+bool isRounding(const Winding& winding) {
+    constexpr double kLeastWidth = 0.002;
+    return windingArea(winding) <= kLeastWidth * glm::length(windingBounds(winding).size());
+}
+
 Tree treeOf(const Level& level) {
     Tree tree{.nodes = std::vector<TreeNode>(level.nodes.size()), .leafCount = static_cast<int>(level.leaves.size())};
     for (std::size_t i = 0; i < level.nodes.size(); ++i) {
@@ -82,17 +88,11 @@ LevelPortals portalsOf(const Level& level, const Assets& assets) {
                        ? level.source->sealed
                        : !found.leaves.empty() && std::none_of(cells.contacts.begin(), cells.contacts.end(), leaks);
 
-    // Hairlines are mostly rounding where two leaves meet at an edge. They count only for a leaf with no other opening.
-    std::erase_if(cells.contacts,
-                  [&](const Contact& contact) { return !isOpen(contact.leaves[0]) || !isOpen(contact.leaves[1]); });
-    std::vector<bool> hasOpening(level.leaves.size());
-    for (const Contact& contact : cells.contacts)
-        if (!contact.narrow)
-            hasOpening[contact.leaves[0]] = hasOpening[contact.leaves[1]] = true;
     const Antiportals antiportals(level, assets);
     for (Contact& contact : cells.contacts) {
         const auto [front, back] = contact.leaves;
-        if ((contact.narrow && hasOpening[front] && hasOpening[back]) || antiportals.cover(contact.winding))
+        if (!isOpen(front) || !isOpen(back) || (contact.narrow && isRounding(contact.winding)) ||
+            antiportals.cover(contact.winding))
             continue;
         found.graph.portals.push_back(
             {std::move(contact.winding), cells.tree.nodes[contact.node].plane, numbers[front], numbers[back]});

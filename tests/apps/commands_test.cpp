@@ -89,6 +89,7 @@ TEST_F(Commands, TheStagesOneByOneGiveWhatBuildGives) {
     succeed("build @maps/room.map -o @out --samplesize 32 --bounces 1 --threads 3");
     succeed("bsp @maps/room.map --samplesize 32");
     EXPECT_EQ(succeed("info @maps/room.bsp")["level"]["lit"], false);
+    succeed("vis @maps/room.bsp");
     succeed("light @maps/room.bsp --bounces 1 --threads 1");
     succeed("export @maps/room.bsp");
     for (const std::string name : {"room.bsp", "room.gltf", "room_lightmap_1001.png"})
@@ -107,7 +108,7 @@ TEST_F(Commands, BothFormsRunTheSameStages) {
 TEST_F(Commands, QuietPrintsNothingButWhatInfoFinds) {
     const Outcome quiet = attempt("bsp @maps/room.map --quiet");
     EXPECT_EQ(quiet.out + quiet.err, "");
-    EXPECT_THAT(attempt("bsp @maps/room.map").out, HasSubstr("room.bsp\nDone in "));
+    EXPECT_THAT(attempt("bsp @maps/room.map").out, HasSubstr("room.prt\nDone in "));
     EXPECT_THAT(attempt("info @maps/room.bsp --quiet").out, HasSubstr("room: IBSP 46, not lit, sealed"));
     EXPECT_THAT(attempt("-info @maps/room").out, HasSubstr(" 6 brushes\n"));
 }
@@ -138,6 +139,49 @@ TEST_F(Commands, ALeakLeavesAPointFileUntilItIsSealed) {
     game.add("maps/room.map", sealedMap());
     succeed("bsp @maps/room.map --leak-test");
     EXPECT_FALSE(has("maps/room.lin"));
+}
+
+TEST_F(Commands, ThePortalFileIsThereWhileTheMapIsSealed) {
+    EXPECT_EQ(succeed("bsp @maps/room.map")["outputs"][1]["kind"], "portals");
+    EXPECT_THAT(bytes("maps/room.prt"), testing::StartsWith("PRT1\n"));
+    succeed("vis @maps/room.bsp");
+    succeed("-vis -fast -saveprt @maps/room.map");
+    EXPECT_TRUE(has("maps/room.prt"));
+
+    game.add("maps/room.map", leakingMap());
+    succeed("bsp @maps/room.map");
+    EXPECT_FALSE(has("maps/room.prt"));
+    EXPECT_THAT(succeed("-vis @maps/room.map")["notes"].dump(), HasSubstr("not sealed"));
+    EXPECT_EQ(level("maps/room.bsp").visibility.clusters, 0);
+}
+
+TEST_F(Commands, VisNeedsOnlyTheBspAndChangesNothingElse) {
+    makeForeignBsp();
+    const Level before = level("maps/room.bsp");
+    EXPECT_EQ(succeed("-vis -merge @maps/room.map")["warnings"], Json::array());
+    EXPECT_FALSE(has("maps/room.prt"));
+    succeed("vis @maps/room.bsp -o @again.bsp");
+    EXPECT_EQ(bytes("again.bsp"), bytes("maps/room.bsp"));
+    Level after = level("again.bsp");
+    EXPECT_GT(std::exchange(after.visibility, {}).clusters, 0);
+    EXPECT_TRUE(after == before);
+}
+
+TEST_F(Commands, BuildRunsVisAsAskedOrAsItsQualityImplies) {
+    const auto wall = [](double x, double gap) {
+        return box({x, -256, 0}, {x + 16, gap, 256}) + box({x, gap + 32, 0}, {x + 16, 256, 256});
+    };
+    game.add("maps/room.map", world(room() + wall(-128, 0) + wall(0, 64) + wall(128, 0)) + playerStart({64, 0, 32}));
+    const auto visWith = [&](const std::string& flags) {
+        succeed("build @maps/room.map --bounces 0 --samplesize 128 " + flags);
+        return level("maps/room.bsp").visibility;
+    };
+    const Visibility full = visWith("");
+    const Visibility fast = visWith("--vis fast");
+    EXPECT_NE(full, fast);
+    EXPECT_EQ(visWith("--quality draft"), fast);
+    EXPECT_EQ(visWith("--quality draft --vis full"), full);
+    EXPECT_EQ(visWith("--vis off").clusters, 0);
 }
 
 TEST_F(Commands, AnotherCompilersBspTakesItsLightsFromTheMapBesideIt) {

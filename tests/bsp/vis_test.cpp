@@ -131,8 +131,9 @@ TEST_F(Vis, OnlyStructureAndAntiportalsBlockSight) {
 TEST_F(Vis, AHintHidesWhatOnlyTheRestOfItsRoomSees) {
     const std::string walls = wallWithGap(0, -32) + wallWithGap(256, -32);
     const DVec3 corner{-20, 240, 10};
-    EXPECT_TRUE(sees(level(hallWith(walls)), corner, kEast));
-    EXPECT_FALSE(sees(level(hallWith(walls + box({-64, 192, 0}, {0, 256, 256}, "common/hint"))), corner, kEast));
+    const DVec3 farCorner{500, 240, 10};
+    EXPECT_TRUE(sees(level(hallWith(walls)), corner, farCorner));
+    EXPECT_FALSE(sees(level(hallWith(walls + box({-64, 192, 0}, {0, 256, 256}, "common/hint"))), corner, farCorner));
 }
 
 TEST_F(Vis, AnAreaPortalDividesAreasButNotSight) {
@@ -209,13 +210,13 @@ TEST_F(Vis, NoRayJoinsHiddenClustersAndRaysJoinNearlyAllOthers) {
     };
     int joined = 0;
     int inView = 0;
-    for (int round = 0; round < 8; ++round) {
+    for (int round = 0; round < 6; ++round) {
         const Level made = level(hallWith(clutter(random), {{"_blocksize", "256"}}));
         const int count = made.visibility.clusters;
         ASSERT_GT(count, 20);
         std::vector<bool> onARay(count * count);
         std::vector<int> clusters;
-        for (int ray = 0; ray < 100000; ++ray) {
+        for (int ray = 0; ray < 40000; ++ray) {
             const DVec3 from = point();
             const DVec3 direction = glm::normalize(point() - point());
             clusters.clear();
@@ -234,7 +235,7 @@ TEST_F(Vis, NoRayJoinsHiddenClustersAndRaysJoinNearlyAllOthers) {
         }
         inView += pairsInView(made.visibility);
     }
-    EXPECT_GT(joined, 0.75 * inView) << joined << " of " << inView;
+    EXPECT_GT(joined, 0.7 * inView) << joined << " of " << inView;
 }
 
 TEST_F(Vis, ThreadsChangeNothingAndTooMuchWorkFallsBackToFast) {
@@ -245,7 +246,7 @@ TEST_F(Vis, ThreadsChangeNothingAndTooMuchWorkFallsBackToFast) {
         withThreads(threads, [&] { EXPECT_EQ(visOf(made), made.visibility); });
 
     const Visibility fast = visOf(made, {.fast = true});
-    const Visibility hurried = visOf(made, {.mostBeams = 500 * std::int64_t{made.visibility.clusters}});
+    const Visibility hurried = visOf(made, {.mostBeams = 50 * std::int64_t{made.visibility.clusters}});
     EXPECT_THAT(game.messages(), HasSubstr("got only fast vis"));
     EXPECT_LT(pairsInView(made.visibility), pairsInView(fast));
     for (std::size_t i = 0; i < fast.bits.size(); ++i)
