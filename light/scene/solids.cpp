@@ -69,12 +69,26 @@ bool Solids::isOpen(const Vec3& point) const {
     const auto holdsPoint = [&](int brush) {
         const Solid& solid = solids_[brush];
         return solid.bounds.contains(point) &&
-               std::all_of(solid.planes.begin(), solid.planes.end(), [&](const Plane& side) { return side.distanceTo(point) < 0; });
+               std::all_of(solid.planes.begin(), solid.planes.end(),
+                           [&](const Plane& side) { return side.distanceTo(point) < 0; });
     };
     // A brush's margin reaches into leaves that do not list it.
     return !anyLeafIn(level_, Bounds{point, point}.grown(kMargin / 2), [&](const Leaf& leaf) {
         return leaf.cluster < 0 || std::any_of(leaf.brushes.begin(), leaf.brushes.end(), holdsPoint);
     });
+}
+
+float Solids::depthAt(const Vec3& point) const {
+    float deepest = 0;
+    for (const int brush : level_.leaves[leafAt(level_, point)].brushes) {
+        if (!solids_[brush].bounds.contains(point))
+            continue;
+        float depth = std::numeric_limits<float>::max();
+        for (const Plane& side : solids_[brush].planes)
+            depth = std::min(depth, -side.distanceTo(point));
+        deepest = std::max(deepest, depth);
+    }
+    return deepest;
 }
 
 bool Solids::hasOpenLeafIn(const Bounds& box) const {

@@ -24,6 +24,8 @@ public:
     /// The vis cluster of a point; -1 in solid leaves and the void.
     int clusterAt(const Vec3& point) const;
     bool isOpen(const Vec3& point) const;
+    /// How far a point is at least from getting out of the brushes that hold it.
+    float depthAt(const Vec3& point) const;
     bool hasOpenLeafIn(const Bounds& box) const;
     /// The opaque brushes whose boxes touch `box`, in the level's order.
     std::vector<const Solid*> near(const Bounds& box) const;

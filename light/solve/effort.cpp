@@ -8,11 +8,11 @@ namespace {
 Effort effortFor(Quality quality) {
     switch (quality) {
     case Quality::Draft:
-        return {6, 6, 8, 1, 4, 12, 32, 2};
+        return {6, 8, 8, 1, 4, 8, 32, 2};
     case Quality::Normal:
-        return {16, 16, 3, 8, 16, 32, 64, 2};
+        return {16, 24, 3, 8, 16, 24, 64, 2};
     case Quality::Final:
-        return {64, 64, 1, 16, kEmitterPoints, 128, 256, 1};
+        return {64, 64, 1, 16, kEmitterPoints, 64, 256, 1};
     case Quality::Reference:
         break;
     }
@@ -23,6 +23,9 @@ Effort effortFor(Quality quality) {
 
 Effort effortFor(const LightOptions& options) {
     Effort effort = effortFor(options.quality);
+    // Bounce from afar is what varies most from ray to ray. Sky light and dirt alone are as smooth with fewer.
+    if (options.quality == Quality::Normal && (options.bounces == 0 || options.dropFaintBounce))
+        effort.gatherRays = 12;
     if (options.supersampling)
         effort.pointRays = *options.supersampling <= 1   ? 1
                            : *options.supersampling == 2 ? 4

@@ -21,12 +21,18 @@ constexpr float kAmbientShare = 0.25F;
 std::vector<Vec3> samplePlaces(const Vec3& point, const Vec3& spacing, const Solids& solids) {
     if (solids.isOpen(point))
         return {point};
-    if (!solids.hasOpenLeafIn({point - spacing / 2.0F, point + spacing / 2.0F}))
+    const float depth = solids.depthAt(point);
+    const auto mayBeOpenWithin = [&](const Vec3& reach) {
+        return depth < glm::length(reach) && solids.hasOpenLeafIn({point - reach, point + reach});
+    };
+    if (!mayBeOpenWithin(spacing / 2.0F))
         return {};
-    if (const std::optional<Vec3> near = openPointNear(point, solids))
+    if (const std::optional<Vec3> near = mayBeOpenWithin(Vec3{2}) ? openPointNear(point, solids) : std::nullopt)
         return {*near};
     constexpr std::array kReaches{0.125F, 0.25F, 0.5F};
     for (const float reach : kReaches) {
+        if (!mayBeOpenWithin(spacing * reach))
+            continue;
         for (const bool diagonal : {false, true}) {
             for (int code = 0; code < 27; ++code) {
                 const Vec3 step = IVec3(code / 9, code / 3 % 3, code % 3) - 1;

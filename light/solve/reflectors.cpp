@@ -49,15 +49,26 @@ float faintBounceLimit(const BakeSurface& surface, int triangle, const LightOpti
 
 Reflectors::Reflectors(const Layout& layout, const ChartIndex& index, const BakeJob& job)
     : layout_(layout), index_(index), faces_(job.scene.occluders().faces()) {
-    const std::vector<int> byReceiver = group(job);
+    group(job);
+    for (const Sheet& sheet : layout.sheets) {
+        sheetBoxes_.push_back(latticeAround(sheet.triangles));
+        firstTexelOfSheet_.push_back(static_cast<std::uint32_t>(byTexel_.size()));
+        byTexel_.resize(byTexel_.size() + sheetBoxes_.back().area());
+    }
     for (const Chart& chart : layout.charts) {
-        firstTexelOfChart_.push_back(static_cast<std::uint32_t>(byTexel_.size()));
-        for (const int receiver : chart.receivers)
-            byTexel_.push_back(receiver < 0 ? 0 : byReceiver[receiver]);
+        const LatticeBox& box = sheetBoxes_[chart.sheet];
+        for (const int receiver : chart.receivers) {
+            if (receiver < 0 || !box.contains(layout.latticePoints[receiver]))
+                continue;
+            std::uint32_t& texel =
+                byTexel_[firstTexelOfSheet_[chart.sheet] + box.index(layout.latticePoints[receiver])];
+            const auto reflector = static_cast<std::uint32_t>(byReceiver_[receiver]);
+            texel = texel == 0 || texel == reflector ? reflector : kDisputed;
+        }
     }
     targets_.reserve(faces_.size());
     for (const Face& face : faces_)
-        targets_.push_back(targetOf(face, byReceiver, job));
+        targets_.push_back(targetOf(face, job));
 
     reflectance_.assign(count(), Vec3{0});
     parallelForRanges(count(), [&](std::size_t first, std::size_t end) {
@@ -69,8 +80,8 @@ Reflectors::Reflectors(const Layout& layout, const ChartIndex& index, const Bake
     });
 }
 
-/// Fills `members_`, and returns each receiver's reflector.
-std::vector<int> Reflectors::group(const BakeJob& job) {
+/// Fills `members_` and `byReceiver_`.
+void Reflectors::group(const BakeJob& job) {
     DisjointSets sets(layout_.receivers.size());
     for (const Cell& cell : layout_.cells) {
         const std::array blocks{blockOf(layout_, cell[0]), blockOf(layout_, cell[1]), blockOf(layout_, cell[2]),
@@ -79,23 +90,22 @@ std::vector<int> Reflectors::group(const BakeJob& job) {
             if (blocks[a] == blocks[b])
                 sets.join(cell[a], cell[b]);
     }
-    std::vector<int> byReceiver(layout_.receivers.size());
+    byReceiver_.resize(layout_.receivers.size());
     int count = 1;
-    for (int receiver = 0; receiver < static_cast<int>(byReceiver.size()); ++receiver) {
+    for (int receiver = 0; receiver < static_cast<int>(byReceiver_.size()); ++receiver) {
         if (job.scene.surfaces()[layout_.receivers[receiver].surface].reception.bounceScale <= 0)
             continue;
         const int first = sets.find(receiver);
-        byReceiver[receiver] = first == receiver ? count++ : byReceiver[first];
+        byReceiver_[receiver] = first == receiver ? count++ : byReceiver_[first];
     }
     members_ = Groups(count, [&](const auto& add) {
-        for (std::size_t receiver = 0; receiver < byReceiver.size(); ++receiver)
-            if (byReceiver[receiver] != 0)
-                add(byReceiver[receiver], static_cast<int>(receiver));
+        for (std::size_t receiver = 0; receiver < byReceiver_.size(); ++receiver)
+            if (byReceiver_[receiver] != 0)
+                add(byReceiver_[receiver], static_cast<int>(receiver));
     });
-    return byReceiver;
 }
 
-Reflectors::Target Reflectors::targetOf(const Face& face, const std::vector<int>& byReceiver, const BakeJob& job) {
+Reflectors::Target Reflectors::targetOf(const Face& face, const BakeJob& job) {
     if (face.surface < 0 || job.scene.surfaces()[face.surface].reception.bounceScale <= 0)
         return {};
     const BakeSurface& surface = job.scene.surfaces()[face.surface];
@@ -112,7 +122,7 @@ Reflectors::Target Reflectors::targetOf(const Face& face, const std::vector<int>
         for (const int corner : {0, 1, 2, 1}) {
             const int receiver =
                 layout_.vertexReceivers[face.surface][surface.mesh.indices[3 * face.triangle + corner]];
-            byTexel_.push_back(receiver < 0 ? 0 : byReceiver[receiver]);
+            byTexel_.push_back(receiver < 0 ? 0 : byReceiver_[receiver]);
         }
         return target;
     }
@@ -120,22 +130,25 @@ Reflectors::Target Reflectors::targetOf(const Face& face, const std::vector<int>
     if (parts.empty())
         return {};
     const FlatTriangle& uv = index_.flat(face.surface, face.triangle)->uv;
-    const LatticeBox& box = layout_.charts[parts[0].chart].box;
-    target.cut = parts.size() > 1;
-    target.origin = target.cut ? uv[0] : uv[0] - Vec2(box.min) + 0.5F;
+    const int sheet = layout_.charts[parts[0].chart].sheet;
+    const LatticeBox& box = sheetBoxes_[sheet];
+    target.origin = uv[0] - Vec2(box.min) + 0.5F;
     target.alongU = uv[1] - uv[0];
     target.alongV = uv[2] - uv[0];
-    target.firstTexel = firstTexelOfChart_[parts[0].chart];
+    target.firstTexel = firstTexelOfSheet_[sheet];
     target.width = box.size.x;
     target.height = box.size.y;
     return target;
 }
 
-std::uint32_t Reflectors::atCut(int face, const Vec2& uv) const {
-    const int chart = ChartIndex::chartAt(index_.parts(faces_[face].surface, faces_[face].triangle), uv);
-    const LatticeBox& box = layout_.charts[chart].box;
-    return byTexel_[firstTexelOfChart_[chart] +
-                    box.index(glm::clamp(IVec2(glm::floor(uv + 0.5F)), box.min, box.min + box.size - 1))];
+std::uint32_t Reflectors::atWall(int face, float u, float v) const {
+    const FlatTriangle& corners = index_.flat(faces_[face].surface, faces_[face].triangle)->uv;
+    const Vec2 uv = corners[0] + (corners[1] - corners[0]) * u + (corners[2] - corners[0]) * v;
+    const Chart& chart =
+        layout_.charts[ChartIndex::chartAt(index_.parts(faces_[face].surface, faces_[face].triangle), uv)];
+    const int receiver = chart.receivers[chart.box.index(
+        glm::clamp(IVec2(glm::floor(uv + 0.5F)), chart.box.min, chart.box.min + chart.box.size - 1))];
+    return receiver < 0 ? 0 : byReceiver_[receiver];
 }
 
 } // namespace q3kiln

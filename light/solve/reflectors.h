@@ -37,14 +37,17 @@ public:
             (target.twoSided ? std::abs(along) : along) * facing <= target.faintLimit * distance * distance)
             return 0;
         const Vec2 uv = target.origin + target.alongU * u + target.alongV * v;
-        if (target.cut)
-            return atCut(face, uv);
-        return byTexel_[target.firstTexel + glm::clamp(static_cast<int>(uv.y), 0, target.height - 1) * target.width +
-                        glm::clamp(static_cast<int>(uv.x), 0, target.width - 1)];
+        const std::uint32_t reflector =
+            byTexel_[target.firstTexel + glm::clamp(static_cast<int>(uv.y), 0, target.height - 1) * target.width +
+                     glm::clamp(static_cast<int>(uv.x), 0, target.width - 1)];
+        return reflector == kDisputed ? atWall(face, u, v) : reflector;
     }
 
 private:
-    /// A face's map from barycentric coordinates to a rectangle of `byTexel_`; or to its sheet, if it was cut.
+    /// A lattice point under a thin wall, which has a reflector on each side.
+    static constexpr std::uint32_t kDisputed = ~std::uint32_t{0};
+
+    /// A face's map from barycentric coordinates to its sheet's rectangle of `byTexel_`.
     struct alignas(64) Target {
         Vec3 normal{0};
         float faintLimit = 0;
@@ -55,12 +58,11 @@ private:
         int width = 0;
         int height = 0;
         bool twoSided = false;
-        bool cut = false;
     };
 
-    std::vector<int> group(const BakeJob& job);
-    Target targetOf(const Face& face, const std::vector<int>& byReceiver, const BakeJob& job);
-    std::uint32_t atCut(int face, const Vec2& uv) const;
+    void group(const BakeJob& job);
+    Target targetOf(const Face& face, const BakeJob& job);
+    std::uint32_t atWall(int face, float u, float v) const;
 
     const Layout& layout_;
     const ChartIndex& index_;
@@ -68,7 +70,9 @@ private:
     Groups members_;
     std::vector<Vec3> reflectance_;
     std::vector<Target> targets_;
-    std::vector<std::uint32_t> firstTexelOfChart_;
+    std::vector<int> byReceiver_;
+    std::vector<LatticeBox> sheetBoxes_;
+    std::vector<std::uint32_t> firstTexelOfSheet_;
     std::vector<std::uint32_t> byTexel_;
 };
 

@@ -3,14 +3,38 @@
 #include "q3kiln/core/parallel.h"
 
 #include <algorithm>
+#include <bit>
 #include <map>
+#include <numeric>
 
 namespace q3kiln {
 namespace {
 
 constexpr std::size_t kTilesInBatch = 32;
-/// A tile ends early rather than jump further than this, in units, to its next receiver.
-constexpr float kLongestJump = 768;
+/// A tile ends early rather than leave a cube of 1024 units.
+constexpr int kWidestJump = 3 * 10;
+constexpr std::size_t kShortestTile = 11;
+
+/// A Morton code, and the item that has it.
+using Placed = std::pair<std::uint64_t, int>;
+
+/// A tile ends at the widest jump of the curve that leaves it fairly full. On a lattice, that makes it 4 x 4.
+std::size_t tileEnd(const std::vector<Placed>& placed, std::size_t first) {
+    std::size_t best = first + 1;
+    int widest = 0;
+    for (std::size_t end = first + 1; end <= first + kLanes; ++end) {
+        if (end == placed.size())
+            return end;
+        const auto jump = static_cast<int>(std::bit_width(placed[end - 1].first ^ placed[end].first));
+        if (jump > kWidestJump)
+            return end;
+        if (end - first >= kShortestTile && jump >= widest) {
+            widest = jump;
+            best = end;
+        }
+    }
+    return best;
+}
 
 Facing facingOf(const Receiver& receiver, const BakeScene& scene) {
     if (receiver.surface < 0)
@@ -33,8 +57,30 @@ std::int64_t kindOf(const Receiver& receiver, int phase, const BakeScene& scene)
            code;
 }
 
+/// A stable radix sort, over only the bits that differ.
+void sortByCode(std::vector<Placed>& placed) {
+    constexpr int kDigitBits = 10;
+    std::uint64_t differing = 0;
+    for (const Placed& entry : placed)
+        differing |= entry.first ^ placed[0].first;
+    std::vector<Placed> sorted(placed.size());
+    while (differing != 0) {
+        const int shift = std::countr_zero(differing);
+        const auto digit = [&](const Placed& entry) { return (entry.first >> shift) % (1U << kDigitBits); };
+        std::array<std::uint32_t, 1U << kDigitBits> starts{};
+        for (const Placed& entry : placed)
+            ++starts[digit(entry)];
+        std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), 0U);
+        for (const Placed& entry : placed)
+            sorted[starts[digit(entry)]++] = entry;
+        placed.swap(sorted);
+        differing &= ~(std::uint64_t{(1U << kDigitBits) - 1} << shift);
+    }
+}
+
 std::uint64_t everyThirdBit(float coordinate) {
-    auto bits = static_cast<std::uint64_t>(std::clamp(coordinate + 131072.5F, 0.0F, 2097151.0F));
+    // Off the middle of the curve, so that a level around the origin does not differ in every bit.
+    auto bits = static_cast<std::uint64_t>(std::clamp(coordinate + 86016.5F, 0.0F, 2097151.0F));
     bits = (bits | bits << 32) & 0x1f00000000ffffULL;
     bits = (bits | bits << 16) & 0x1f0000ff0000ffULL;
     bits = (bits | bits << 8) & 0x100f00f00f00f00fULL;
@@ -57,32 +103,38 @@ std::vector<Slot> oneSlotEach(std::size_t count) {
 
 Tiling::Tiling(std::span<const Receiver> receivers, std::span<const Slot> slots, const BakeScene& scene)
     : receivers_(receivers), slots_(slots), scene_(scene) {
-    using Placed = std::pair<std::uint64_t, int>;
+
     std::map<std::int64_t, std::vector<Placed>> byKind;
+    std::vector<std::pair<std::int64_t, std::uint64_t>> keys(slots.size());
+    parallelForRanges(slots.size(), [&](std::size_t first, std::size_t end) {
+        for (std::size_t item = first; item < end; ++item) {
+            const Receiver& receiver = receivers[slots[item].receiver];
+            keys[item] = {kindOf(receiver, slots[item].phase, scene), mortonCode(receiver.position)};
+        }
+    });
+    std::array<std::pair<std::int64_t, std::vector<Placed>*>, 4> latest{};
     for (std::size_t item = 0; item < slots.size(); ++item) {
-        const Receiver& receiver = receivers[slots[item].receiver];
-        byKind[kindOf(receiver, slots[item].phase, scene)].emplace_back(mortonCode(receiver.position),
-                                                                        static_cast<int>(item));
+        auto& [kind, list] = latest[slots[item].phase];
+        if (list == nullptr || kind != keys[item].first) {
+            kind = keys[item].first;
+            list = &byKind[kind];
+        }
+        list->emplace_back(keys[item].second, static_cast<int>(item));
     }
     std::vector<std::vector<Placed>> kinds;
     kinds.reserve(byKind.size());
     for (auto& [kind, placed] : byKind)
         kinds.push_back(std::move(placed));
-    parallelFor(kinds.size(), [&](std::size_t kind) { std::sort(kinds[kind].begin(), kinds[kind].end()); });
+    parallelFor(kinds.size(), [&](std::size_t kind) { sortByCode(kinds[kind]); });
 
     order_.reserve(slots.size());
     for (const std::vector<Placed>& placed : kinds) {
-        Vec3 previous{0};
-        for (std::size_t at = 0; at < placed.size(); ++at) {
-            const Vec3& position = receivers[slots[placed[at].second].receiver].position;
-            if (at == 0 || order_.size() - tileStarts_.back() == kLanes ||
-                largest(glm::abs(position - previous)) > kLongestJump) {
-                if (at == 0 || tileStarts_.size() - batchStarts_.back() == kTilesInBatch)
-                    batchStarts_.push_back(tileStarts_.size());
-                tileStarts_.push_back(order_.size());
-            }
-            order_.push_back(placed[at].second);
-            previous = position;
+        for (std::size_t first = 0; first < placed.size();) {
+            if (first == 0 || tileStarts_.size() - batchStarts_.back() == kTilesInBatch)
+                batchStarts_.push_back(tileStarts_.size());
+            tileStarts_.push_back(order_.size());
+            for (const std::size_t end = tileEnd(placed, first); first < end; ++first)
+                order_.push_back(placed[first].second);
         }
     }
     batchStarts_.push_back(tileStarts_.size());
