@@ -15,8 +15,11 @@ namespace {
 constexpr int kBatch = 64;
 /// A window that still grows after so many beams have left it is opened wholly, which ends any cycle.
 constexpr int kMostPasses = 6;
+/// A window with this share of its area lit counts as wholly lit, and needs no more clipping.
+constexpr float kNearlyAll = 0.99F;
+/// The share of their hull that exits must fill to make one source.
 constexpr float kLeastFill = 0.7F;
-constexpr float kHullMargin = kGraze / 8;
+constexpr float kHullMargin = kGraze / 2;
 
 /// What is known of an exit, seen from the current source.
 struct Window {
@@ -70,7 +73,8 @@ private:
             }
             if (&exit != source_) {
                 Outline hull = sourceOutline_;
-                if (!growToHull(hull, outline, kHullMargin) || kLeastFill * areaOf(hull) > filled + areaOf(outline))
+                if (growToHull(hull, outline, kHullMargin) == Growth::TooManyCorners ||
+                    kLeastFill * areaOf(hull) > filled + areaOf(outline))
                     return false;
                 sourceOutline_ = hull;
             }
@@ -204,23 +208,24 @@ private:
             if (cover == Beam::Cover::Whole) {
                 windows_[next].open = false;
                 light(next);
-            } else if (cover == Beam::Cover::Part && merge(part, windows_[next])) {
+            } else if (cover == Beam::Cover::Part && merge(part, wholeOf(next), windows_[next])) {
                 light(next);
             }
         }
     }
 
     /// Returns whether the lit part of the window has grown.
-    bool merge(const Outline& part, Window& window) {
+    bool merge(const Outline& part, const Outline& whole, Window& window) {
         if (window.lit < 0) {
             window.lit = static_cast<int>(outlines_.size());
             outlines_.push_back(part);
             return true;
         }
         Outline& lit = outlines_[window.lit];
-        if (encloses(lit, part, kGraze))
+        const Growth growth = growToHull(lit, part, kHullMargin);
+        if (growth == Growth::None)
             return false;
-        window.open = window.passes < kMostPasses && growToHull(lit, part, kHullMargin);
+        window.open = growth == Growth::Some && window.passes < kMostPasses && areaOf(lit) < kNearlyAll * areaOf(whole);
         return true;
     }
 

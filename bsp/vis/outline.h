@@ -4,6 +4,9 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
+#include <cmath>
+#include <utility>
 
 namespace q3kiln {
 
@@ -52,62 +55,51 @@ inline void clipOutline(const Outline& outline, const Vec3& line, Outline& kept)
     }
 }
 
-/// Whether no corner of `inner` is more than `margin` outside `outer`.
-inline bool encloses(const Outline& outer, const Outline& inner, float margin) {
-    for (int i = 0; i < outer.count; ++i) {
-        const Vec2 edge = outer.after(i) - outer.points[i];
-        float least = 0;
-        for (const Vec2& point : inner)
-            least = std::min(least, cross(edge, point - outer.points[i]));
-        if (least * least > margin * margin * glm::dot(edge, edge))
-            return false;
-    }
-    return true;
-}
+enum class Growth { None, Some, TooManyCorners };
 
-/// Grows `outline` to the convex hull of both, by Andrew's monotone chain. Corners that stand out by less than
-/// `margin` are dropped. Returns false, and changes nothing, if the hull has too many corners or no area.
-inline bool growToHull(Outline& outline, const Outline& other, float margin) {
-    std::array<Vec2, 2 * Outline::kCapacity> sorted;
-    int count = 0;
-    for (const Outline* part : {static_cast<const Outline*>(&outline), &other}) {
-        for (const Vec2& point : *part) {
-            int place = count++;
-            for (; place > 0 &&
-                   (sorted[place - 1].x > point.x || (sorted[place - 1].x == point.x && sorted[place - 1].y > point.y));
-                 --place)
-                sorted[place] = sorted[place - 1];
-            sorted[place] = point;
+/// Grows `outline` to its convex hull with `other`, one corner at a time. A corner that is less than `margin` outside
+/// is left out, and one that ends up in line with its neighbours is dropped.
+inline Growth growToHull(Outline& outline, const Outline& other, float margin) {
+    constexpr float kInLine = 1.0F / 64; // of the margin, squared
+    // A point far beyond the tip of a needle is within the margin of both its sides, so start from the larger.
+    if (areaOf(other) > 2 * std::abs(areaOf(outline))) {
+        const Outline smaller = std::exchange(outline, other);
+        return std::max(growToHull(outline, smaller, margin), Growth::Some);
+    }
+    Growth growth = Growth::None;
+    for (const Vec2 point : other) {
+        // A bit for each edge that has the point clearly outside it, and for each that has it not clearly inside.
+        std::uint32_t beyond = 0;
+        std::uint32_t facing = 0;
+        for (int i = outline.count - 1, next = 0; i >= 0; next = i--) {
+            const Vec2 edge = outline.points[next] - outline.points[i];
+            const Vec2 offset = point - outline.points[i];
+            const float inside = cross(edge, offset);
+            const float signedSquare = inside * std::abs(inside);
+            beyond = 2 * beyond + (signedSquare < -margin * margin * glm::dot(edge, edge) ? 1 : 0);
+            facing = 2 * facing + (signedSquare <= kInLine * margin * margin * glm::dot(edge, edge) ? 1 : 0);
         }
+        if (beyond == 0)
+            continue;
+        const int count = outline.count;
+        const auto step = [count](int i, int by) { return i + by < 0 ? count - 1 : i + by == count ? 0 : i + by; };
+        int first = std::countr_zero(beyond);
+        int last = first;
+        int replaced = 1;
+        for (; replaced < count - 1 && ((facing >> step(first, -1)) & 1) != 0; ++replaced)
+            first = step(first, -1);
+        for (; replaced < count - 1 && ((facing >> step(last, 1)) & 1) != 0; ++replaced)
+            last = step(last, 1);
+        if (count - replaced + 2 > Outline::kCapacity)
+            return Growth::TooManyCorners;
+        const Outline old = outline;
+        outline.count = 0;
+        for (int i = 0, corner = step(last, 1); i <= count - replaced; ++i, corner = step(corner, 1))
+            outline.add(old.points[corner]);
+        outline.add(point);
+        growth = Growth::Some;
     }
-    std::array<Vec2, 4 * Outline::kCapacity> chain;
-    int size = 0;
-    const auto extend = [&](const Vec2& point, int fixed) {
-        while (size > fixed && cross(chain[size - 1] - chain[size - 2], point - chain[size - 2]) <= 0)
-            --size;
-        chain[size++] = point;
-    };
-    for (int i = 0; i < count; ++i)
-        extend(sorted[i], 1);
-    for (int i = count - 2, fixed = size; i >= 0; --i)
-        extend(sorted[i], fixed);
-
-    // The chain ends with its first point again.
-    int kept = 1;
-    for (int i = 1; i + 1 < size; ++i) {
-        const Vec2 chord = chain[i + 1] - chain[kept - 1];
-        const Vec2 toCorner = chain[i] - chain[kept - 1];
-        const float height = cross(toCorner, chord);
-        const float along = glm::dot(toCorner, chord);
-        const float chordSquared = glm::dot(chord, chord);
-        if (height * height > margin * margin * chordSquared || along < 0 || along > chordSquared)
-            chain[kept++] = chain[i];
-    }
-    if (kept < 3 || kept > Outline::kCapacity)
-        return false;
-    outline.count = kept;
-    std::copy_n(chain.begin(), kept, outline.points.begin());
-    return true;
+    return growth;
 }
 
 } // namespace q3kiln

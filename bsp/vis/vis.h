@@ -12,7 +12,7 @@ constexpr int kMostVisClusters = 46340;
 struct VisOptions {
     /// Only a rough flood, which hides less.
     bool fast = false;
-    /// Bounds the work, at about five minutes of one core. Clusters that need more than their share keep the rough
+    /// Bounds the work, at about four minutes of one core. Clusters that need more than their share keep the rough
     /// flood.
     std::int64_t mostBeams = 400'000'000;
 };
