@@ -37,6 +37,28 @@ Tree treeOf(const Level& level) {
     return tree;
 }
 
+/// Whether open leaves lead from an entity to the void. Other compilers may leave open leaves outside a sealed level.
+bool leaks(const Level& level, const Cells& cells) {
+    std::vector<bool> reached(level.leaves.size());
+    std::vector<int> pending;
+    for (const Entity& entity : level.entities)
+        if (entity.origin() != DVec3{0} && entity.text({"model"}).empty())
+            pending.push_back(cells.tree.leafAt(entity.origin() + DVec3{0, 0, 1}));
+    while (!pending.empty()) {
+        const int leaf = pending.back();
+        pending.pop_back();
+        if (leaf == kOutside)
+            return true;
+        if (reached[leaf] || level.leaves[leaf].cluster < 0)
+            continue;
+        reached[leaf] = true;
+        for (const int contact : cells.leaves[leaf].contacts)
+            if (!cells.contacts[contact].narrow)
+                pending.push_back(cells.contacts[contact].across(leaf));
+    }
+    return false;
+}
+
 /// The faces of world brushes that block sight.
 class Antiportals {
 public:
@@ -81,12 +103,10 @@ LevelPortals portalsOf(const Level& level, const Assets& assets) {
         found.bounds.push_back(cells.leaves[leaf].bounds);
     }
     const auto isOpen = [&](int leaf) { return leaf != kOutside && numbers[leaf] >= 0; };
-    const auto leaks = [&](const Contact& contact) {
-        return !contact.narrow && contact.leaves[1] == kOutside && isOpen(contact.leaves[0]);
-    };
-    found.sealed = level.source
-                       ? level.source->sealed
-                       : !found.leaves.empty() && std::none_of(cells.contacts.begin(), cells.contacts.end(), leaks);
+    if (level.source)
+        found.sealed = level.source->sealed;
+    else
+        found.sealed = !found.leaves.empty() && (level.visibility.clusters > 0 || !leaks(level, cells));
 
     const Antiportals antiportals(level, assets);
     for (Contact& contact : cells.contacts) {

@@ -180,6 +180,19 @@ TEST_F(Vis, ALevelThatLeaksOrIsTooLargeGetsNone) {
     open.source.reset();
     EXPECT_EQ(visOf(open).clusters, 0);
 
+    Level strayLeaves = level(hallWith(""));
+    strayLeaves.source.reset();
+    strayLeaves.visibility = {};
+    // Another compiler's leaf that touches the void, but that no entity can reach.
+    strayLeaves.planes.push_back({{0, 0, 1}, 260});
+    const int stray = static_cast<int>(strayLeaves.leaves.size());
+    strayLeaves.leaves.push_back({.cluster = 99});
+    const Node root = strayLeaves.nodes[0];
+    strayLeaves.nodes.push_back(root);
+    strayLeaves.nodes[0].plane = static_cast<int>(strayLeaves.planes.size()) - 1;
+    strayLeaves.nodes[0].children = {~stray, static_cast<int>(strayLeaves.nodes.size()) - 1};
+    EXPECT_EQ(visOf(strayLeaves).clusters, 100);
+
     Level large = level(hallWith(""));
     large.leaves.back().cluster = kMostVisClusters;
     EXPECT_EQ(visOf(large).clusters, 0);
