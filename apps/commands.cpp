@@ -221,11 +221,19 @@ void runCommand(const BspRequest& request, Job& job) {
     const Assets assets = openAssets(assetFoldersAround(request.map), job);
     endStage(job, "read");
 
-    const Compiled compiled = compileStage(map, assets, request.compile, bsp, job);
-    describe(compiled.level, name, job);
     Outputs outputs;
-    outputs.add("bsp", {bsp, encodeBsp(compiled.level)});
-    addPortalFile(compiled.portals, compiled.level, bsp, outputs);
+    if (request.compile.onlyEntities) {
+        const Level level = updateEntities(readLevel(bsp, job.diagnostics).level, map, assets, request.compile.options,
+                                           job.diagnostics);
+        endStage(job, "bsp");
+        describe(level, name, job);
+        outputs.add("bsp", {bsp, encodeBsp(level)});
+    } else {
+        const Compiled compiled = compileStage(map, assets, request.compile, bsp, job);
+        describe(compiled.level, name, job);
+        outputs.add("bsp", {bsp, encodeBsp(compiled.level)});
+        addPortalFile(compiled.portals, compiled.level, bsp, outputs);
+    }
     outputs.write(job);
     endStage(job, "write");
 }

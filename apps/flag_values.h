@@ -25,6 +25,10 @@ constexpr Range kLevelsRange{0, 255};
 constexpr Range kContrastRange{-255, 255};
 constexpr Range kSaturationRange{-100, 100};
 constexpr Range kAngleRange{0, 180};
+constexpr Range kPatchStepRange{0.1, 1024};
+constexpr Range kClipDepthRange{0.125, 1024};
+constexpr Range kSurfaceVerticesRange{4, 1e8};
+constexpr Range kSurfaceIndicesRange{12, 1e8};
 
 /// The number that `text` spells. Throws UsageError, worded to follow the option's name.
 double numberValue(const std::string& text);

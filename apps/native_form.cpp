@@ -98,6 +98,11 @@ FlagGroup compileFlags(CompileSettings& compile) {
              number("--min-samplesize", options.minSampleSize, kSampleSizeRange, "The finest that a map may ask for"),
              toggle("--leak-test", compile.leakTest, "Fail if the map is not sealed"),
              toggle("--keep-lights", options.keepLights, "Leave the lights among the game's entities"),
+             toggle("--keep-models", options.keepModels, "Leave the misc_models among the game's entities"),
+             toggle("--flares", options.flares, "Add the flares that shaders and lights ask for"),
+             toggle("--patch-triangles", options.patchesAsTriangles, "Draw patches as fixed triangles"),
+             number("--patch-step", options.patchStep, kPatchStepRange, "Lower makes those triangles finer"),
+             number("--clip-depth", options.clipDepth, kClipDepthRange, "Thickness of solid models' brushes"),
              number("--smooth-angle", options.shadeAngle, kAngleRange, "Store smooth normals where edges bend less"),
              toggle("--no-tjunction-repair", options.repairTJunctions, "Leave T-junctions"),
              toggle("--no-subdivide", options.subdivide, "Ignore shaders' tessSize"),
@@ -266,7 +271,10 @@ CommandSyntax syntaxOf(BuildRequest& request) {
 CommandSyntax syntaxOf(BspRequest& request) {
     return {"bsp",
             "Compile a map to an unlit BSP",
-            {{"Options", {mapInput(request.map), output("OUT.bsp", request.output, "Where to write [beside MAP]")}},
+            {{"Options",
+              {mapInput(request.map), output("OUT.bsp", request.output, "Where to write [beside MAP]"),
+               toggle("--only-entities", request.compile.onlyEntities,
+                      "Replace only the entities and lights of that BSP")}},
              compileFlags(request.compile)}};
 }
 

@@ -21,6 +21,8 @@ struct CompileSettings {
     BspFormat format = BspFormat::Ibsp46;
     /// Fail on a leak, and write only the leak file.
     bool leakTest = false;
+    /// For `bsp`: replace only the entities and lights of the BSP that is there.
+    bool onlyEntities = false;
 };
 
 enum class VisEffort { ByQuality, Full, Fast, Off };

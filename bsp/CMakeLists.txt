@@ -6,3 +6,6 @@ find_path(LIBZIP_INCLUDE_DIR zip.h REQUIRED)
 find_library(LIBZIP_LIBRARY NAMES zip libzip REQUIRED)
 target_include_directories(q3kiln_bsp SYSTEM PRIVATE ${LIBZIP_INCLUDE_DIR} ${LIBDEFLATE_INCLUDE_DIR})
 target_link_libraries(q3kiln_bsp PRIVATE ${LIBZIP_LIBRARY} ${LIBDEFLATE_LIBRARY})
+
+find_package(assimp REQUIRED)
+target_link_libraries(q3kiln_bsp PRIVATE assimp::assimp)

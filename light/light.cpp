@@ -1,5 +1,6 @@
 #include "q3kiln/light/light.h"
 
+#include "q3kiln/bsp/placement.h"
 #include "q3kiln/core/parallel.h"
 #include "q3kiln/light/store/grid_points.h"
 #include "q3kiln/light/store/lit_surfaces.h"
@@ -64,10 +65,18 @@ StoredSurfaces storeSurfaces(const Layout& layout, const ChartIndex& index, cons
     return stored;
 }
 
+/// A shader with q3map_remapShader lights the level as itself, and is then drawn as the other.
+void remapShaders(Level& level, const Assets& assets) {
+    for (LevelShader& shader : level.shaders)
+        if (const std::string& other = assets.shader(shader.name).geometry.remapShader; !other.empty())
+            shader.name = assets.shader(other).name;
+}
+
 } // namespace
 
 Baked bakeLight(Level level, const Assets& assets, const LightOptions& options, Diagnostics& diagnostics) {
     checkOptions(options);
+    shrinkScenery(level);
     if (options.grid.enabled)
         settleGridSize(level, diagnostics);
     const WorldLight world = worldLight(level.entities[0], options);
@@ -94,6 +103,8 @@ Baked bakeLight(Level level, const Assets& assets, const LightOptions& options, 
     level.lightmaps = std::move(stored.pages.lightmaps);
     level.deluxemaps = std::move(stored.pages.deluxemaps);
     replaceSurfaces(level, std::move(stored.surfaces));
+    enlargeScenery(level);
+    remapShaders(level, assets);
     return {std::move(level),
             {std::move(stored.pages.unclamped)},
             {sources.lights.size() + sources.suns.size(), layout.charts.size(), layout.luxelCount, rays}};

@@ -165,7 +165,10 @@ Path withExtension(Path file, const char* extension) {
 Request requestFor(const std::string& mode, const Path& file, const Settings& settings) {
     // Radiant saves a region of a map as a .reg file.
     if (mode == "-bsp")
-        return BspRequest{.map = hasExtension(file, ".reg") ? file : withExtension(file, ".map"),
+        return BspRequest{.map = hasExtension(file, ".reg") ||
+                                         (settings.compile.onlyEntities && hasExtension(file, ".ent"))
+                                     ? file
+                                     : withExtension(file, ".map"),
                           .compile = settings.compile};
     const Path bsp = namesPack(file) ? file : withExtension(file, ".bsp");
     if (mode == "-vis")

@@ -86,12 +86,13 @@ Brush collisionBrush(const Solid& solid, const DVec3& origin, PlaneTable& planes
             for (std::size_t i = 0; i < side.winding.size(); ++i)
                 addEdgeBevels(solid, side.winding[i], side.winding[(i + 1) % side.winding.size()], sides);
 
-    Brush brush{.shader = shaders.indexOf(*solid.content)};
+    const Shader& content = *solid.content;
+    Brush brush{.shader = shaders.indexOf(content, content.surfaceFlags,
+                                          content.contents & (solid.collides ? ~0U : ~kBlocking))};
     brush.sides.reserve(sides.size());
     for (const auto& [plane, face] : sides) {
-        const int shader = face != nullptr
-                               ? shaders.indexOf(*face->shader)
-                               : shaders.indexOf(*solid.content, bevelFlags(solid, plane), solid.content->contents);
+        const int shader = face != nullptr ? shaders.indexOf(*face->shader)
+                                           : shaders.indexOf(content, bevelFlags(solid, plane), content.contents);
         brush.sides.push_back({planes.indexOf({plane.normal, plane.dist - glm::dot(plane.normal, origin)}), shader});
     }
     return brush;

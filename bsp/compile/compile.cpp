@@ -1,8 +1,13 @@
 #include "q3kiln/bsp/compile/compile.h"
 
+#include "q3kiln/bsp/compile/decals.h"
 #include "q3kiln/bsp/compile/directives.h"
+#include "q3kiln/bsp/compile/engine_limits.h"
 #include "q3kiln/bsp/compile/facets.h"
+#include "q3kiln/bsp/compile/flares.h"
 #include "q3kiln/bsp/compile/leaf_lists.h"
+#include "q3kiln/bsp/compile/meshes.h"
+#include "q3kiln/bsp/compile/surroundings.h"
 #include "q3kiln/bsp/compile/visible_faces.h"
 #include "q3kiln/core/parallel.h"
 
@@ -11,21 +16,26 @@
 namespace q3kiln {
 namespace {
 
-/// Everything that a model draws. Takes the model's own surfaces.
-std::vector<DraftSurface> surfacesOf(ModelParts& model, bool isWorld, const FogVolumes& fogs, const Assets& assets,
+/// Everything that a model draws. Takes the model's own surfaces. `flares` are those that are not of its shaders.
+std::vector<DraftSurface> surfacesOf(ModelParts& model, bool isWorld, std::vector<DraftSurface> flares,
+                                     const FogVolumes& fogs, const std::vector<Decal>& decals, const Assets& assets,
                                      const CompileOptions& options) {
     Facets facets = makeFacets(model.solids, isWorld ? &fogs : nullptr, assets, options);
     smoothNormals(facets);
     triangulate(facets, options.repairTJunctions);
-    std::vector<DraftSurface> surfaces = makeSurfaces(facets, options.mergeSurfaces);
+    std::vector<DraftSurface> surfaces = makeSurfaces(facets, options);
     const std::size_t alreadyFogged = isWorld ? surfaces.size() : 0;
+    if (options.flares)
+        std::ranges::move(surfaceFlares(model, assets), std::back_inserter(flares));
     for (DraftSurface& draft : std::exchange(model.surfaces, {})) {
         if (draft.shader->isDrawn())
             assets.textureSize(*draft.shader); // for its warning of a missing texture
-        surfaces.push_back(std::move(draft));
+        addWithinLimits(std::move(draft), options, surfaces);
     }
-    for (auto& [surface, shader] : std::span(surfaces).subspan(alreadyFogged))
-        surface.fog = shader->geometry.noFog ? -1 : fogs.around(boundsOf(surface));
+    std::ranges::move(flares, std::back_inserter(surfaces));
+    for (DraftSurface& draft : std::span(surfaces).subspan(alreadyFogged))
+        draft.surface.fog = draft.shader->geometry.noFog ? -1 : fogs.around(boundsOf(draft.surface));
+    projectDecals(decals, options, surfaces);
     addCopies(surfaces, assets);
     applyColourMods(surfaces, model.solids);
     return surfaces;
@@ -74,21 +84,48 @@ public:
 private:
     void addWorldSurfaces(std::vector<DraftSurface> surfaces) {
         std::vector<std::vector<int>> leaves(surfaces.size());
-        parallelFor(surfaces.size(), [&](std::size_t i) { leaves[i] = leavesOf(surfaces[i], space_); });
+        parallelFor(surfaces.size(), [&](std::size_t i) {
+            if (surfaces[i].seenFrom == SeenFrom::Nearby)
+                leaves[i] = leavesOf(surfaces[i], space_);
+        });
+        for (std::size_t i = 0; i < surfaces.size(); ++i)
+            for (const int leaf : leaves[i])
+                touchesSky_[leaf] = touchesSky_[leaf] || surfaces[i].shader->isSky();
+        listDistantSurfaces(surfaces, SeenFrom::Sky, leaves);
+        listDistantSurfaces(surfaces, SeenFrom::Everywhere, leaves);
         level_.surfaces.reserve(surfaces.size());
         for (std::size_t i = 0; i < surfaces.size(); ++i) {
-            for (const int leaf : leaves[i]) {
+            for (const int leaf : leaves[i])
                 level_.leaves[leaf + 1].surfaces.push_back(static_cast<int>(level_.surfaces.size()));
-                touchesSky_[leaf] = touchesSky_[leaf] || surfaces[i].shader->isSky();
-            }
-            if (!leaves[i].empty())
+            if (!leaves[i].empty() || surfaces[i].seenFrom == SeenFrom::Nowhere)
                 addSurface(std::move(surfaces[i]), Vec3{0});
         }
     }
 
+    void listDistantSurfaces(const std::vector<DraftSurface>& surfaces, SeenFrom seenFrom,
+                             std::vector<std::vector<int>>& leaves) {
+        std::vector<int> viewpoints;
+        for (int leaf = 0; leaf < std::ssize(touchesSky_); ++leaf)
+            if (seenFrom == SeenFrom::Sky ? touchesSky_[leaf] : space_.clusters[leaf] >= 0)
+                viewpoints.push_back(leaf);
+        DBounds bounds;
+        for (std::size_t i = 0; i < surfaces.size(); ++i) {
+            if (surfaces[i].seenFrom == seenFrom) {
+                leaves[i] = viewpoints;
+                bounds.add(boundsOf(surfaces[i].surface));
+            }
+        }
+        if (seenFrom == SeenFrom::Sky && !bounds.empty())
+            growLeaves(touchesSky_, bounds, level_);
+    }
+
     void addSurface(DraftSurface draft, const Vec3& origin) {
         Surface& surface = level_.surfaces.emplace_back(std::move(draft.surface));
-        surface.shader = shaders_.indexOf(*draft.shader);
+        const Shader& shader = *draft.shader;
+        surface.shader = shaders_.indexOf(shader, shader.surfaceFlags | (draft.drawn ? 0 : surface_flags::kNoDraw),
+                                          shader.contents & (draft.collides ? ~0U : ~kBlocking));
+        if (surface.type == SurfaceType::Flare)
+            surface.flareOrigin -= origin;
         for (Vertex& vertex : surface.vertices)
             vertex.position -= origin;
         if (surface.type == SurfaceType::Patch)
@@ -107,17 +144,34 @@ private:
 Compiled compileMap(const Map& map, const Assets& assets, const CompileOptions& options, Diagnostics& diagnostics) {
     Progress progress(diagnostics, "Compiling", 3);
     MapParts parts = gatherParts(map, assets, options, diagnostics);
+    if (parts.models[0].empty())
+        throw Error("the world is empty: no brush, patch or model lies outside of brush entities; move the floors and "
+                    "walls into the world",
+                    {.file = map.file});
     progress.advance();
     const Space space = divideSpace(parts, map, diagnostics);
     progress.advance();
 
+    if (options.fog)
+        addGlobalFog(parts.models[0], map, assets, diagnostics);
     const FogVolumes fogs(parts.models[0].solids, map, diagnostics);
     Assembly assembly(space);
     for (ModelParts& model : parts.models) {
         const bool isWorld = &model == parts.models.data();
         const DBounds bounds = isWorld ? worldBounds(model) : boundsOf(model);
         dropCoveredFaces(model.solids);
-        assembly.addModel(model, bounds, surfacesOf(model, isWorld, fogs, assets, options));
+        const DBounds whole = boundsOf(model);
+        std::vector<DraftSurface> surfaces = surfacesOf(
+            model, isWorld, isWorld && options.flares ? lightFlares(map, assets) : std::vector<DraftSurface>{}, fogs,
+            parts.decals, assets, options);
+        if (isWorld) {
+            raiseScenery(parts, space, map, diagnostics, surfaces);
+            addFogHull(whole, map, assets, surfaces);
+            if (options.skyImageSurfaces)
+                addSkyImages(assets, surfaces);
+        }
+        std::ranges::move(std::exchange(model.clips, {}), std::back_inserter(model.solids));
+        assembly.addModel(model, bounds, std::move(surfaces));
     }
     Compiled compiled = assembly.finish();
     Level& level = compiled.level;
@@ -125,6 +179,8 @@ Compiled compileMap(const Map& map, const Assets& assets, const CompileOptions& 
     level.entities = std::move(parts.entities);
     level.source = std::move(parts.source);
     level.source->sealed = space.sealed;
+    checkEntityLimits(level.entities, level.source->entityPlaces, map, diagnostics);
+    checkSurfaceLimits(level, map, diagnostics);
     progress.advance();
     return compiled;
 }

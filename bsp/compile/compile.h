@@ -21,6 +21,27 @@ struct CompileOptions {
     bool subdivide = true;
     /// The smoothing angle in degrees where neither shader nor entity gives one.
     float shadeAngle = 0;
+    /// Leave the misc_models in the entity lump.
+    bool keepModels = false;
+    bool flares = false;
+    /// Draw every patch as triangles. The patch stays, unseen, to collide with.
+    bool patchesAsTriangles = false;
+    /// Those triangles stray from the curve by at most a quarter of this.
+    float patchStep = 8;
+    /// How thick the brush behind each triangle of a solid model is.
+    float clipDepth = 2;
+    int mostVertices = 64; ///< in a surface that may be lightmapped
+    int indexLimit = 6000; ///< every surface has fewer
+    /// Name each image of a sky box in a surface of its own.
+    bool skyImageSurfaces = false;
+
+    enum class Detail { Keep, Drop, Structural };
+    Detail detail = Detail::Keep;
+    // What is false is left out of the level.
+    bool liquids = true;
+    bool fog = true;
+    bool patches = true;
+    bool hints = true;
 };
 
 struct Compiled {
@@ -33,5 +54,10 @@ struct Compiled {
 
 /// Makes an unlit level with no vis. A leak is a warning. Throws Error if there is nothing to compile.
 Compiled compileMap(const Map& map, const Assets& assets, const CompileOptions& options, Diagnostics& diagnostics);
+
+/// `level` with the entities and lights of `map`, and all else as it was. Throws Error if the map's brush entities are
+/// not those that the level was compiled with.
+Level updateEntities(Level level, const Map& map, const Assets& assets, const CompileOptions& options,
+                     Diagnostics& diagnostics);
 
 } // namespace q3kiln

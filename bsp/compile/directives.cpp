@@ -1,6 +1,7 @@
 #include "q3kiln/bsp/compile/directives.h"
 
 #include "q3kiln/bsp/compile/box_index.h"
+#include "q3kiln/bsp/placement.h"
 
 #include <algorithm>
 
@@ -31,19 +32,15 @@ bool isVolume(const Shader& shader) {
     return !shader.geometry.colourMods.empty() && shader.geometry.colourMods[0].kind == ColourMod::Kind::Volume;
 }
 
+} // namespace
+
 Surface reversed(Surface surface) {
     surface.normal = 0.0F - surface.normal;
     for (Vertex& vertex : surface.vertices)
         vertex.normal = 0.0F - vertex.normal;
-    std::reverse(surface.indices.begin(), surface.indices.end());
-    for (int row = 0; row < surface.patchSize.y; ++row) {
-        const auto first = surface.vertices.begin() + row * surface.patchSize.x;
-        std::reverse(first, first + surface.patchSize.x);
-    }
+    reverseWinding(surface);
     return surface;
 }
-
-} // namespace
 
 DVec2 directedSt(const Shader& shader, const DVec3& position, DVec2 st) {
     const auto times = [](const std::array<Vec3, 2>& rows, const DVec3& v) {
@@ -66,7 +63,9 @@ void applyColourMods(std::vector<DraftSurface>& surfaces, const std::vector<Soli
         }
     }
     const BoxIndex index(boxes);
-    for (auto& [surface, shader] : surfaces) {
+    for (DraftSurface& draft : surfaces) {
+        Surface& surface = draft.surface;
+        const Shader* shader = draft.shader;
         std::vector<int> near;
         index.overlapping(boundsOf(surface), [&](int volume) { near.push_back(volume); });
         std::sort(near.begin(), near.end());
@@ -82,7 +81,11 @@ void applyColourMods(std::vector<DraftSurface>& surfaces, const std::vector<Soli
 
 void addCopies(std::vector<DraftSurface>& surfaces, const Assets& assets) {
     std::vector<DraftSurface> copies;
-    for (const auto& [surface, shader] : surfaces) {
+    for (const DraftSurface& draft : surfaces) {
+        const Surface& surface = draft.surface;
+        const Shader* shader = draft.shader;
+        if (!draft.drawn)
+            continue;
         if (!shader->geometry.cloneShader.empty())
             copies.push_back({surface, &assets.shader(shader->geometry.cloneShader)});
         if (!shader->geometry.backShader.empty())

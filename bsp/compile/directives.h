@@ -7,6 +7,9 @@ namespace q3kiln {
 /// `st` after the shader's q3map_tcGen and q3map_tcMod.
 DVec2 directedSt(const Shader& shader, const DVec3& position, DVec2 st);
 
+/// Facing the other way.
+Surface reversed(Surface surface);
+
 /// Applies the q3map_colorMod and q3map_alphaMod of each surface's own shader, then those of the volumes among
 /// `solids`.
 void applyColourMods(std::vector<DraftSurface>& surfaces, const std::vector<Solid>& solids);

@@ -2,6 +2,7 @@
 
 #include "q3kiln/bsp/compile/box_index.h"
 #include "q3kiln/bsp/compile/directives.h"
+#include "q3kiln/bsp/compile/terrain.h"
 
 #include <algorithm>
 #include <cmath>
@@ -9,7 +10,6 @@
 namespace q3kiln {
 namespace {
 
-constexpr double kWeldReach = 0.002;
 /// A cut this near a corner would leave a sliver.
 constexpr double kLeastPiece = 0.1;
 constexpr double kMostPiecesAcross = 256;
@@ -58,9 +58,9 @@ std::vector<FogVolumes::Part> piecesOf(const Side& side, const FogVolumes* fogs,
     return pieces;
 }
 
-void addFacets(const Solid& solid, const Side& side, std::vector<FogVolumes::Part> pieces, const IVec2& imageSize,
-               Facets& all) {
-    const Shader& shader = *side.shader;
+void addFacets(const Solid& solid, const Side& side, std::vector<FogVolumes::Part> pieces, const Terrain::Blend& blend,
+               const IVec2& imageSize, Facets& all) {
+    const Shader& shader = *blend.shader;
     const auto stAt = [&](const DVec3& point) {
         return directedSt(shader, point, side.projection.at(point, imageSize));
     };
@@ -77,6 +77,10 @@ void addFacets(const Solid& solid, const Side& side, std::vector<FogVolumes::Par
         for (const DVec3& point : piece.winding) {
             facet.corners.push_back({static_cast<int>(all.points.size()), normal, stAt(point) - shift});
             all.points.push_back(point + side.plane.normal * static_cast<double>(shader.geometry.offset));
+            if (blend.shader != side.shader) {
+                facet.corners.back().colour.a = solid.terrain->layerAt(point) < blend.topLayer ? 0 : 255;
+                all.points.back().z += solid.terrain->liftAt(point);
+            }
         }
         all.facets.push_back(std::move(facet));
     }
@@ -115,10 +119,13 @@ Facets makeFacets(const std::vector<Solid>& solids, const FogVolumes* fogs, cons
         for (const Side& side : solid.sides) {
             if (side.visible.empty() || !side.shader->isDrawn())
                 continue;
-            const auto [size, isNew] = imageSizes.try_emplace(side.shader);
+            const Terrain::Blend blend = solid.terrain && side.shader->geometry.indexed
+                                             ? solid.terrain->blendOf(side, assets)
+                                             : Terrain::Blend{side.shader};
+            const auto [size, isNew] = imageSizes.try_emplace(blend.shader);
             if (isNew)
-                size->second = assets.textureSize(*side.shader);
-            addFacets(solid, side, piecesOf(side, fogs, options.subdivide), size->second, all);
+                size->second = assets.textureSize(*blend.shader);
+            addFacets(solid, side, piecesOf(side, fogs, options.subdivide), blend, size->second, all);
         }
     }
     weld(all);

@@ -5,10 +5,14 @@
 
 namespace q3kiln {
 
+/// Corners this near each other share a point.
+constexpr double kWeldReach = 0.002;
+
 struct FacetCorner {
     int point = 0; ///< into Facets::points
     DVec3 normal{0};
     DVec2 st{0};
+    Rgba8 colour{255};
 };
 
 /// A convex part of a drawn face.
@@ -21,6 +25,7 @@ struct Facet {
     /// Counter-clockwise. Some may lie along an edge, where another facet has a corner.
     std::vector<FacetCorner> corners;
     std::vector<int> triangles; ///< into `corners`
+    bool ofMesh = false;        ///< it is part of a model or a curve, and always merges
 };
 
 /// The drawn faces of one model. Corners in one place share a point.
@@ -39,7 +44,7 @@ void smoothNormals(Facets& facets);
 /// With `repairTJunctions`, each edge first gains a corner at every point that lies along it.
 void triangulate(Facets& facets, bool repairTJunctions);
 
-/// Surfaces that keep to the engine's limits. With `merge`, neighbours that look and are lit alike share one.
-std::vector<DraftSurface> makeSurfaces(const Facets& facets, bool merge);
+/// Surfaces that keep to the limits in `options`. When merging, neighbours that look and are lit alike share one.
+std::vector<DraftSurface> makeSurfaces(const Facets& facets, const CompileOptions& options);
 
 } // namespace q3kiln

@@ -72,7 +72,9 @@ std::vector<int> leavesOf(const DraftSurface& draft, const Space& space) {
             leaves.push_back(leaf);
     };
     const Tree& tree = space.cells.tree;
-    if (draft.shader->autosprite || draft.shader->geometry.movement.size() != Vec3{0})
+    if (draft.surface.type == SurfaceType::Flare)
+        visit(tree.leafAt(draft.surface.flareOrigin));
+    else if (draft.shader->autosprite || draft.shader->geometry.movement.size() != Vec3{0})
         tree.leavesAround(0, sweptCorners(draft), visit);
     else if (draft.surface.type == SurfaceType::Patch)
         visitPatchLeaves(draft.surface, tree, visit);
@@ -81,6 +83,16 @@ std::vector<int> leavesOf(const DraftSurface& draft, const Space& space) {
     std::sort(leaves.begin(), leaves.end());
     leaves.erase(std::unique(leaves.begin(), leaves.end()), leaves.end());
     return leaves;
+}
+
+void growLeaves(const std::vector<bool>& which, const DBounds& box, Level& level) {
+    for (std::size_t leaf = 0; leaf < which.size(); ++leaf)
+        if (which[leaf])
+            level.leaves[leaf + 1].bounds.add(roundedOut(box));
+    for (std::size_t i = level.nodes.size(); i-- > 0;)
+        for (const int child : level.nodes[i].children)
+            if (child >= 0 || which[~child - 1])
+                level.nodes[i].bounds.add(child >= 0 ? level.nodes[child].bounds : level.leaves[~child].bounds);
 }
 
 void storeTree(const Space& space, const std::vector<Solid>& world, PlaneTable& planes, Level& level) {

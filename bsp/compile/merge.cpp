@@ -6,7 +6,6 @@
 namespace q3kiln {
 namespace {
 
-constexpr std::size_t kMostVertices = 64;
 /// A surface is drawn whole if any of it may be seen, so merging never spreads one further than this.
 constexpr double kLargestMerge = 1024;
 constexpr double kCoplanar = 1 - 1e-9;
@@ -18,7 +17,7 @@ bool mayShareSurface(const Facet& a, const Facet& b) {
         !(a.bake == b.bake))
         return false;
     const double agreement = glm::dot(a.normal, b.normal);
-    const bool bends = a.shader->nonPlanar || a.bake.shadeAngle > 0;
+    const bool bends = a.ofMesh || a.shader->nonPlanar || a.bake.shadeAngle > 0;
     return agreement > kCoplanar ||
            (bends && agreement > kMostBend && dominantAxis(a.normal) == dominantAxis(b.normal));
 }
@@ -26,8 +25,9 @@ bool mayShareSurface(const Facet& a, const Facet& b) {
 /// One surface, while it grows from its first facet.
 class Growth {
 public:
-    Growth(const Facet& seed, const std::vector<DVec3>& points) : seed_(&seed), points_(&points) {
-        corners_.reserve(kMostVertices);
+    Growth(const Facet& seed, const std::vector<DVec3>& points, const CompileOptions& options)
+        : seed_(&seed), points_(&points), mostVertices_(options.mostVertices), indexLimit_(options.indexLimit) {
+        corners_.reserve(CompileOptions{}.mostVertices);
     }
 
     /// Adds all of the triangles, or none if they do not fit.
@@ -38,12 +38,12 @@ public:
         for (const int corner : triangles) {
             indices_.push_back(indexOf(facet.corners[corner]));
             bounds.add((*points_)[facet.corners[corner].point]);
-            if (corners_.size() > kMostVertices)
+            if (corners_.size() > mostVertices_)
                 break;
         }
         const bool spreads =
             &facet != seed_ && largest(bounds.size()) > std::max(kLargestMerge, largest(bounds_.size()));
-        if (corners_.size() > kMostVertices || indices_.size() > 6 * kMostVertices || spreads) {
+        if (corners_.size() > mostVertices_ || indices_.size() >= indexLimit_ || spreads) {
             corners_.resize(cornerCount);
             indices_.resize(indexCount);
             return false;
@@ -67,17 +67,19 @@ public:
             shift = glm::floor(shift / static_cast<double>(corners_.size()));
         }
         surface.vertices.reserve(corners_.size());
-        for (const FacetCorner& corner : corners_)
+        for (const FacetCorner& corner : corners_) {
             surface.vertices.push_back(
                 {.position = (*points_)[corner.point], .normal = corner.normal, .st = corner.st - shift});
+            surface.vertices.back().colour[0] = corner.colour;
+        }
         return {std::move(surface), seed_->shader};
     }
 
 private:
     int indexOf(const FacetCorner& corner) {
         const auto found = std::find_if(corners_.begin(), corners_.end(), [&](const FacetCorner& other) {
-            return other.point == corner.point && glm::distance(other.st, corner.st) < 1e-4 &&
-                   glm::distance(other.normal, corner.normal) < 1e-4;
+            return other.point == corner.point && other.colour == corner.colour &&
+                   glm::distance(other.st, corner.st) < 1e-4 && glm::distance(other.normal, corner.normal) < 1e-4;
         });
         const auto index = static_cast<int>(found - corners_.begin());
         if (found == corners_.end())
@@ -87,6 +89,8 @@ private:
 
     const Facet* seed_;
     const std::vector<DVec3>* points_;
+    std::size_t mostVertices_;
+    std::size_t indexLimit_;
     std::vector<FacetCorner> corners_;
     std::vector<int> indices_;
     DBounds bounds_;
@@ -94,13 +98,14 @@ private:
 };
 
 /// A facet too large for one surface fills several; the last is returned to grow on.
-Growth sow(const Facet& facet, const std::vector<DVec3>& points, std::vector<DraftSurface>& surfaces) {
-    Growth growth(facet, points);
+Growth sow(const Facet& facet, const std::vector<DVec3>& points, const CompileOptions& options,
+           std::vector<DraftSurface>& surfaces) {
+    Growth growth(facet, points, options);
     for (std::size_t i = 0; i < facet.triangles.size(); i += 3) {
         const std::span<const int> triangle = std::span(facet.triangles).subspan(i, 3);
         if (!growth.tryAdd(facet, triangle)) {
             surfaces.push_back(growth.finish());
-            growth = Growth(facet, points);
+            growth = Growth(facet, points, options);
             growth.tryAdd(facet, triangle);
         }
     }
@@ -109,11 +114,13 @@ Growth sow(const Facet& facet, const std::vector<DVec3>& points, std::vector<Dra
 
 } // namespace
 
-std::vector<DraftSurface> makeSurfaces(const Facets& all, bool merge) {
+std::vector<DraftSurface> makeSurfaces(const Facets& all, const CompileOptions& options) {
     std::vector<std::vector<std::size_t>> facetsAt(all.points.size());
-    for (std::size_t i = 0; merge && i < all.facets.size(); ++i)
-        for (const FacetCorner& corner : all.facets[i].corners)
-            facetsAt[corner.point].push_back(i);
+    for (std::size_t i = 0; i < all.facets.size(); ++i)
+        if (const Facet& facet = all.facets[i];
+            options.mergeSurfaces || facet.ofMesh || facet.shader->geometry.forceMeta)
+            for (const FacetCorner& corner : facet.corners)
+                facetsAt[corner.point].push_back(i);
 
     std::vector<DraftSurface> surfaces;
     std::vector<bool> used(all.facets.size());
@@ -122,7 +129,7 @@ std::vector<DraftSurface> makeSurfaces(const Facets& all, bool merge) {
         if (used[seed])
             continue;
         used[seed] = true;
-        Growth growth = sow(all.facets[seed], all.points, surfaces);
+        Growth growth = sow(all.facets[seed], all.points, options, surfaces);
         // Breadth first, so that the surface grows round rather than long.
         members = {seed};
         for (std::size_t next = 0; next < members.size(); ++next) {

@@ -1,25 +1,57 @@
 #include "q3kiln/bsp/compile/parts.h"
 
+#include "q3kiln/bsp/compile/decals.h"
+#include "q3kiln/bsp/compile/models.h"
 #include "q3kiln/bsp/compile/patches.h"
+#include "q3kiln/bsp/compile/terrain.h"
 #include "q3kiln/core/parallel.h"
 #include "q3kiln/core/text.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 
 namespace q3kiln {
 namespace {
 
-/// The engine has 256 model handles, and keeps two for itself.
-constexpr std::size_t kMostModels = 254;
-
-bool joinsWorld(const Entity& keys) {
-    return keys.is("worldspawn") || keys.is("func_group") || startsWithIgnoringCase(keys.classname(), "func_detail");
+/// Quake's scenery that players walk through.
+bool isIllusionary(const Entity& keys) {
+    return keys.is("func_detail_illusionary") || keys.is("func_illusionary");
 }
 
-bool isUnsupported(const Entity& keys) {
-    return keys.is("misc_model") || keys.is("_decal") || keys.is("_skybox");
+bool isDetail(const Entity& keys) {
+    return startsWithIgnoringCase(keys.classname(), "func_detail");
+}
+
+std::string_view nameOf(const Entity& keys) {
+    return keys.text({"_targetname", "targetname"});
+}
+
+/// A func_illusionary with a name stays an entity, for the game to switch.
+bool joinsWorld(const Entity& keys) {
+    return keys.is("worldspawn") || keys.is("func_group") || isDetail(keys) ||
+           (isIllusionary(keys) && nameOf(keys).empty());
+}
+
+bool isPointEntity(const MapEntity& entity) {
+    return entity.brushes.empty() && entity.patches.empty();
+}
+
+/// Applies what its entity's class and the options say about a brush. Returns whether it stays in the level.
+bool admit(Solid& solid, const Entity& keys, const CompileOptions& options) {
+    const bool detail = isDetail(keys) || (solid.detail && solid.holds(contents::kDetail));
+    solid.collides = !isIllusionary(keys);
+    if (!solid.collides || keys.is("func_detail_fence")) {
+        solid.opaque = false;
+        solid.detail = true;
+    } else if (detail && solid.opaque) {
+        solid.detail = options.detail != CompileOptions::Detail::Structural;
+    }
+    const auto isHint = [](const Side& side) { return side.shader->has(surface_flags::kHint); };
+    return (!detail || options.detail != CompileOptions::Detail::Drop) &&
+           (options.liquids || !solid.holds(contents::kLiquid)) && (options.fog || !solid.holds(contents::kFog)) &&
+           (options.hints || std::ranges::none_of(solid.sides, isHint));
 }
 
 BakeSettings withKeys(BakeSettings bake, const Entity& keys) {
@@ -44,7 +76,8 @@ BakeSettings withKeys(BakeSettings bake, const Entity& keys) {
 class Gatherer {
 public:
     Gatherer(const Map& map, const Assets& assets, const CompileOptions& options, Diagnostics& diagnostics)
-        : map_(map), assets_(assets), options_(options), diagnostics_(diagnostics), groupSettings_(map.groups.size()) {}
+        : map_(map), assets_(assets), options_(options), diagnostics_(diagnostics),
+          placer_(map, assets, options, diagnostics), groupSettings_(map.groups.size()) {}
 
     MapParts gather() {
         parts_.source = {.mapName = map_.file.substr(map_.file.find_last_of("/\\") + 1),
@@ -53,12 +86,10 @@ public:
                          .minSampleSize = options_.minSampleSize};
         parts_.models.emplace_back();
         makeSolids();
+        attachModels();
         for (const MapEntity& entity : map_.entities)
             add(entity);
-        if (parts_.models[0].solids.empty() && parts_.models[0].surfaces.empty())
-            throw Error("the world is empty: no brush or patch lies outside of brush entities; move the floors and "
-                        "walls into the world",
-                        {.file = map_.file});
+        linkClones();
         for (ModelParts& model : parts_.models)
             groupPatches(model.surfaces);
         return std::move(parts_);
@@ -89,9 +120,12 @@ private:
 
     /// Layers and groups are the editor's way to tidy the world, so they take what they do not set from around them.
     BakeSettings settingsOf(const MapEntity& entity) {
-        const BakeSettings defaults{.castShadows = joinsWorld(entity.keys) ? 1 : 0, .shadeAngle = options_.shadeAngle};
+        const BakeSettings defaults{.castShadows =
+                                        joinsWorld(entity.keys) && !entity.keys.is("func_illusionary") ? 1 : 0,
+                                    .shadeAngle = options_.shadeAngle};
         const bool grouped = entity.place.group >= 0;
-        if (!joinsWorld(entity.keys) || (entity.keys.is("func_group") && !grouped))
+        if (!joinsWorld(entity.keys) || entity.keys.is("func_illusionary") ||
+            (entity.keys.is("func_group") && !grouped))
             return withKeys(defaults, entity.keys);
         int around = entity.place.group;
         while (around >= 0 && !groupSettings_[around])
@@ -107,7 +141,7 @@ private:
     /// Returns the box around the entity's origin brushes.
     DBounds addGeometry(const MapEntity& entity, ModelParts& model) {
         const BakeSettings bake = settingsOf(entity);
-        const bool detail = startsWithIgnoringCase(entity.keys.classname(), "func_detail");
+        const std::size_t firstSolid = model.solids.size();
         DBounds origin;
         for (const MapBrush& brush : entity.brushes) {
             auto& [solid, warning] = solids_[nextSolid_++];
@@ -120,12 +154,121 @@ private:
                 continue;
             }
             solid->bake = bake;
-            solid->detail = solid->detail || (detail && solid->opaque);
-            model.solids.push_back(std::move(*solid));
+            if (admit(*solid, entity.keys, options_))
+                model.solids.push_back(std::move(*solid));
         }
-        for (const MapPatch& patch : entity.patches)
-            addPatch(patch, *shader(patch.shader), bake, map_.locate(patch.place), model.surfaces);
+        layTerrain(entity, std::span(model.solids).subspan(firstSolid));
+        if (options_.patches)
+            addPatches(entity, bake, model);
         return origin;
+    }
+
+    void layTerrain(const MapEntity& entity, std::span<Solid> solids) {
+        DBounds bounds;
+        for (const Solid& solid : solids)
+            bounds.add(solid.bounds);
+        if (const auto terrain = Terrain::of(entity.keys, bounds, map_.locate(entity.place), assets_, diagnostics_)) {
+            for (Solid& solid : solids)
+                solid.terrain = terrain;
+            if (!entity.patches.empty())
+                diagnostics_.warn("_indexmap is not supported on patches; only the brushes are blended",
+                                  map_.locate(entity.place));
+        }
+    }
+
+    /// The step at which the entity's patches become triangles, if they do.
+    std::optional<float> patchStepOf(const Entity& own) const {
+        const Entity& around = joinsWorld(own) ? map_.entities[0].keys : own;
+        const auto number = [&](KeyNames names) {
+            return own.number(names).value_or(around.number(names).value_or(0));
+        };
+        if (!options_.patchesAsTriangles && number({"_patchMeta", "patchMeta"}) == 0)
+            return std::nullopt;
+        const double step = number({"_patchSubdivide", "patchSubdivide"});
+        const double quality = number({"_patchQuality", "patchQuality"});
+        return static_cast<float>(
+            std::clamp(step > 0 ? step : options_.patchStep / (quality > 0 ? quality : 1), 0.01, kWorldLimit));
+    }
+
+    void addPatches(const MapEntity& entity, const BakeSettings& bake, ModelParts& model) {
+        std::vector<DraftSurface> patches;
+        for (const MapPatch& patch : entity.patches)
+            addPatch(patch, *shader(patch.shader), bake, map_.locate(patch.place), patches);
+        const std::optional<float> step = patchStepOf(entity.keys);
+        for (DraftSurface& patch : patches) {
+            patch.collides = !isIllusionary(entity.keys);
+            if (step && patch.shader->isDrawn()) {
+                model.surfaces.push_back(asTriangles(patch, *step));
+                patch.drawn = false;
+            }
+            if (patch.drawn || (patch.collides && (patch.shader->contents & kBlocking) != 0))
+                model.surfaces.push_back(std::move(patch));
+        }
+    }
+
+    void attachModels() {
+        for (const MapEntity& entity : map_.entities)
+            if (!isPointEntity(entity) && !joinsWorld(entity.keys) && !nameOf(entity.keys).empty())
+                attached_.try_emplace(nameOf(entity.keys));
+        for (const MapEntity& entity : map_.entities)
+            if (const auto owner = attached_.find(entity.keys.text({"_target", "target"}));
+                owner != attached_.end() && entity.keys.is("misc_model"))
+                owner->second.push_back(&entity);
+    }
+
+    /// A model casts and takes shadows as its owner does, unless it says otherwise.
+    void placeModel(const MapEntity& entity, const MapEntity& owner, ModelParts& model) {
+        const BakeSettings around = settingsOf(owner);
+        const BakeSettings defaults{.castShadows = around.castShadows,
+                                    .receiveShadows = around.receiveShadows,
+                                    .shadeAngle = options_.shadeAngle};
+        // The game moves a brush entity by its origin key, and the model must end up where the editor shows it.
+        placer_.add(entity, withKeys(defaults, entity.keys), joinsWorld(owner.keys) ? DVec3{0} : -owner.keys.origin(),
+                    model);
+    }
+
+    void addModel(const MapEntity& entity) {
+        const std::string_view target = entity.keys.text({"_target", "target"});
+        if (!attached_.contains(target)) {
+            if (!target.empty())
+                diagnostics_.warn(fmt::format("no brush entity is named {}, so the model joins the world", target),
+                                  map_.locate(entity.place));
+            placeModel(entity, map_.entities[0], parts_.models[0]);
+        }
+        if (options_.keepModels || map_.entities[0].keys.flag({"_keepModels"}))
+            keep(entity.keys, entity.place);
+    }
+
+    /// An entity with _clone shows the model of the one with that _clonename.
+    void linkClones() {
+        for (std::size_t i = 0; i < parts_.entities.size(); ++i) {
+            const std::string name(parts_.entities[i].text({"_clone", "_ins", "_instance"}));
+            if (name.empty())
+                continue;
+            const auto original = std::ranges::find_if(parts_.entities, [&](const Entity& other) {
+                return other.text({"_clonename"}) == name && other.text({"model"}).starts_with('*');
+            });
+            if (original != parts_.entities.end())
+                parts_.entities[i].set("model", std::string(original->text({"model"})));
+            else
+                diagnostics_.warn(fmt::format("no brush entity has the _clonename {}", name),
+                                  map_.locate(parts_.source.entityPlaces[i]));
+        }
+    }
+
+    void warnOfUnsupportedKeys(const MapEntity& entity) {
+        const Entity& keys = entity.keys;
+        const auto once = [&](const std::string& what) {
+            if (unsupported_.insert(what).second)
+                diagnostics_.warn(what + " is not supported and has no effect, here or on any other entity",
+                                  map_.locate(entity.place));
+        };
+        if (!keys.text({"_celshader"}).empty())
+            once("_celshader");
+        const std::string_view model = keys.text({"model2", "model"});
+        if (keys.number({"_castShadows", "_cs"}).value_or(0) != 0 && !model.empty() && !model.starts_with('*') &&
+            !keys.is("misc_model"))
+            once("a shadow from the game's own model or model2");
     }
 
     void addSubmodel(const MapEntity& entity, ModelParts model, const DBounds& origin) {
@@ -135,15 +278,14 @@ private:
             const DVec3 sum = keys.origin() + model.origin;
             keys.set("origin", fmt::format("{} {} {}", sum.x, sum.y, sum.z));
         }
-        if (model.solids.empty() && model.surfaces.empty()) {
+        if (const auto models = attached_.find(nameOf(keys)); models != attached_.end())
+            for (const MapEntity* attached : models->second)
+                placeModel(*attached, entity, model);
+        if (model.empty()) {
             // The game stops with an error at a door or a trigger that has no model.
             if (origin.empty())
-                return diagnostics_.warn("the entity has no sound brush and is left out", map_.locate(entity.place));
-        } else if (parts_.models.size() == kMostModels) {
-            throw Error(fmt::format("the engine takes at most {} brush entities, and this is one more; merge some, or "
-                                    "move those that never change into the world",
-                                    kMostModels - 1),
-                        map_.locate(entity.place));
+                return diagnostics_.warn("the entity has no brush that can be used, and is left out",
+                                         map_.locate(entity.place));
         } else {
             keys.set("model", fmt::format("*{}", parts_.models.size()));
             parts_.models.push_back(std::move(model));
@@ -153,6 +295,8 @@ private:
 
     void addPointEntity(const MapEntity& entity) {
         const Entity& keys = entity.keys;
+        if (keys.is("_skybox") && std::ranges::any_of(parts_.entities, [](const Entity& e) { return e.is("_skybox"); }))
+            return diagnostics_.warn("a map has one _skybox, so this one is left out", map_.locate(entity.place));
         if (keys.vector({"origin"}))
             parts_.occupants.push_back(&entity);
         if (keys.isLight()) {
@@ -165,6 +309,11 @@ private:
     }
 
     void add(const MapEntity& entity) {
+        warnOfUnsupportedKeys(entity);
+        if (entity.keys.is("_decal")) {
+            nextSolid_ += entity.brushes.size();
+            return addDecals(entity, map_, assets_, options_, diagnostics_, parts_.decals);
+        }
         if (joinsWorld(entity.keys)) {
             if (!addGeometry(entity, parts_.models[0]).empty())
                 diagnostics_.warn("an origin brush means nothing in the world and is left out",
@@ -175,10 +324,9 @@ private:
         }
         ModelParts model;
         const DBounds origin = addGeometry(entity, model);
-        if (isUnsupported(entity.keys))
-            diagnostics_.warn(fmt::format("{} entities are not supported and are left out", entity.keys.classname()),
-                              {.file = map_.file});
-        else if (entity.brushes.empty() && entity.patches.empty())
+        if (entity.keys.is("misc_model"))
+            addModel(entity);
+        else if (isPointEntity(entity))
             addPointEntity(entity);
         else
             addSubmodel(entity, std::move(model), origin);
@@ -193,10 +341,14 @@ private:
     const Assets& assets_;
     const CompileOptions& options_;
     Diagnostics& diagnostics_;
+    ModelPlacer placer_;
+    /// For the name of each brush entity, the misc_models that target it.
+    std::unordered_map<std::string_view, std::vector<const MapEntity*>> attached_;
     std::unordered_map<std::string_view, const Shader*> shaders_;
     std::vector<SolidResult> solids_; ///< one for each brush of the map, in file order
     std::size_t nextSolid_ = 0;
     std::vector<std::optional<BakeSettings>> groupSettings_;
+    std::set<std::string> unsupported_;
     MapParts parts_;
 };
 
@@ -214,8 +366,22 @@ BakeSettings withShader(BakeSettings bake, const Shader& shader) {
     return bake;
 }
 
+const MapEntity* targetOf(const Entity& keys, const Map& map) {
+    const std::string_view name = keys.text({"target"});
+    const auto found = std::ranges::find_if(
+        map.entities, [&](const MapEntity& other) { return other.keys.text({"targetname"}) == name; });
+    return name.empty() || found == map.entities.end() ? nullptr : &*found;
+}
+
+Winding triangleOf(const std::vector<Vertex>& vertices, const std::vector<int>& indices, std::size_t first) {
+    return {vertices[indices[first]].position, vertices[indices[first + 1]].position,
+            vertices[indices[first + 2]].position};
+}
+
 DBounds boundsOf(const Surface& surface) {
     DBounds bounds;
+    if (surface.type == SurfaceType::Flare)
+        bounds.add(DVec3(surface.flareOrigin));
     for (const Vertex& vertex : surface.vertices)
         bounds.add(DVec3(vertex.position));
     return bounds;
@@ -224,6 +390,8 @@ DBounds boundsOf(const Surface& surface) {
 DBounds boundsOf(const ModelParts& model) {
     DBounds bounds;
     for (const Solid& solid : model.solids)
+        bounds.add(solid.bounds);
+    for (const Solid& solid : model.clips)
         bounds.add(solid.bounds);
     for (const DraftSurface& draft : model.surfaces)
         bounds.add(boundsOf(draft.surface));

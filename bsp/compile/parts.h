@@ -5,19 +5,36 @@
 
 namespace q3kiln {
 
+/// Which leaves list a surface of the world.
+enum class SeenFrom { Nearby, Sky, Everywhere, Nowhere };
+
 /// A surface before its shader has a number. It stands where it does in the world.
 struct DraftSurface {
     Surface surface;
     const Shader* shader = nullptr;
+    SeenFrom seenFrom = SeenFrom::Nearby;
+    // If false, these override the shader.
+    bool drawn = true;
+    bool collides = true;
+};
+
+/// A patch of a _decal.
+struct Decal {
+    DraftSurface triangles;
+    DVec3 reach{0}; ///< from the patch to the target
 };
 
 /// All that makes up one model.
 struct ModelParts {
     std::vector<Solid> solids;
-    /// Surfaces that do not come from the faces of `solids`, such as patches. They are neither cut nor merged.
+    /// Surfaces that do not come from the faces of `solids`, such as patches and models. They may be of any size.
     std::vector<DraftSurface> surfaces;
+    /// Solids that are only collided with.
+    std::vector<Solid> clips;
     /// The centre of its origin brush. The model is stored relative to that.
     DVec3 origin{0};
+
+    bool empty() const { return solids.empty() && surfaces.empty() && clips.empty(); }
 };
 
 /// A map, sorted by what becomes of each thing in it.
@@ -25,15 +42,21 @@ struct MapParts {
     std::vector<ModelParts> models; ///< the world first
     std::vector<Entity> entities;   ///< those that the game gets
     LevelSource source;
+    std::vector<Decal> decals;
     /// The point entities, which a sealed level must enclose.
     std::vector<const MapEntity*> occupants;
 };
 
-/// Throws Error if the world is empty, or the engine could not load the result.
 MapParts gatherParts(const Map& map, const Assets& assets, const CompileOptions& options, Diagnostics& diagnostics);
 
 /// An entity's settings, with those that a shader overrides.
 BakeSettings withShader(BakeSettings bake, const Shader& shader);
+
+/// The first entity that the `target` among `keys` names, or null.
+const MapEntity* targetOf(const Entity& keys, const Map& map);
+
+/// The triangle that starts at `indices[first]`.
+Winding triangleOf(const std::vector<Vertex>& vertices, const std::vector<int>& indices, std::size_t first);
 
 /// Of solids and surfaces.
 DBounds boundsOf(const ModelParts& model);

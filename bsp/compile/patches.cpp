@@ -59,6 +59,15 @@ void addPatch(const MapPatch& patch, const Shader& shader, const BakeSettings& b
     }
 }
 
+DraftSurface asTriangles(const DraftSurface& patch, float step) {
+    Mesh mesh = surfaceMesh(patch.surface, patchError(step));
+    return {{.vertices = std::move(mesh.vertices),
+             .indices = std::move(mesh.indices),
+             .bake = patch.surface.bake,
+             .place = patch.surface.place},
+            patch.shader};
+}
+
 void groupPatches(std::vector<DraftSurface>& surfaces) {
     std::vector<Surface*> patches;
     std::vector<DVec3> points;

@@ -9,6 +9,13 @@ namespace q3kiln {
 void addPatch(const MapPatch& patch, const Shader& shader, const BakeSettings& bake, const Location& where,
               std::vector<DraftSurface>& surfaces);
 
+/// How far triangles may stray from a curve, for a subdivision step in q3map2's units.
+inline float patchError(float step) {
+    return step / 4;
+}
+
+DraftSurface asTriangles(const DraftSurface& patch, float step);
+
 /// Gives patches that share control points one box, so that the engine changes their detail together.
 void groupPatches(std::vector<DraftSurface>& surfaces);
 

@@ -97,4 +97,15 @@ SolidResult makeSolid(const MapBrush& brush, const std::vector<const Shader*>& s
     return {std::move(solid), warning};
 }
 
+std::optional<Solid> hiddenSolid(const std::vector<DPlane>& planes, const Shader& shader, const MapPlace& place) {
+    MapBrush brush{.place = place};
+    for (const DPlane& plane : planes)
+        brush.faces.push_back({.plane = plane});
+    std::optional<Solid> solid = makeSolid(brush, std::vector(planes.size(), &shader)).solid;
+    if (solid)
+        for (Side& side : solid->sides)
+            side.visible = {};
+    return solid;
+}
+
 } // namespace q3kiln

@@ -5,12 +5,18 @@
 #include "q3kiln/bsp/map/map.h"
 #include "q3kiln/core/winding.h"
 
+#include <memory>
 #include <optional>
 
 namespace q3kiln {
 
 /// No coordinate of a map may be larger.
 constexpr double kWorldLimit = 65536;
+
+/// The contents that stop a player, a monster or a shot.
+constexpr std::uint32_t kBlocking = contents::kSolid | contents::kPlayerClip | contents::kMonsterClip;
+
+class Terrain;
 
 struct Side {
     DPlane plane;
@@ -29,8 +35,10 @@ struct Solid {
     std::uint32_t allContents = 0;   ///< of all its faces, ORed
     bool detail = false;             ///< it does not shape the tree
     bool opaque = false;
+    bool collides = true; ///< if false, it loses its blocking contents
     MapPlace place;
     BakeSettings bake;
+    std::shared_ptr<Terrain> terrain; ///< for its faces with q3map_indexed; may be null
 
     bool holds(std::uint32_t contentFlags) const { return (allContents & contentFlags) != 0; }
     bool seals() const { return opaque && !detail; }
@@ -44,6 +52,9 @@ struct SolidResult {
 
 /// `shaders` has one entry for each face.
 SolidResult makeSolid(const MapBrush& brush, const std::vector<const Shader*>& shaders);
+
+/// The space behind `planes`, with no face to draw. Nothing if it has no volume.
+std::optional<Solid> hiddenSolid(const std::vector<DPlane>& planes, const Shader& shader, const MapPlace& place);
 
 /// What the engine collides with, relative to `origin`: six axial sides, the other faces, then edge bevels.
 Brush collisionBrush(const Solid& solid, const DVec3& origin, PlaneTable& planes, ShaderTable& shaders);

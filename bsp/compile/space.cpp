@@ -72,6 +72,10 @@ std::vector<Splitter> visibleStructure(const std::vector<Solid>& solids) {
     return splitters;
 }
 
+std::string position(const DVec3& p) {
+    return fmt::format("({:.6g} {:.6g} {:.6g})", p.x, p.y, p.z);
+}
+
 void warnOfLeak(const Flood& flood, const MapParts& parts, const Map& map, Diagnostics& diagnostics) {
     constexpr std::string_view kOutcome = "The whole map is compiled, outside and all, and the void counts as sky";
     if (flood.leakingStart < 0) {
@@ -81,7 +85,6 @@ void warnOfLeak(const Flood& flood, const MapParts& parts, const Map& map, Diagn
                          {.file = map.file});
         return;
     }
-    const auto position = [](const DVec3& p) { return fmt::format("({:.6g} {:.6g} {:.6g})", p.x, p.y, p.z); };
     const MapEntity& entity = *parts.occupants[flood.leakingStart];
     diagnostics.warn(fmt::format("LEAK: the {} at {} can be reached from the void, by way of {}; close the gap with a "
                                  "structural brush, or move the entity inside. {}",
@@ -150,8 +153,12 @@ Space divideSpace(MapParts& parts, const Map& map, Diagnostics& diagnostics) {
     for (const MapEntity* entity : parts.occupants)
         starts.push_back(entity->keys.origin());
     Flood flood = floodFrom(starts, rough, solids);
-    if (!flood.sealed)
+    if (parts.entities[0].flag({"_ignoreleaks", "ignoreleaks"})) {
+        flood.sealed = true;
+        flood.leakPath.clear();
+    } else if (!flood.sealed) {
         warnOfLeak(flood, parts, map, diagnostics);
+    }
     keepFacesOnOpenSpace(solids, rough.tree, flood.open);
 
     // The level's own tree needs only the faces that bound the inside, and so has far fewer leaves.
@@ -163,9 +170,10 @@ Space divideSpace(MapParts& parts, const Map& map, Diagnostics& diagnostics) {
         space.clusters.push_back(open ? space.clusterCount++ : -1);
     }
     if (const int areas = numberAreas(space); areas > kMostAreas) {
+        const Cell& extra = space.cells.leaves[std::ranges::find(space.areas, kMostAreas) - space.areas.begin()];
         diagnostics.warn(fmt::format("the map has {} separate areas and the engine takes {}, so all are made one and "
-                                     "area portals hide nothing",
-                                     areas, kMostAreas),
+                                     "area portals hide nothing; the first too many is at {}",
+                                     areas, kMostAreas, position(extra.centre)),
                          {.file = map.file});
         for (int& area : space.areas)
             area = std::min(area, 0);

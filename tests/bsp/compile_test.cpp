@@ -130,11 +130,12 @@ TEST_F(Compile, AnEmptyWorldIsAnError) {
     EXPECT_THAT(errorOf(world("") + entity("func_door", {}, room()) + playerStart()), HasSubstr("world is empty"));
 }
 
-TEST_F(Compile, TooManyBrushEntitiesIsAnErrorWithItsPlace) {
+TEST_F(Compile, TooManyBrushEntitiesIsAWarningWithItsPlace) {
     std::string doors;
     for (int i = 0; i < 254; ++i)
         doors += entity("func_door", {}, box({0, 0, 0}, {8, 8, 8}));
-    EXPECT_THAT(errorOf(roomWith("") + doors), HasSubstr("entity 255: the engine takes at most 253"));
+    EXPECT_EQ(level(roomWith("") + doors).models.size(), 255U);
+    EXPECT_THAT(game.messages(), HasSubstr("entity 255: the engine takes at most 253"));
 }
 
 TEST_F(Compile, AMissingTextureIsNamed) {

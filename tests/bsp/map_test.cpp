@@ -184,7 +184,7 @@ TEST_F(MapParsing, ErrorsNameThePlaceAndTheCause) {
         {world("{ ( 1e10 0 0 )"), "beyond the limit"},
         {world("{ terrainDef { } }"), "\"terrainDef\" is not a kind"},
         {world("{ patchDef2 { a ( 4 3 0 0 0 )"), "4 x 3 points"},
-        {world("{ patchDef2 { a ( 3 1000001 0 0 0 )"), "from 3 to 31"},
+        {world("{ patchDef2 { a ( 3 1000001 0 0 0 )"), "from 3 to 255"},
         {world("") + group("_tb_group", "1", {{"_tb_group", "1"}}), "inside itself"},
         {world("{" + repeated(kFloor + "a 0 0 0 1 1\n", kMaxBrushFaces + 1)), "more than 1024 faces"},
         {world(repeated("\"a\" \"b\"\n", kMaxEntityKeys)), "more than 4096 keys"},

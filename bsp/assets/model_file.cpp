@@ -1,0 +1,216 @@
+#include "q3kiln/bsp/assets/model_file.h"
+
+#include "q3kiln/bsp/assets/file_system.h"
+#include "q3kiln/bsp/assets/shader_scripts.h"
+#include "q3kiln/core/text.h"
+
+#include <assimp/Importer.hpp>
+#include <assimp/MemoryIOWrapper.h>
+#include <assimp/config.h>
+#include <assimp/postprocess.h>
+#include <assimp/scene.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <map>
+#include <sstream>
+
+namespace q3kiln {
+namespace {
+
+/// Assimp's only way to files.
+class AssetReader final : public Assimp::IOSystem {
+public:
+    AssetReader(const Assets& assets, const std::string& modelPath, AssetFile model) : assets_(assets) {
+        files_[modelPath] = std::move(model);
+    }
+
+    bool Exists(const char* path) const override { return file(path).has_value(); }
+    char getOsSeparator() const override { return '/'; }
+    Assimp::IOStream* Open(const char* path, const char* /*mode*/) override {
+        const std::optional<AssetFile>& found = file(path);
+        return found ? new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(found->bytes.data()),
+                                                  found->bytes.size())
+                     : nullptr;
+    }
+    void Close(Assimp::IOStream* stream) override { delete stream; }
+
+private:
+    const std::optional<AssetFile>& file(const std::string& path) const {
+        const auto [entry, isNew] = files_.try_emplace(path);
+        if (isNew)
+            entry->second = assets_.read(path);
+        return entry->second;
+    }
+
+    const Assets& assets_;
+    mutable std::map<std::string, std::optional<AssetFile>> files_;
+};
+
+/// Assimp reads only an MD3's first frame, and cuts the folders off its shaders' names if the name in its header starts
+/// like them. So each surface is pointed at `frame`, and the header gets a name like no other.
+void prepareMd3(std::string& bytes, int frame) {
+    constexpr std::size_t kName = 8, kFrames = 76, kSurfaces = 84, kFirstSurface = 100; // in the header
+    constexpr std::size_t kVertices = 80, kPositions = 100, kEnd = 104;                 // in a surface
+    constexpr std::size_t kPositionBytes = 8;
+    const auto require = [](bool sound) {
+        if (!sound)
+            throw Error("it is damaged or cut short");
+    };
+    const auto at = [&](std::size_t offset) -> std::size_t {
+        require(offset + 4 <= bytes.size());
+        std::uint32_t value = 0;
+        std::memcpy(&value, &bytes[offset], 4);
+        return value;
+    };
+    std::size_t surface = at(kFirstSurface);
+    if (static_cast<std::size_t>(frame) >= at(kFrames))
+        throw Error(fmt::format("it has {} frames, counted from 0, so there is no frame {}", at(kFrames), frame));
+    bytes.replace(kName, 3, "?/?");
+    for (std::size_t left = at(kSurfaces); left > 0; --left) {
+        const std::size_t frameBytes = at(surface + kVertices) * kPositionBytes;
+        require(frameBytes <= bytes.size() && at(surface + kEnd) > kEnd);
+        const std::size_t start = at(surface + kPositions) + frame * frameBytes;
+        require(surface + start + frameBytes <= bytes.size());
+        const auto stored = static_cast<std::uint32_t>(start);
+        std::memcpy(&bytes[surface + kPositions], &stored, 4);
+        surface += at(surface + kEnd);
+    }
+}
+
+std::string withSlashes(std::string name) {
+    std::replace(name.begin(), name.end(), '\\', '/');
+    return name;
+}
+
+bool isGamePath(std::string_view name) {
+    return startsWithIgnoringCase(name, "textures/") || startsWithIgnoringCase(name, "models/");
+}
+
+/// What a name in a model may mean, the likeliest first. Exporters write paths on the artist's own disk.
+void addReadings(const std::string& name, const std::string& folder, std::vector<std::string>& readings) {
+    const std::string lower = lowerCase(name);
+    const std::string leaf = name.substr(name.rfind('/') + 1);
+    const bool foreign = name.starts_with('/') || name.find(':') == 1 || name.find("..") != std::string::npos;
+    for (const char* root : {"/models/", "/textures/"})
+        if (const std::size_t at = lower.find(root); foreign && at != std::string::npos)
+            readings.push_back(name.substr(at + 1));
+    if (!foreign && leaf != name)
+        readings.push_back(name);
+    readings.insert(readings.end(), {folder + leaf, folder + name, "textures/" + name});
+}
+
+std::string shaderOf(const aiMaterial& material, const std::string& folder, const Assets& assets) {
+    const std::string name = withSlashes(material.GetName().C_Str());
+    aiString image;
+    material.GetTexture(aiTextureType_DIFFUSE, 0, &image);
+    std::vector<std::string> readings;
+    // An image inside the model is called *0, *1 and so on, and no engine could load it.
+    if (image.length > 0 && image.data[0] != '*' && !isGamePath(name))
+        addReadings(withSlashes(image.C_Str()), folder, readings);
+    addReadings(name, folder, readings);
+    const auto found = std::find_if(readings.begin(), readings.end(), [&](const std::string& reading) {
+        return assets.hasImage(reading) || assets.shader(reading).scripted;
+    });
+    return shaderStem(found == readings.end() ? readings.front() : *found);
+}
+
+/// Assimp calls the material of an MD3's surface MD3_[skin][surface].
+std::string nameOf(const aiMesh& mesh, const aiMaterial& material) {
+    const std::string name = material.GetName().C_Str();
+    if (!name.starts_with("MD3_[") || !name.ends_with(']'))
+        return mesh.mName.C_Str();
+    const std::size_t start = name.find("][") + 2;
+    return name.substr(start, name.size() - 1 - start);
+}
+
+/// Assimp turns every format so that Y is up.
+Vec3 upright(const aiVector3D& v) {
+    return {v.x, 0 - v.z, v.y};
+}
+
+Vertex vertexOf(const aiMesh& mesh, unsigned i) {
+    Vertex vertex{.position = upright(mesh.mVertices[i])};
+    if (mesh.HasNormals())
+        vertex.normal = unitOr(upright(mesh.mNormals[i]), vertex.normal);
+    if (mesh.HasTextureCoords(0))
+        vertex.st = {mesh.mTextureCoords[0][i].x, 1 - mesh.mTextureCoords[0][i].y};
+    Vec4 colour{1};
+    if (mesh.HasVertexColors(0))
+        colour = {mesh.mColors[0][i].r, mesh.mColors[0][i].g, mesh.mColors[0][i].b, mesh.mColors[0][i].a};
+    if (!std::isfinite(glm::length(vertex.position) + glm::length(vertex.st) + glm::length(colour)))
+        throw Error("one of its vertices is not a finite number");
+    vertex.colour[0] = glm::round(glm::clamp(colour, 0.0F, 1.0F) * 255.0F);
+    return vertex;
+}
+
+Mesh trianglesOf(const aiMesh& source) {
+    Mesh mesh;
+    for (unsigned i = 0; i < source.mNumVertices; ++i)
+        mesh.vertices.push_back(vertexOf(source, i));
+    for (unsigned i = 0; i < source.mNumFaces; ++i)
+        if (const aiFace& face = source.mFaces[i]; face.mNumIndices == 3)
+            mesh.indices.insert(mesh.indices.end(), face.mIndices, face.mIndices + 3);
+    return mesh;
+}
+
+} // namespace
+
+std::vector<ModelMesh> loadModel(const Assets& assets, const std::string& path, int frame) {
+    std::optional<AssetFile> file = assets.read(path);
+    if (!file)
+        throw Error("no asset folder or pk3 has it");
+    const std::string name = file->path;
+    if (file->bytes.starts_with("IDP3"))
+        prepareMd3(file->bytes, std::exchange(frame, 0));
+
+    Assimp::Importer importer;
+    importer.SetIOHandler(new AssetReader(assets, name, std::move(*file)));
+    importer.SetPropertyInteger(AI_CONFIG_IMPORT_GLOBAL_KEYFRAME, frame);
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_MD3_HANDLE_MULTIPART, false);
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_MD3_LOAD_SHADERS, false);
+    importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
+    const aiScene* scene = importer.ReadFile(
+        name, aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_SortByPType | aiProcess_GenNormals |
+                  aiProcess_PreTransformVertices | aiProcess_JoinIdenticalVertices);
+    if (scene == nullptr)
+        throw Error(fmt::format("it cannot be read ({})", importer.GetErrorString()));
+
+    std::vector<ModelMesh> meshes;
+    for (unsigned i = 0; i < scene->mNumMeshes; ++i) {
+        const aiMesh& source = *scene->mMeshes[i];
+        const aiMaterial& material = *scene->mMaterials[source.mMaterialIndex];
+        if (Mesh mesh = trianglesOf(source); !mesh.indices.empty())
+            meshes.push_back({nameOf(source, material), shaderOf(material, name.substr(0, name.rfind('/') + 1), assets),
+                              std::move(mesh)});
+    }
+    if (meshes.empty())
+        throw Error("it has no triangles");
+    return meshes;
+}
+
+Skin loadSkin(const Assets& assets, const std::string& modelPath, std::string_view name) {
+    const std::string usual = fmt::format("{}_{}.skin", modelPath.substr(0, modelPath.rfind('.')), name);
+    std::optional<AssetFile> file = assets.read(usual);
+    if (!file)
+        file = assets.read(fmt::format("{}_{}.skin", modelPath, name));
+    if (!file)
+        throw Error(fmt::format("no asset folder or pk3 has the skin {}", usual));
+
+    // A line is "from,to" or "replace from to".
+    std::replace_if(file->bytes.begin(), file->bytes.end(), [](char c) { return c == ',' || c == '"'; }, ' ');
+    std::istringstream lines(withSlashes(file->bytes));
+    Skin skin;
+    for (std::string line; std::getline(lines, line);) {
+        std::istringstream words(line);
+        std::string from;
+        std::string to;
+        if (words >> from && (from != "replace" || words >> from) && words >> to && !from.starts_with("//"))
+            skin.emplace_back(from, to);
+    }
+    return skin;
+}
+
+} // namespace q3kiln

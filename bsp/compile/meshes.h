@@ -1,0 +1,10 @@
+#pragma once
+
+#include "q3kiln/bsp/compile/parts.h"
+
+namespace q3kiln {
+
+/// Adds triangles of any number as surfaces that the engine can draw. A patch is added as it is.
+void addWithinLimits(DraftSurface draft, const CompileOptions& options, std::vector<DraftSurface>& surfaces);
+
+} // namespace q3kiln

@@ -1,0 +1,194 @@
+#include "q3kiln/bsp/compile/models.h"
+
+#include "q3kiln/bsp/assets/shader_scripts.h"
+#include "q3kiln/bsp/compile/directives.h"
+#include "q3kiln/bsp/placement.h"
+#include "q3kiln/core/parallel.h"
+#include "q3kiln/core/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace q3kiln {
+namespace {
+
+// A misc_model's spawnflags.
+constexpr int kLightmapped = 4;
+constexpr int kColourToAlpha = 32;
+constexpr int kKeepNormals = 64;
+constexpr int kFillDownwards = 16 | 512;
+constexpr int kFillUpwards = 1024;
+constexpr int kFillToBounds = 2048;
+constexpr int kAnyCollision = 2 | 8 | 128 | 256 | 4096 | kFillDownwards | kFillUpwards | kFillToBounds;
+
+constexpr double kLeastClipDepth = 0.125;
+constexpr double kLeastClipArea = 0.01;
+
+/// Empty if the skin leaves the mesh out.
+std::string skinned(const ModelMesh& part, const Skin& skin) {
+    for (const auto& [from, to] : skin)
+        if (equalsIgnoringCase(from, part.name) || equalsIgnoringCase(shaderStem(from), part.shader))
+            return to;
+    return skin.empty() ? part.shader : "";
+}
+
+/// The longest match with the end of the name wins, and * matches every name.
+std::string remapped(const std::string& shader, const Skin& remaps) {
+    const std::string name = lowerCase(shaderStem(shader));
+    std::string result = shader;
+    std::size_t longest = 0;
+    for (const auto& [from, to] : remaps) {
+        const std::string ending = lowerCase(shaderStem(from));
+        if (from == "*" ? longest == 0 : ending.size() > longest && name.ends_with(ending)) {
+            result = to;
+            longest = from == "*" ? 0 : ending.size();
+        }
+    }
+    return result;
+}
+
+void applyDirectives(Surface& surface, const Shader& shader, int flags) {
+    for (Vertex& vertex : surface.vertices) {
+        vertex.st = directedSt(shader, vertex.position, vertex.st);
+        vertex.position += vertex.normal * shader.geometry.offset;
+        if ((flags & kColourToAlpha) != 0)
+            vertex.colour[0] = {255, 255, 255,
+                                glm::round(glm::dot(Vec3(vertex.colour[0]), Vec3(0.299F, 0.587F, 0.114F)))};
+    }
+    if (shader.geometry.invert)
+        surface = reversed(std::move(surface));
+}
+
+/// How a model's triangles become brushes.
+struct Extrusion {
+    int flags = 0;
+    double depth = 0;
+    DBounds model;
+};
+
+/// The triangle's plane, a plane through each edge, and a back.
+std::vector<DPlane> planesBehind(const Winding& triangle, const Extrusion& extrusion) {
+    const DVec3 normal = glm::normalize(windingAreaVector(triangle));
+    const double front = glm::dot(normal, triangle[0]);
+    DPlane back{-normal, extrusion.depth - front};
+    const DBounds reach = (extrusion.flags & kFillToBounds) != 0 ? extrusion.model : windingBounds(triangle);
+    constexpr double kSteepest = 0.05;
+    if ((extrusion.flags & kFillDownwards) != 0 && normal.z > kSteepest)
+        back = {{0, 0, -1}, extrusion.depth - reach.min.z};
+    else if ((extrusion.flags & kFillUpwards) != 0 && normal.z < -kSteepest)
+        back = {{0, 0, 1}, extrusion.depth + reach.max.z};
+    std::vector<DPlane> planes{{normal, front}, back};
+    for (int i = 0; i < 3; ++i) {
+        const DVec3 outward = glm::normalize(glm::cross(back.normal, triangle[(i + 1) % 3] - triangle[i]));
+        planes.push_back({outward, glm::dot(outward, triangle[i])});
+    }
+    return planes;
+}
+
+void addClips(const DraftSurface& draft, const Extrusion& extrusion, std::vector<Solid>& clips) {
+    const Surface& surface = draft.surface;
+    std::vector<std::optional<Solid>> solids(surface.indices.size() / 3);
+    parallelFor(solids.size(), [&](std::size_t i) {
+        if (const Winding triangle = triangleOf(surface.vertices, surface.indices, 3 * i);
+            windingArea(triangle) >= kLeastClipArea)
+            solids[i] = hiddenSolid(planesBehind(triangle, extrusion), *draft.shader, surface.place);
+    });
+    for (std::optional<Solid>& solid : solids)
+        if (solid)
+            clips.push_back(std::move(*solid));
+}
+
+bool collides(const Shader& shader, int flags) {
+    return shader.geometry.clipModel || ((flags & kAnyCollision) != 0 && (shader.contents & kBlocking) != 0);
+}
+
+} // namespace
+
+void ModelPlacer::add(const MapEntity& entity, const BakeSettings& bake, const DVec3& shift, ModelParts& parts) {
+    const int flags = entity.keys.spawnflags();
+    const Skin skin = skinOf(entity);
+    const Skin remaps = remapsOf(entity);
+    Pose pose = modelPose(entity.keys);
+    pose.origin += shift;
+
+    std::vector<DraftSurface> drafts;
+    Extrusion extrusion{flags,
+                        std::max(entity.keys.number({"_clipdepth"}).value_or(options_.clipDepth), kLeastClipDepth)};
+    for (const ModelMesh& part : meshesOf(entity)) {
+        const std::string name = skinned(part, skin);
+        if (name.empty())
+            continue;
+        const Shader& shader = assets_.shader(remapped(name, remaps));
+        const bool lightmapped = ((flags & kLightmapped) != 0 || shader.geometry.forceMeta) && !shader.autosprite;
+        Surface surface{.type = lightmapped ? SurfaceType::Planar : SurfaceType::Soup,
+                        .vertices = part.mesh.vertices,
+                        .indices = part.mesh.indices,
+                        .bake = withShader(bake, shader),
+                        .place = entity.place};
+        if ((flags & kKeepNormals) != 0)
+            surface.bake.shadeAngle = 0;
+        pose.apply(surface);
+        applyDirectives(surface, shader, flags);
+        extrusion.model.add(boundsOf(surface));
+        drafts.push_back({std::move(surface), &shader});
+    }
+    if (!drafts.empty() && !(largest(glm::max(-extrusion.model.min, extrusion.model.max)) <= kWorldLimit))
+        return diagnostics_.warn(
+            fmt::format("the model reaches past {} units from the origin and is left out; move or shrink it",
+                        kWorldLimit),
+            map_.locate(entity.place));
+    for (DraftSurface& draft : drafts) {
+        if (collides(*draft.shader, flags))
+            addClips(draft, extrusion, parts.clips);
+        if (draft.shader->isDrawn())
+            parts.surfaces.push_back(std::move(draft));
+    }
+}
+
+const std::vector<ModelMesh>& ModelPlacer::meshesOf(const MapEntity& entity) {
+    const std::string path(entity.keys.text({"model"}));
+    const int frame = static_cast<int>(std::clamp(entity.keys.number({"_frame", "frame"}).value_or(0), 0.0, 1e9));
+    const auto [file, isNew] = files_.try_emplace({lowerCase(path), frame});
+    if (path.empty()) {
+        diagnostics_.warn("the misc_model has no model key and is left out", map_.locate(entity.place));
+    } else if (isNew) {
+        try {
+            file->second = loadModel(assets_, path, frame);
+        } catch (const Error& error) {
+            diagnostics_.warn(fmt::format("the model {} is left out wherever it is used: {}", path, error.text()),
+                              map_.locate(entity.place));
+        }
+    }
+    return file->second;
+}
+
+Skin ModelPlacer::skinOf(const MapEntity& entity) const {
+    const std::string_view name = entity.keys.text({"_skin", "skin"});
+    try {
+        if (!name.empty())
+            return loadSkin(assets_, std::string(entity.keys.text({"model"})), name);
+    } catch (const Error& error) {
+        // Editors write skin 0 for a model's own shaders.
+        if (name != "0")
+            diagnostics_.warn(error.text() + ", so the model keeps its own shaders", map_.locate(entity.place));
+    }
+    return {};
+}
+
+Skin ModelPlacer::remapsOf(const MapEntity& entity) const {
+    Skin remaps;
+    for (const auto& [key, value] : entity.keys.pairs) {
+        if (!startsWithIgnoringCase(key, "_remap"))
+            continue;
+        const std::size_t split = value.find(';');
+        if (split == std::string::npos || split == 0 || split + 1 == value.size())
+            diagnostics_.warn(fmt::format("{} is ignored; write it as old_shader;new_shader", key),
+                              map_.locate(entity.place));
+        else
+            remaps.emplace_back(value.substr(0, split), value.substr(split + 1));
+    }
+    return remaps;
+}
+
+} // namespace q3kiln

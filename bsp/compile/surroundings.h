@@ -1,0 +1,21 @@
+#pragma once
+
+#include "q3kiln/bsp/compile/space.h"
+
+namespace q3kiln {
+
+/// Adds a fog brush around the whole world if worldspawn has _fog. ioquake3 refuses a fog with no brush.
+void addGlobalFog(ModelParts& world, const Map& map, const Assets& assets, Diagnostics& diagnostics);
+
+/// Adds the box that worldspawn's _foghull asks for, around `world`.
+void addFogHull(const DBounds& world, const Map& map, const Assets& assets, std::vector<DraftSurface>& surfaces);
+
+/// Puts an empty surface for each image of each sky box first, so that the engine loads those images unclamped.
+void addSkyImages(const Assets& assets, std::vector<DraftSurface>& surfaces);
+
+/// Enlarges what stands in the room of the _skybox, to be seen wherever the level's sky is. If there is no such room,
+/// it warns and drops the entity.
+void raiseScenery(MapParts& parts, const Space& space, const Map& map, Diagnostics& diagnostics,
+                  std::vector<DraftSurface>& surfaces);
+
+} // namespace q3kiln
