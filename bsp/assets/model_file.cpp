@@ -20,6 +20,15 @@
 namespace q3kiln {
 namespace {
 
+/// Some Windows editors put a byte order mark first, which would spoil a text file's first line.
+std::optional<AssetFile> readUnmarked(const Assets& assets, std::string_view path) {
+    constexpr std::string_view kMark = "\xEF\xBB\xBF";
+    std::optional<AssetFile> file = assets.read(path);
+    if (file && file->bytes.starts_with(kMark) && !lowerCase(path).ends_with(".bin"))
+        file->bytes.erase(0, kMark.size());
+    return file;
+}
+
 /// Assimp's only way to files.
 class AssetReader final : public Assimp::IOSystem {
 public:
@@ -41,7 +50,7 @@ private:
     const std::optional<AssetFile>& file(const std::string& path) const {
         const auto [entry, isNew] = files_.try_emplace(path);
         if (isNew)
-            entry->second = assets_.read(path);
+            entry->second = readUnmarked(assets_, path);
         return entry->second;
     }
 
@@ -159,7 +168,7 @@ Mesh trianglesOf(const aiMesh& source) {
 } // namespace
 
 std::vector<ModelMesh> loadModel(const Assets& assets, const std::string& path, int frame) {
-    std::optional<AssetFile> file = assets.read(path);
+    std::optional<AssetFile> file = readUnmarked(assets, path);
     if (!file)
         throw Error("no asset folder or pk3 has it");
     const std::string name = file->path;
@@ -193,9 +202,9 @@ std::vector<ModelMesh> loadModel(const Assets& assets, const std::string& path, 
 
 Skin loadSkin(const Assets& assets, const std::string& modelPath, std::string_view name) {
     const std::string usual = fmt::format("{}_{}.skin", modelPath.substr(0, modelPath.rfind('.')), name);
-    std::optional<AssetFile> file = assets.read(usual);
+    std::optional<AssetFile> file = readUnmarked(assets, usual);
     if (!file)
-        file = assets.read(fmt::format("{}_{}.skin", modelPath, name));
+        file = readUnmarked(assets, fmt::format("{}_{}.skin", modelPath, name));
     if (!file)
         throw Error(fmt::format("no asset folder or pk3 has the skin {}", usual));
 

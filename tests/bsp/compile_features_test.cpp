@@ -115,6 +115,60 @@ TEST_F(Features, Md3FramesSkinsAndRemapsWorkFromAPack) {
     EXPECT_THAT(game.messages(), HasSubstr("no frame 2"));
 }
 
+TEST_F(Features, AnObjFromWindowsKeepsItsVertexColours) {
+    game.add("models/w.obj",
+             "\xEF\xBB\xBFv 0 0 0 1 0 0\r\nv 9 0 0 1 0 0\r\nv 0 9 0 1 0 0\r\nusemtl test/white\r\nf 1 2 3\r\n");
+    build(model("w.obj"));
+    EXPECT_EQ(with().at(0).vertices[0].colour[0], Rgba8(255, 0, 0, 255));
+    build(model("w.obj", {{"spawnflags", "32"}}));
+    EXPECT_EQ(with().at(0).vertices[0].colour[0], Rgba8(255, 255, 255, 76));
+}
+
+TEST_F(Features, AnAseKeepsItsAxesAndFindsItsImageFromAForeignPath) {
+    game.add("models/a.ase", R"(*3DSMAX_ASCIIEXPORT 200
+*MATERIAL_LIST {
+*MATERIAL_COUNT 1
+*MATERIAL 0 {
+*MATERIAL_NAME "Material #1"
+*MAP_DIFFUSE {
+*MAP_CLASS "Bitmap"
+*BITMAP "C:\game\textures\test\white.tga"
+}
+}
+}
+*GEOMOBJECT {
+*NODE_NAME "a"
+*MESH {
+*MESH_NUMVERTEX 3
+*MESH_NUMFACES 1
+*MESH_VERTEX_LIST {
+*MESH_VERTEX 0 0 0 0
+*MESH_VERTEX 1 10 0 0
+*MESH_VERTEX 2 0 20 30
+}
+*MESH_FACE_LIST {
+*MESH_FACE 0: A: 0 B: 1 C: 2 *MESH_SMOOTHING 1 *MESH_MTLID 0
+}
+}
+*MATERIAL_REF 0
+}
+)");
+    build(model("a.ase"));
+    expectBox({0, 0, 100}, {10, 20, 130});
+}
+
+TEST_F(Features, AGltfIsTurnedUprightAfterItsNodesAreApplied) {
+    const std::array<float, 9> corners{0, 0, 0, 10, 0, 0, 0, 20, 30};
+    game.add("models/a.bin", std::string(reinterpret_cast<const char*>(corners.data()), sizeof(corners)));
+    game.add("models/a.gltf", R"({"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}],
+        "nodes": [{"mesh": 0, "translation": [0, 5, 0]}], "materials": [{"name": "test/white"}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "material": 0}]}],
+        "buffers": [{"uri": "a.bin", "byteLength": 36}], "bufferViews": [{"buffer": 0, "byteLength": 36}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}]})");
+    build(model("a.gltf"));
+    expectBox({0, -30, 105}, {10, 0, 125});
+}
+
 TEST_F(Features, UnusableModelsAreNamedWithTheirPlace) {
     Game other;
     other.add("out.obj", kArms);
