@@ -43,7 +43,7 @@ int conclude(const Report& report, const CommonOptions& common, std::ostream& ou
 }
 
 Report runRequest(const Request& request, const Invocation& invocation, Console& console) {
-    Job job{.assets = invocation.common.assets};
+    Job job{.assets = invocation.common.assets, .fixBotFile = invocation.common.fixBotFile};
     job.diagnostics.onMessage = [&](const Message& message) { console.print(message); };
     job.diagnostics.onProgress = [&](const ProgressReport& progress) { console.show(progress); };
     for (const std::string& warning : invocation.warnings)

@@ -3,6 +3,9 @@
 #include "q3kiln/apps/flags.h"
 #include "q3kiln/apps/level_input.h"
 #include "q3kiln/apps/level_summary.h"
+#include "q3kiln/apps/light_files.h"
+#include "q3kiln/apps/relight.h"
+#include "q3kiln/bsp/file/bot_file.h"
 #include "q3kiln/bsp/file/bsp_file.h"
 #include "q3kiln/bsp/vis/portal_file.h"
 #include "q3kiln/core/files.h"
@@ -34,13 +37,26 @@ void describe(const Level& level, const std::string& name, Job& job) {
 }
 
 /// The user's folders, then `implied`.
-Assets openAssets(const std::vector<Path>& implied, Job& job) {
+AssetOptions assetOptions(const std::vector<Path>& implied, const Job& job) {
     AssetOptions options = job.assets;
     for (const Path& folder : options.folders)
         if (!std::filesystem::exists(folder))
             throw Error("there is no such asset folder", {pathText(folder)});
     options.folders.insert(options.folders.end(), implied.begin(), implied.end());
-    return {options, job.diagnostics};
+    return options;
+}
+
+Assets openAssets(const std::vector<Path>& implied, Job& job) {
+    return {assetOptions(implied, job), job.diagnostics};
+}
+
+/// Opens a BSP's assets, and with them restores what it leaves to generated shaders.
+Assets openAssets(LevelInput& input, OldLight light, Job& job) {
+    if (input.level.format == BspFormat::Rbsp)
+        job.assets.scriptFolder = "shaders";
+    Assets assets = openAssets(input.assetFolders, job);
+    restoreGeneratedShaders(input, assets, light, job.diagnostics);
+    return assets;
 }
 
 /// The file to write: `requested`, which must end in one of `extensions`, or else `name` in a folder.
@@ -63,29 +79,6 @@ void checkUsage(const ExportOptions& options) {
     } catch (const Error& error) {
         throw UsageError(error.what());
     }
-}
-
-/// The files of one command, which appear together or not at all.
-class Outputs {
-public:
-    void add(const char* kind, OutputFile file) {
-        listing_.push_back({kind, pathText(file.path), file.bytes.size()});
-        files_.push_back(std::move(file));
-    }
-    void write(Job& job) const {
-        writeFiles(files_);
-        job.report.outputs.insert(job.report.outputs.end(), listing_.begin(), listing_.end());
-    }
-
-private:
-    std::vector<OutputFile> files_;
-    std::vector<WrittenFile> listing_;
-};
-
-void writeOne(const char* kind, OutputFile file, Job& job) {
-    Outputs outputs;
-    outputs.add(kind, std::move(file));
-    outputs.write(job);
 }
 
 Map readMap(const Path& file, Diagnostics& diagnostics) {
@@ -138,13 +131,6 @@ void visStage(Level& level, const Assets& assets, const VisOptions& options, Job
     endStage(job, "vis");
 }
 
-Baked lightStage(Level level, const Assets& assets, LightOptions options, Job& job) {
-    options.pageSize = lightmapPageSide(level.format);
-    Baked baked = bakeLight(std::move(level), assets, options, job.diagnostics);
-    endStage(job, "light");
-    return baked;
-}
-
 void describe(const Baked& baked, const std::string& name, Job& job) {
     describe(baked.level, name, job);
     job.report.counts.insert(job.report.counts.end(), {{"lights", "light sources", baked.counts.lights},
@@ -159,31 +145,6 @@ void exportStage(const Level& level, const std::string& name, const Path& target
     for (OutputFile& file : exportLevel(level, name, target, assets, options, job.diagnostics))
         outputs.add(std::exchange(kind, "resource"), std::move(file));
     endStage(job, "export");
-}
-
-/// Other compilers strip the lights from a BSP. Returns them from the map beside it, or refuses a run that would
-/// replace the level's only copy of their light.
-std::vector<Entity> strippedLights(const LevelInput& input, bool mayOverwrite, Job& job) {
-    const Level& level = input.level;
-    if (level.source || std::ranges::any_of(level.entities, &Entity::isLight))
-        return {};
-    const Path map = Path(input.file).replace_extension(".map");
-    if (!input.packed && std::filesystem::is_regular_file(map)) {
-        std::vector<Entity> lights;
-        for (MapEntity& entity : readMap(map, job.diagnostics).entities)
-            if (entity.keys.isLight())
-                lights.push_back(std::move(entity.keys));
-        job.diagnostics.note(fmt::format("the BSP has no light entities; using the {} in this map", lights.size()),
-                             {pathText(map)});
-        return lights;
-    }
-    const std::string problem = "the BSP has no light entities, and its map is not beside it";
-    if (isLit(level) && !mayOverwrite)
-        throw Error(problem + ", so lighting it in place could darken it for good; write to another file with -o, or "
-                              "add --force",
-                    {job.report.input});
-    job.diagnostics.warn(problem + "; only skies, glowing surfaces and ambient light it", {job.report.input});
-    return {};
 }
 
 void runCommand(const BuildRequest& request, Job& job) {
@@ -203,10 +164,13 @@ void runCommand(const BuildRequest& request, Job& job) {
     const bool draft = request.vis == VisEffort::ByQuality && request.light.quality == Quality::Draft;
     if (request.vis != VisEffort::Off)
         visStage(compiled.level, assets, {.fast = draft || request.vis == VisEffort::Fast}, job);
-    const Baked baked = lightStage(std::move(compiled.level), assets, request.light, job);
+    const LightOptions light = withPageLayout(request.light, request.storage, request.compile.format);
+    const Baked baked = bakeLight(std::move(compiled.level), assets, light, job.diagnostics);
+    endStage(job, "light");
     describe(baked, name, job);
     Outputs outputs;
-    outputs.add("bsp", {bsp, encodeBsp(baked.level)});
+    addLitLevel(baked.level, bsp, request.storage, assetOptions(assetFoldersAround(request.map), job), outputs,
+                job.diagnostics);
     exportStage(baked.level, name, gltf, assets, request.exporting, outputs, job);
     addPortalFile(compiled.portals, baked.level, bsp, outputs);
     outputs.write(job);
@@ -262,27 +226,28 @@ void runCommand(const LightRequest& request, Job& job) {
         throw UsageError("a BSP inside a pk3 cannot be lit in place; name the output with -o");
     const Path bsp = request.output.empty() ? input.file : outputPath(request.output, {}, input.name, {".bsp"});
     const bool inPlace = std::filesystem::exists(bsp) && std::filesystem::equivalent(bsp, input.file);
-    const std::vector<Entity> borrowed = strippedLights(input, request.force || !inPlace, job);
-    const Assets assets = openAssets(input.assetFolders, job);
+    const Assets assets = openAssets(input, OldLight::Ignored, job);
+    const AssetOptions scripts = assetOptions(input.assetFolders, job);
+    const std::string name = input.name;
     endStage(job, "read");
 
-    std::vector<Entity>& entities = input.level.entities;
-    const std::size_t ownEntities = entities.size();
-    entities.insert(entities.end(), borrowed.begin(), borrowed.end());
-    Baked baked = lightStage(std::move(input.level), assets, request.light, job);
-    if (!borrowed.empty())
-        baked.level.entities.resize(ownEntities);
-    describe(baked, input.name, job);
-    writeOne("bsp", {bsp, encodeBsp(baked.level)}, job);
+    input.level.format = request.format.value_or(input.level.format);
+    const LightOptions light = withPageLayout(request.light, request.storage, input.level.format);
+    Baked baked = relight(std::move(input), assets, light, request.force || !inPlace, job);
+    endStage(job, "light");
+    describe(baked, name, job);
+    Outputs outputs;
+    addLitLevel(std::move(baked.level), bsp, request.storage, scripts, outputs, job.diagnostics);
+    outputs.write(job);
     endStage(job, "write");
 }
 
 void runCommand(const ExportRequest& request, Job& job) {
     begin(job, "export", request.bsp);
     checkUsage(request.exporting);
-    const LevelInput input = readLevel(request.bsp, job.diagnostics);
+    LevelInput input = readLevel(request.bsp, job.diagnostics);
     const Path gltf = outputPath(request.output, input.file.parent_path(), input.name, {".gltf", ".glb"});
-    const Assets assets = openAssets(input.assetFolders, job);
+    const Assets assets = openAssets(input, OldLight::Loaded, job);
     describe(input.level, input.name, job);
     endStage(job, "read");
 
@@ -294,9 +259,9 @@ void runCommand(const ExportRequest& request, Job& job) {
 
 void runCommand(const RenderRequest& request, Job& job) {
     begin(job, "render", request.bsp);
-    const LevelInput input = readLevel(request.bsp, job.diagnostics);
+    LevelInput input = readLevel(request.bsp, job.diagnostics);
     const Path png = outputPath(request.output, input.file.parent_path(), input.name, {".png"});
-    const Assets assets = openAssets(input.assetFolders, job);
+    const Assets assets = openAssets(input, OldLight::Loaded, job);
     describe(input.level, input.name, job);
     endStage(job, "read");
 
@@ -311,6 +276,38 @@ void runCommand(const InfoRequest& request, Job& job) {
     const LevelInput input = readLevel(request.bsp, job.diagnostics);
     describe(input.level, input.name, job);
     endStage(job, "read");
+}
+
+void runCommand(const LightmapsRequest& request, Job& job) {
+    begin(job, "lightmaps", request.bsp);
+    LevelInput input = readLevel(request.bsp, job.diagnostics);
+    if (input.packed && request.importing)
+        throw UsageError("a BSP inside a pk3 cannot be changed; unpack it first");
+    if (input.level.lightmaps.empty() || input.pagePlace == PagePlace::Files)
+        throw Error("the BSP holds no lightmaps: it is not lit, or they are images in a folder beside it",
+                    {job.report.input});
+    describe(input.level, input.name, job);
+    endStage(job, "read");
+
+    Outputs outputs;
+    if (request.importing) {
+        readPageCopies(input.level, input.file);
+        outputs.add("bsp", {input.file, encodeBsp(input.level)});
+    } else {
+        addPageCopies(input.level, input.file.parent_path() / pathFromText(input.name + ".bsp"), outputs);
+    }
+    outputs.write(job);
+    endStage(job, "write");
+}
+
+void runCommand(const FixAasRequest& request, Job& job) {
+    begin(job, "fix-aas", request.bsp);
+    if (!hasExtension(request.bsp, ".bsp") || namesPack(request.bsp))
+        throw UsageError("name the .bsp file that the bot file lies beside, outside any pk3");
+    const std::uint32_t checksum = bspChecksum(readFile(request.bsp));
+    const Path aas = botFileOf(request.bsp);
+    writeOne("aas", {aas, withBspChecksum(readFile(aas), checksum, pathText(aas))}, job);
+    endStage(job, "write");
 }
 
 } // namespace

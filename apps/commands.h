@@ -10,6 +10,7 @@ namespace q3kiln {
 /// What a command works with, and what it has done so far.
 struct Job {
     AssetOptions assets; ///< with the folders that the user named
+    bool fixBotFile = false;
     Diagnostics diagnostics;
     Report report;
     Stopwatch sinceStart;

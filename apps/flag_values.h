@@ -24,6 +24,8 @@ constexpr Range kAmbientDirectionalityRange{-1, 1};
 constexpr Range kLevelsRange{0, 255};
 constexpr Range kContrastRange{-255, 255};
 constexpr Range kSaturationRange{-100, 100};
+constexpr Range kPageSizeRange{32, 8192};
+constexpr Range kChartPaddingRange{0, 8};
 constexpr Range kAngleRange{0, 180};
 constexpr Range kPatchStepRange{0.1, 1024};
 constexpr Range kClipDepthRange{0.125, 1024};

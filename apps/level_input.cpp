@@ -1,7 +1,8 @@
 #include "q3kiln/apps/level_input.h"
 
 #include "q3kiln/bsp/assets/file_system.h"
-#include "q3kiln/bsp/file/bsp_file.h"
+#include "q3kiln/bsp/assets/shader_scripts.h"
+#include "q3kiln/bsp/file/scripted_light.h"
 #include "q3kiln/core/files.h"
 #include "q3kiln/core/text.h"
 
@@ -65,15 +66,37 @@ std::string chooseMap(const FileSource& pack, const std::string& wanted) {
     return maps.front();
 }
 
+std::optional<Image> imageIn(const FileSource& source, const std::string& stem) {
+    for (const char* extension : {".tga", ".png", ".jpg"})
+        if (const std::string name = lowerCase(cleanAssetName(stem + extension)); source.find(name))
+            return decodeImage(source.read(name, kMaxAssetBytes), pathText(source.path() / pathFromText(name)));
+    return std::nullopt;
+}
+
+std::unique_ptr<FileSource> folderOf(const Path& file) {
+    return openFolder(file.has_parent_path() ? file.parent_path() : ".");
+}
+
+/// Fills in the level. Its external lightmaps, if it has any, are in `pageFolder` of `source`.
+LevelInput decoded(LevelInput input, std::string_view bytes, const std::string& file, const FileSource& source,
+                   const std::string& pageFolder, Diagnostics& diagnostics) {
+    input.level = decodeBsp(bytes, file, diagnostics, [&](int page) {
+        std::optional<Image> image = imageIn(source, fmt::format("{}/lm_{:04}", pageFolder, page));
+        if (image)
+            input.pagePlace = PagePlace::Files;
+        return image;
+    });
+    input.assetFolders = assetFoldersAround(input.file);
+    return input;
+}
+
 LevelInput readPacked(const PackedName& name, Diagnostics& diagnostics) {
     const std::unique_ptr<FileSource> pack = openPack(name.pack);
     const std::string entry = chooseMap(*pack, name.entry);
     const std::string spelled = pack->find(entry).value_or(entry);
-    return {.level = decodeBsp(pack->read(entry, kMaxAssetBytes), pathText(name.pack) + ':' + spelled, diagnostics),
-            .name = pathText(pathFromText(spelled).stem()),
-            .file = name.pack,
-            .packed = true,
-            .assetFolders = assetFoldersAround(name.pack)};
+    return decoded({.name = pathText(pathFromText(spelled).stem()), .file = name.pack, .packed = true},
+                   pack->read(entry, kMaxAssetBytes), pathText(name.pack) + ':' + spelled, *pack,
+                   entry.substr(0, entry.rfind('.')), diagnostics);
 }
 
 } // namespace
@@ -83,10 +106,21 @@ LevelInput readLevel(const Path& argument, Diagnostics& diagnostics) {
         return readPacked(*packed, diagnostics);
     if (hasExtension(argument, ".map"))
         throw Error("this command takes a BSP; q3kiln build or q3kiln bsp makes one from a map", {pathText(argument)});
-    return {.level = decodeBsp(readFile(argument), pathText(argument), diagnostics),
-            .name = pathText(argument.stem()),
-            .file = argument,
-            .assetFolders = assetFoldersAround(argument)};
+    const std::string name = pathText(argument.stem());
+    const std::string bytes = readFile(argument);
+    return decoded({.name = name, .file = argument}, bytes, pathText(argument), *folderOf(argument), name, diagnostics);
+}
+
+void restoreGeneratedShaders(LevelInput& input, const Assets& assets, OldLight light, Diagnostics& diagnostics) {
+    // A BSP that is not in a game's maps folder still has its images beside it.
+    const LightImages images = [&](const std::string& path) {
+        std::optional<Image> beside;
+        if (!input.packed)
+            beside = imageIn(*folderOf(input.file), shaderStem(path.substr(path.find('/') + 1)));
+        return beside ? beside : assets.image(path);
+    };
+    takeLightFromScript(input.level, assets, light == OldLight::Loaded ? images : nullptr, pathText(input.file),
+                        diagnostics);
 }
 
 bool namesPack(const Path& argument) {

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <type_traits>
 
@@ -79,6 +80,13 @@ Flag output(const char* valueName, std::filesystem::path& field, const char* hel
     return path("-o,--output", valueName, field, help, required);
 }
 
+template <class Format>
+Flag formatChoice(Format& field, std::vector<std::pair<std::string, Format>> choices = {}) {
+    choices.insert(choices.end(),
+                   {{"ibsp46", BspFormat::Ibsp46}, {"ibsp47", BspFormat::Ibsp47}, {"fbsp", BspFormat::Fbsp}});
+    return choice("--format", field, std::move(choices), "The BSP of Quake 3, Quake Live or Qfusion");
+}
+
 FlagGroup commonFlags(CommonOptions& common) {
     return {"Any command",
             {{"--assets",
@@ -87,6 +95,7 @@ FlagGroup commonFlags(CommonOptions& common) {
               [&common](const FlagValues& values) { common.assets.folders.push_back(pathFromText(values[0])); }},
              toggle("--custom-surfaceparms", common.assets.customInfoParms, "Read scripts/custinfoparms.txt"),
              number("--threads", common.threads, kThreadsRange, "Worker threads; 0 is one for each core"),
+             toggle("--fix-aas", common.fixBotFile, "Mend the checksum in the bot file beside a BSP that is written"),
              toggle("--quiet", common.quiet, "Print only warnings and errors"),
              toggle("--json", common.json, "Print the result as one JSON object")}};
 }
@@ -96,7 +105,7 @@ FlagGroup compileFlags(CompileSettings& compile) {
     return {"Geometry",
             {number("--samplesize", options.sampleSize, kSampleSizeRange, "World units for each luxel"),
              number("--min-samplesize", options.minSampleSize, kSampleSizeRange, "The finest that a map may ask for"),
-             toggle("--leak-test", compile.leakTest, "Fail if the map is not sealed"),
+             formatChoice(compile.format), toggle("--leak-test", compile.leakTest, "Fail if the map is not sealed"),
              toggle("--keep-lights", options.keepLights, "Leave the lights among the game's entities"),
              toggle("--keep-models", options.keepModels, "Leave the misc_models among the game's entities"),
              toggle("--flares", options.flares, "Add the flares that shaders and lights ask for"),
@@ -200,9 +209,24 @@ FlagGroup toneFlags(LightOptions& light) {
              toggle("--srgb-light", tone.srgb, "Store light as sRGB")}};
 }
 
-std::vector<FlagGroup> lightFlags(LightOptions& light) {
-    return {bakeFlags(light), dirtFlags(light.dirt), sourceFlags(light.sources), gridFlags(light.grid),
-            toneFlags(light)};
+FlagGroup pageFlags(LightOptions& light, LightmapStorage& storage) {
+    const auto size = [&storage](const FlagValues& values) {
+        storage.pageSize = numberIn<int>(values[0], kPageSizeRange);
+        if (!std::has_single_bit(static_cast<unsigned>(*storage.pageSize)))
+            throw UsageError("needs a power of two, not " + values[0]);
+    };
+    return {"Lightmap pages",
+            {{"--lightmap-size", {"N"}, "Pages of N x N, as images that a generated script draws [in the BSP]", size},
+             toggle("--external-lightmaps", storage.external, "Pages as images, for engines that load them unaided"),
+             path("--lightmap-dir", "DIR", storage.folder, "Where such images go [NAME beside the BSP]", false),
+             number("--chart-padding", light.chartPadding, kChartPaddingRange,
+                    "Texels around each chart; at least 2 in images"),
+             toggle("--no-stitch", light.stitch, "Leave the seams between charts")}};
+}
+
+std::vector<FlagGroup> lightFlags(LightOptions& light, LightmapStorage& storage) {
+    return {bakeFlags(light),           pageFlags(light, storage), dirtFlags(light.dirt),
+            sourceFlags(light.sources), gridFlags(light.grid),     toneFlags(light)};
 }
 
 FlagGroup exportFlags(ExportOptions& options) {
@@ -252,7 +276,7 @@ FlagGroup renderFlags(RenderOptions& render) {
 }
 
 CommandSyntax syntaxOf(BuildRequest& request) {
-    std::vector<FlagGroup> groups = lightFlags(request.light);
+    std::vector<FlagGroup> groups = lightFlags(request.light, request.storage);
     groups.insert(groups.begin(),
                   {{"Options",
                     {mapInput(request.map), output("DIR", request.output, "Where to write [beside MAP]"),
@@ -287,12 +311,13 @@ CommandSyntax syntaxOf(VisRequest& request) {
 }
 
 CommandSyntax syntaxOf(LightRequest& request) {
-    std::vector<FlagGroup> groups = lightFlags(request.light);
+    std::vector<FlagGroup> groups = lightFlags(request.light, request.storage);
     groups.insert(groups.begin(),
                   {"Options",
                    {bspInput(request.bsp), output("OUT.bsp", request.output, "Where to write [in place]"),
                     number("--samplesize", request.light.sampleSize, kSampleSizeRange,
                            "World units for each luxel [as compiled, or 16]"),
+                    formatChoice(request.format, {{"same", std::nullopt}}),
                     toggle("--force", request.force, "Overwrite a lit BSP although its light entities are gone")}});
     return {"light", "Bake a BSP's lightmaps, vertex light and lightgrid", std::move(groups)};
 }
@@ -316,12 +341,25 @@ CommandSyntax syntaxOf(InfoRequest& request) {
     return {"info", "Count what a BSP holds", {{"Options", {bspInput(request.bsp)}}}};
 }
 
+CommandSyntax syntaxOf(LightmapsRequest& request) {
+    return {
+        "lightmaps",
+        "Save a BSP's lightmap pages as images, or put them back",
+        {{"Options", {bspInput(request.bsp), toggle("--import", request.importing, "Read the images into the BSP")}}}};
+}
+
+CommandSyntax syntaxOf(FixAasRequest& request) {
+    return {"fix-aas",
+            "Put a BSP's checksum into the bot file beside it",
+            {{"Options", {path("BSP", "BSP", request.bsp, "A .bsp file", true)}}}};
+}
+
 } // namespace
 
 Invocation parseNativeForm(const std::vector<std::string>& arguments) {
     Invocation invocation;
-    std::vector<Request> candidates{BuildRequest{},  BspRequest{},    VisRequest{}, LightRequest{},
-                                    ExportRequest{}, RenderRequest{}, InfoRequest{}};
+    std::vector<Request> candidates{BuildRequest{},  BspRequest{},  VisRequest{}, LightRequest{},     ExportRequest{},
+                                    RenderRequest{}, InfoRequest{}, LightmapsRequest{}, FixAasRequest{}};
     ProgramSyntax syntax{.summary = "Compiles TrenchBroom maps to lit Quake 3 BSPs, and exports BSPs as glTF.",
                          .footer = "q3kiln COMMAND --help lists a command's flags.\n"
                                    "q3map2's command lines work too; q3kiln -help lists their options.",

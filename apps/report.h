@@ -15,7 +15,7 @@ namespace q3kiln {
 constexpr int kReportSchema = 1;
 
 struct WrittenFile {
-    std::string kind; ///< bsp, leak, portals, gltf, resource (of the glTF before it) or picture
+    std::string kind; ///< such as bsp, lightmap, gltf or resource; docs/commands.md lists them
     std::string path;
     std::size_t bytes = 0;
 };

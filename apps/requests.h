@@ -27,12 +27,25 @@ struct CompileSettings {
 
 enum class VisEffort { ByQuality, Full, Fast, Off };
 
+/// Where a lit level's pages go. By default into the BSP; pages of another size need files.
+struct LightmapStorage {
+    std::optional<int> pageSize; ///< by default the format's
+    /// As files that the engine loads by their numbers, which the stock engine does not.
+    bool external = false;
+    /// As files that generated shaders draw, even if the BSP could hold them.
+    bool scripted = false;
+    std::filesystem::path folder; ///< for those files; by default NAME beside the BSP
+    /// Also write copies, for editing.
+    bool copies = false;
+};
+
 struct BuildRequest {
     std::filesystem::path map;
     std::filesystem::path output; ///< a folder; by default the map's
     CompileSettings compile;
     VisEffort vis = VisEffort::ByQuality; ///< fast for a draft, and otherwise full
     LightOptions light;
+    LightmapStorage storage;
     ExportOptions exporting;
     bool glb = false;
 };
@@ -54,6 +67,8 @@ struct LightRequest {
     std::filesystem::path bsp;
     std::filesystem::path output; ///< by default the BSP itself
     LightOptions light;
+    LightmapStorage storage;
+    std::optional<BspFormat> format; ///< by default the BSP's own
     /// Overwrite a lit BSP even though its light entities are gone.
     bool force = false;
 };
@@ -74,13 +89,25 @@ struct InfoRequest {
     std::filesystem::path bsp;
 };
 
-using Request =
-    std::variant<BuildRequest, BspRequest, VisRequest, LightRequest, ExportRequest, RenderRequest, InfoRequest>;
+struct LightmapsRequest {
+    std::filesystem::path bsp;
+    /// Read the images back into the BSP, in place of writing them.
+    bool importing = false;
+};
+
+struct FixAasRequest {
+    std::filesystem::path bsp;
+};
+
+using Request = std::variant<BuildRequest, BspRequest, VisRequest, LightRequest, ExportRequest, RenderRequest, InfoRequest,
+                             LightmapsRequest, FixAasRequest>;
 
 struct CommonOptions {
     /// Its folders are searched before those that the input's place implies.
     AssetOptions assets;
     int threads = 0; ///< 0: one for each core
+    /// Put the checksum of a BSP that is written into the bot file beside it.
+    bool fixBotFile = false;
     bool quiet = false;
     bool json = false;
 };

@@ -139,6 +139,12 @@ void reportMissingTextures(const std::vector<SceneMaterial>& materials, Diagnost
         if (material.baseImage < 0 && !material.fog)
             missing.insert(editorName(material.shader));
     }
+    // After compiling, in the same run, the user knows of most of them already.
+    for (const Message& message : diagnostics.messages())
+        std::erase_if(missing, [&](const std::string& name) {
+            return message.text.find("image for textures/" + name + ' ') != std::string::npos ||
+                   message.text.find("no texture (" + name + ')') != std::string::npos;
+        });
     if (missing.empty())
         return;
     std::string list;

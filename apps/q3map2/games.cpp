@@ -23,7 +23,7 @@ constexpr GameProfile kGames[] = {
      .keepLights = true,
      .styles = false,
      .patchShadows = true,
-     .deluxe = true,
+     .deluxe = Deluxe::WorldSpace,
      .srgb = true},
     {.name = "unvanquished", .baseFolder = "pkg", .homeFolder = ".local/share/unvanquished", .keepLights = true},
     {.name = "qfusion",
@@ -33,9 +33,71 @@ constexpr GameProfile kGames[] = {
      .keepLights = true,
      .styles = false,
      .patchShadows = true,
-     .deluxe = true,
+     .deluxe = Deluxe::WorldSpace,
      .srgb = true,
      .halfLambert = true},
+    {.name = "tremulous", .baseFolder = "base", .homeFolder = ".tremulous"},
+    {.name = "darkplaces",
+     .baseFolder = "id1",
+     .homeFolder = ".darkplaces",
+     .keepLights = true,
+     .styles = false,
+     .exposure = 200,
+     .gridScale = 0.3F,
+     .gridAmbientScale = 0.6F},
+    {.name = "dq",
+     .baseFolder = "basedq",
+     .homeFolder = ".dq",
+     .keepLights = true,
+     .styles = false,
+     .patchShadows = true,
+     .deluxe = Deluxe::TangentSpace,
+     .gamma = 1.2F,
+     .exposure = 200,
+     .gridScale = 0.3F,
+     .gridAmbientScale = 0.6F},
+    {.name = "prophecy",
+     .baseFolder = "base",
+     .homeFolder = ".prophecy",
+     .keepLights = true,
+     .styles = false,
+     .patchShadows = true,
+     .deluxe = Deluxe::WorldSpace,
+     .exposure = 200,
+     .gridScale = 0.4F,
+     .gridAmbientScale = 0.6F},
+    {.name = "reaction", .baseFolder = "Boomstick", .homeFolder = ".Reaction", .ownSurfaceParms = true},
+    {.name = "ef", .baseFolder = "baseef", .homeFolder = ".ef", .ownSurfaceParms = true},
+    {.name = "wolf",
+     .baseFolder = "main",
+     .homeFolder = ".wolf",
+     .format = BspFormat::Ibsp47,
+     .ownSurfaceParms = true,
+     .linearLights = true},
+    {.name = "et",
+     .baseFolder = "etmain",
+     .homeFolder = ".etwolf",
+     .format = BspFormat::Ibsp47,
+     .ownSurfaceParms = true,
+     .linearLights = true},
+    {.name = "sof2",
+     .baseFolder = "base",
+     .homeFolder = ".sof2",
+     .scriptFolder = "shaders",
+     .format = BspFormat::Rbsp,
+     .ownSurfaceParms = true},
+    {.name = "jk2",
+     .baseFolder = "base",
+     .homeFolder = ".jk2",
+     .scriptFolder = "shaders",
+     .format = BspFormat::Rbsp,
+     .ownSurfaceParms = true},
+    {.name = "ja",
+     .baseFolder = "base",
+     .homeFolder = ".ja",
+     .scriptFolder = "shaders",
+     .format = BspFormat::Rbsp,
+     .ownSurfaceParms = true},
 };
 
 bool isFolder(const Path& path) {
@@ -78,10 +140,15 @@ void applyDefaults(const GameProfile& game, CompileSettings& compile, LightOptio
     light.supersampling = 1;
     light.patchShadows = game.patchShadows;
     light.chartPadding = 0;
-    light.deluxe = game.deluxe ? Deluxe::WorldSpace : Deluxe::Off;
+    light.deluxe = game.deluxe;
     light.tone.srgb = light.sources.srgbTextures = light.sources.srgbColours = game.srgb;
     light.sources.styles = game.styles;
     light.sources.halfLambert = game.halfLambert;
+    light.sources.linearByDefault = game.linearLights;
+    light.tone.gamma = game.gamma;
+    light.tone.exposure = game.exposure;
+    light.grid.scale = game.gridScale;
+    light.grid.ambientScale = game.gridAmbientScale;
 }
 
 std::vector<Path> gameFolders(const SearchPaths& paths, const Path& file, std::vector<std::string>& warnings) {

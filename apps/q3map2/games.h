@@ -15,13 +15,21 @@ struct GameProfile {
     std::string_view name;
     std::string_view baseFolder;
     std::string_view homeFolder; ///< below the user's home, on Unix
+    std::string_view scriptFolder = "scripts";
     BspFormat format = BspFormat::Ibsp46;
+    /// The game has surfaceparms of its own, which q3kiln does not know.
+    bool ownSurfaceParms = false;
     bool keepLights = false;
     bool styles = true;
     bool patchShadows = false;
-    bool deluxe = false;
+    Deluxe deluxe = Deluxe::Off;
     bool srgb = false; ///< light, textures and colours
     bool halfLambert = false;
+    bool linearLights = false;
+    float gamma = 1;
+    float exposure = 0;
+    float gridScale = 1;
+    float gridAmbientScale = 1;
 };
 
 /// The first is the default.

@@ -1,10 +1,12 @@
 #include "q3kiln/apps/q3map2/options.h"
 
+#include "q3kiln/bsp/file/bsp_file.h"
 #include "q3kiln/core/files.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 
 namespace q3kiln::q3map2 {
 namespace {
@@ -41,6 +43,11 @@ void setBacksplash(S s, V v) {
         s.light.sources.backsplashDistance = v.number({kKeepDistanceBelow, kDistanceRange.max}, 1);
 }
 
+void setLightmapSize(S s, V v) {
+    s.storage.pageSize = v.pageSize();
+    s.storage.external |= s.storage.pageSize != lightmapPageSide(s.compile.format);
+}
+
 // One row a line reads best.
 // clang-format off
 constexpr Option kCommon[] = {
@@ -56,6 +63,7 @@ constexpr Option kCommon[] = {
     {"-custinfoparms --custom-surfaceparms", "", [](S s, V) { s.common.assets.customInfoParms = true; }},
     {"-subdivisions", "n", [](S s, V v) { s.compile.options.patchStep = v.number(kPatchStepRange); }},
     {"--assets", "t", [](S s, V v) { s.common.assets.folders.push_back(v.path()); }},
+    {"--fix-aas", "", [](S s, V) { s.common.fixBotFile = true; }},
     {"--quiet", "", [](S s, V) { s.common.quiet = true; }},
     {"--json", "", [](S s, V) { s.common.json = true; }},
     accepted("-game", "t"), // read before the others, since it sets their defaults
@@ -180,16 +188,22 @@ constexpr Option kLight[] = {
     {"-nodeluxe -nodeluxemap", "", [](S s, V) { s.light.deluxe = Deluxe::Off; }},
     {"-deluxemode", "n", [](S s, V v) { s.tangentDeluxe = v.whole(kFractionRange) == 1; }},
 
-    accepted("-faster -nofastpoint -randomsamples -nobouncestore -dark -shade -stitch -lowquality -cheap -cheapgrid"),
+    {"-stitch", "", [](S s, V) { s.light.stitch = true; }},
+    {"-nostitch", "", [](S s, V) { s.light.stitch = false; }},
+    {"-external", "", [](S s, V) { s.storage.external = true; }},
+    {"-lightmapsize", "no", setLightmapSize},
+    {"-lightmapdir", "t", [](S s, V v) { s.storage.folder = v.path(); s.storage.external = true; }},
+    {"-extlmhacksize", "no", [](S s, V v) { s.storage.pageSize = v.pageSize(); s.storage.scripted = true; }},
+    {"-export", "", [](S s, V) { s.storage.copies = true; }},
+
+    accepted("-faster -nofastpoint -randomsamples -nobouncestore -dark -shade -lowquality -cheap -cheapgrid"),
     accepted("-nocollapse -nolightmapsearch -slowallocate -fastallocate -fill -trianglecheck -extravisnudge -lomem"),
     accepted("-samplesize -minsamplesize -samplessearchboxsize -dirtmode -thresh -rawlightmapsizelimit", "n"),
     accepted("-lightmapsearchblocksize -lightmapsearchpower", "n"),
-    unsupported("-external -export -cpma -trisoup -nosurf -fillpink -border -dump -normalmap"),
+    unsupported("-cpma -trisoup -nosurf -fillpink -border -dump -normalmap"),
     unsupported("-debug -debugaxis -debugcluster -debugorigin -debugnormals -debugsurfaces -debugsurface"),
     unsupported("-debugdeluxe -dirtdebug -debugdirt -debugsamplesize"),
     unsupported("-novertex", "o"),
-    unsupported("-lightmapsize -extlmhacksize", "no"),
-    unsupported("-lightmapdir", "t"),
 };
 // clang-format on
 
@@ -205,6 +219,15 @@ float Values::number(Range range, std::size_t index) const {
     if (used != given)
         warnings_.push_back(fmt::format("{} {} is out of range; using {}", option_, texts_[index], used));
     return static_cast<float>(used);
+}
+
+int Values::pageSize() const {
+    const float width = number(kPageSizeRange);
+    const float height = number(kPageSizeRange, texts_.size() - 1);
+    const auto side = static_cast<int>(std::bit_floor(static_cast<unsigned>(std::max(width, height))));
+    if (width != height || width != static_cast<float>(side))
+        warnings_.push_back(fmt::format("{}: pages are squares whose side is a power of two; using {}", option_, side));
+    return side;
 }
 
 std::span<const Option> commonOptions() {

@@ -19,6 +19,7 @@ struct Settings {
     VisOptions vis;
     bool savePortalFile = false;
     LightOptions light;
+    LightmapStorage storage;
     bool force = false;
     // These two count only if -dirty or -deluxe is given, before or after them.
     DirtOptions dirt;
@@ -36,6 +37,8 @@ public:
     /// Clamped to `range`, with a warning, since q3map2 takes any number.
     float number(Range range, std::size_t index = 0) const;
     int whole(Range range) const { return static_cast<int>(number(range)); }
+    /// The side of a square page, a power of two. Warns if the values ask for another shape.
+    int pageSize() const;
     /// Whether the number at `index` is below `limit`.
     bool below(double limit, std::size_t index = 0) const { return numberValue(texts_[index]) < limit; }
 

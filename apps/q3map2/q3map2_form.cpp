@@ -61,10 +61,11 @@ std::span<const Option> optionsOf(const std::string& mode) {
         return q3map2::visOptions();
     if (mode == "-light")
         return q3map2::lightOptions();
-    if (mode == "-info")
+    if (isAmong(mode, "-info -export -import -fixaas"))
         return {};
-    throw UsageError(
-        fmt::format("q3map2's mode {} is not supported; the modes are -bsp, -vis, -light and -info", mode));
+    throw UsageError(fmt::format("q3map2's mode {} is not supported; the modes are -bsp, -vis, -light, -info, -export, "
+                                 "-import and -fixaas",
+                                 mode));
 }
 
 const Option* findOption(const std::string& word, std::span<const Option> modeOptions) {
@@ -109,8 +110,10 @@ const q3map2::GameProfile& gameOf(const Words& arguments, Words& warnings) {
 Settings defaultsFor(const q3map2::GameProfile& game) {
     Settings settings;
     applyDefaults(game, settings.compile, settings.light);
+    settings.tangentDeluxe = game.deluxe == Deluxe::TangentSpace;
     settings.paths.baseFolder = game.baseFolder;
     settings.paths.homeFolder = game.homeFolder;
+    settings.common.assets.scriptFolder = game.scriptFolder;
 #ifndef _WIN32
     if (const char* home = std::getenv("HOME"))
         settings.paths.home = home;
@@ -141,8 +144,8 @@ Words applyOptions(std::span<const std::string> rest, const std::string& mode, S
     }
     if (settings.light.dirt)
         settings.light.dirt = settings.dirt;
-    if (settings.light.deluxe != Deluxe::Off && settings.tangentDeluxe)
-        settings.light.deluxe = Deluxe::TangentSpace;
+    if (settings.light.deluxe != Deluxe::Off)
+        settings.light.deluxe = settings.tangentDeluxe ? Deluxe::TangentSpace : Deluxe::WorldSpace;
     return others;
 }
 
@@ -174,7 +177,11 @@ Request requestFor(const std::string& mode, const Path& file, const Settings& se
     if (mode == "-vis")
         return VisRequest{.bsp = bsp, .vis = settings.vis, .removePortalFile = !settings.savePortalFile};
     if (mode == "-light")
-        return LightRequest{.bsp = bsp, .light = settings.light, .force = settings.force};
+        return LightRequest{.bsp = bsp, .light = settings.light, .storage = settings.storage, .force = settings.force};
+    if (mode == "-export" || mode == "-import")
+        return LightmapsRequest{.bsp = bsp, .importing = mode == "-import"};
+    if (mode == "-fixaas")
+        return FixAasRequest{.bsp = bsp};
     return InfoRequest{.bsp = bsp};
 }
 
@@ -197,7 +204,7 @@ std::string optionList(const char* heading, std::span<const Option> options) {
 }
 
 std::string helpText() {
-    std::string text = "Usage: q3kiln [options] -bsp|-vis|-light|-info [options] FILE\n\n"
+    std::string text = "Usage: q3kiln [options] -bsp|-vis|-light|-info|-export|-import|-fixaas [options] FILE\n\n"
                        "Takes q3map2's command lines, with q3map2's defaults. For the native commands, see --help.\n"
                        "\nGames, for -game NAME\n ";
     for (const q3map2::GameProfile& game : q3map2::gameProfiles())
@@ -226,7 +233,12 @@ Invocation parseQ3map2Form(const Words& arguments) {
 
     Invocation invocation;
     const std::string mode = modeOf(arguments);
-    Settings settings = defaultsFor(gameOf(arguments, invocation.warnings));
+    const q3map2::GameProfile& game = gameOf(arguments, invocation.warnings);
+    if (mode == "-bsp" && game.ownSurfaceParms)
+        invocation.warnings.push_back(fmt::format("-game {}: only the surfaceparms that Quake 3 has too are known, so "
+                                                  "materials and special clips will be missing",
+                                                  game.name));
+    Settings settings = defaultsFor(game);
     Words files = applyOptions(arguments, mode, settings, invocation.warnings);
     if (files.empty())
         throw UsageError(fmt::format("{} needs a file at the end of the line; see q3kiln -help", mode));

@@ -233,6 +233,11 @@ std::optional<Shader> ShaderScripts::parse(std::string_view name) const {
     return definition != nullptr ? std::optional(Parser(*this).parse(*definition)) : std::nullopt;
 }
 
+std::optional<ScriptTokens> ShaderScripts::engineBody(std::string_view name) const {
+    const auto found = definitions_.find(lowerCase(shaderStem(name)));
+    return found != definitions_.end() ? std::optional(found->second.body) : std::nullopt;
+}
+
 Shader ShaderScripts::parseText(const std::string& name, std::string_view body) const {
     return Parser(*this).parse({name, nullptr, 0, ScriptTokens(body)});
 }

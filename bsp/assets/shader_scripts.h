@@ -22,6 +22,8 @@ public:
 
     /// The shader, if a script defines it.
     std::optional<Shader> parse(std::string_view name) const;
+    /// The words after the opening brace of the definition that the engine uses, if there is one.
+    std::optional<ScriptTokens> engineBody(std::string_view name) const;
     /// A shader from the text between its braces.
     Shader parseText(const std::string& name, std::string_view body) const;
 

@@ -18,11 +18,16 @@ using ExternalPages = std::function<std::optional<Image>(int page)>;
 Level decodeBsp(std::string_view bytes, const std::string& file, Diagnostics& diagnostics,
                 const ExternalPages& externalPages = {});
 
+/// Whether a BSP holds its pages, or only numbers that stand for the files maps/<name>/lm_NNNN.
+enum class PagePlace { Bsp, Files };
+
 /// The file for `level.format`. Level::source and the surfaces' settings go into a versioned BSPX lump.
-/// IBSP holds only layer 0 of the light. Throws Error if the pages are not lightmapPageSide() square.
-std::string encodeBsp(const Level& level);
+/// IBSP holds only layer 0 of the light. Throws Error if it is to hold pages that are not lightmapPageSide()
+/// square.
+std::string encodeBsp(const Level& level, PagePlace pages = PagePlace::Bsp);
 
 int lightmapPageSide(BspFormat format);
+bool holdsLightStyles(BspFormat format);
 /// Such as "IBSP 46".
 std::string formatName(BspFormat format);
 

@@ -191,6 +191,10 @@ int lightmapPageSide(BspFormat format) {
     return bsp_file::dialectOf(format).pageSide;
 }
 
+bool holdsLightStyles(BspFormat format) {
+    return bsp_file::dialectOf(format).layered();
+}
+
 std::string formatName(BspFormat format) {
     const bsp_file::Dialect& dialect = bsp_file::dialectOf(format);
     return fmt::format("{} {}", dialect.magic, dialect.version);

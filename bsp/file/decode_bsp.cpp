@@ -3,6 +3,7 @@
 #include "q3kiln/bsp/file/entity_lump.h"
 #include "q3kiln/bsp/file/own_lump.h"
 #include "q3kiln/bsp/file/pages.h"
+#include "q3kiln/bsp/file/rbsp_flags.h"
 #include "q3kiln/bsp/file/records.h"
 #include "q3kiln/bsp/level_queries.h"
 
@@ -372,10 +373,10 @@ Level decodeBsp(std::string_view bytes, const std::string& file, Diagnostics& di
     if (level.format == BspFormat::Ibsp47 && !container.lumps[kAdvertisements].empty())
         level.extraLumps.push_back({std::string(kAdvertisementsName), std::string(container.lumps[kAdvertisements])});
     sortPages(level, facts.hasDeluxemaps, file, diagnostics);
-    if (level.format == BspFormat::Rbsp)
-        diagnostics.warn("RBSP numbers its surface and content flags unlike Quake 3, and they are not translated: sky, "
-                         "fog and liquids may be mistaken",
-                         {file});
+    if (level.format == BspFormat::Rbsp) {
+        std::transform(level.shaders.begin(), level.shaders.end(), level.shaders.begin(), fromRbsp);
+        level.extraLumps.push_back({std::string(kRbspShadersName), std::string(container.lumps[kShaders])});
+    }
     return level;
 }
 

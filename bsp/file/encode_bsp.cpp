@@ -2,6 +2,7 @@
 #include "q3kiln/bsp/file/entity_lump.h"
 #include "q3kiln/bsp/file/own_lump.h"
 #include "q3kiln/bsp/file/pages.h"
+#include "q3kiln/bsp/file/rbsp_flags.h"
 #include "q3kiln/bsp/file/records.h"
 
 #include <fmt/core.h>
@@ -19,9 +20,9 @@ class Encoder {
 public:
     explicit Encoder(const Level& level) : level_(level), dialect_(dialectOf(level.format)) {}
 
-    std::string encode() {
+    std::string encode(PagePlace pages) {
         addEntities();
-        add(kShaders, level_.shaders);
+        add(kShaders, level_.format == BspFormat::Rbsp ? rbspShaders(level_) : level_.shaders);
         add(kPlanes, level_.planes);
         add(kNodes, level_.nodes);
         for (const Leaf& leaf : level_.leaves)
@@ -33,7 +34,8 @@ public:
         add(kFogs, level_.fogs);
         for (const Surface& surface : level_.surfaces)
             addSurface(surface);
-        lumps_[kLightmaps].bytes = encodePages(level_);
+        if (pages == PagePlace::Bsp)
+            lumps_[kLightmaps].bytes = encodePages(level_);
         addGrid();
         addVisibility();
         return joinLumps(container());
@@ -126,7 +128,7 @@ private:
         for (const ExtraLump& extra : level_.extraLumps) {
             if (level_.format == BspFormat::Ibsp47 && extra.name == kAdvertisementsName)
                 result.lumps[kAdvertisements] = extra.bytes;
-            else
+            else if (extra.name != kRbspShadersName)
                 result.extras.push_back(extra);
         }
         return result;
@@ -141,8 +143,8 @@ private:
 
 } // namespace
 
-std::string encodeBsp(const Level& level) {
-    return Encoder(level).encode();
+std::string encodeBsp(const Level& level, PagePlace pages) {
+    return Encoder(level).encode(pages);
 }
 
 } // namespace q3kiln

@@ -84,7 +84,10 @@ std::vector<Image> loadExternalPages(const Level& level, const ExternalPages& ex
         std::optional<Image> page = externalPages(i);
         if (!page)
             break;
-        if (i > 0 && (page->width != pages[0].width || page->height != pages[0].height))
+        const bool fits = i == 0 || (page->width == pages[0].width && page->height == pages[0].height);
+        if (!fits && i > last)
+            break;
+        if (!fits)
             throw Error(fmt::format("external lightmap {} is {} x {}, but the first is {} x {}; remove the stale one",
                                     i, page->width, page->height, pages[0].width, pages[0].height),
                         {file});
@@ -104,10 +107,13 @@ void sortPages(Level& level, std::optional<bool> hasDeluxemaps, const std::strin
             page = page < count ? page : kNoLightmap;
     }
     if (missing > 0)
-        diagnostics.warn(fmt::format("{} surfaces name a lightmap that the BSP does not hold, and are taken as "
-                                     "vertex-lit{}",
-                                     missing, count == 0 ? "; its lightmaps may be external, or it was never lit" : ""),
-                         {file});
+        diagnostics.warn(
+            fmt::format("{} surfaces name a lightmap that the BSP does not hold, and are taken as "
+                        "vertex-lit{}",
+                        missing,
+                        count == 0 ? "; it was never lit, or its lm_0000.tga is not in a folder of its name beside it"
+                                   : ""),
+            {file});
     if (count % 2 == 0 && onlyEvenPagesAreNamed(level) &&
         (hasDeluxemaps ? *hasDeluxemaps : oddPagesHoldDirections(level.lightmaps)))
         separateDeluxemaps(level);

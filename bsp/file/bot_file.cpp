@@ -1,0 +1,33 @@
+#include "q3kiln/bsp/file/bot_file.h"
+
+#include "q3kiln/bsp/file/bytes.h"
+
+#include <nettle/md4.h>
+
+namespace q3kiln {
+
+std::uint32_t bspChecksum(std::string_view bsp) {
+    md4_ctx context;
+    md4_init(&context);
+    md4_update(&context, bsp.size(), reinterpret_cast<const std::uint8_t*>(bsp.data()));
+    std::array<std::uint32_t, 4> words{};
+    md4_digest(&context, sizeof words, reinterpret_cast<std::uint8_t*>(words.data()));
+    return words[0] ^ words[1] ^ words[2] ^ words[3];
+}
+
+std::string withBspChecksum(std::string aas, std::uint32_t checksum, const std::string& file) {
+    const Error unknown("this is not a Quake 3 bot file (AAS version 4 or 5); make it again with bspc", {file});
+    bsp_file::Reader header(aas, unknown);
+    const bool named = header.take(4) == "EAAS";
+    const int version = header.next<int>();
+    header.need(sizeof checksum);
+    if (!named || (version != 4 && version != 5))
+        throw Error(unknown);
+    // Version 5 XORs byte k after the version with 119 k.
+    constexpr std::size_t kOffset = 8;
+    for (std::size_t k = 0; k < sizeof checksum; ++k)
+        aas[kOffset + k] = static_cast<char>((checksum >> (8 * k)) ^ (version == 5 ? 119 * k : 0));
+    return aas;
+}
+
+} // namespace q3kiln

@@ -1,0 +1,200 @@
+#include "q3kiln/bsp/assets/shader_scripts.h"
+#include "q3kiln/bsp/file/generated_shaders.h"
+#include "q3kiln/bsp/file/scripted_light.h"
+#include "q3kiln/bsp/file/shader_text.h"
+#include "q3kiln/bsp/level_queries.h"
+#include "q3kiln/bsp/mesh.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+namespace q3kiln {
+namespace {
+
+using namespace bsp_file;
+
+/// The styles of a surface's lightmaps after the first.
+std::vector<int> stylesOf(const Surface& surface) {
+    std::vector<int> styles;
+    for (int layer = 1; layer < kLightLayers && surface.lightmap[0] >= 0 && surface.lightmap[layer] >= 0; ++layer)
+        styles.push_back(surface.styles[layer]);
+    return styles;
+}
+
+Image asOnScreen(Image page) {
+    for (Rgba8& texel : page.pixels)
+        texel = Rgba8(shiftLight(Vec3(texel), kScreenShift) + 0.5F, 255);
+    return page;
+}
+
+/// Copies a layer's texels, and `margin` more around them, to where the steady layer has its own. A vertex of IBSP has
+/// one lightmap coordinate, which then serves both.
+void copyLayer(const Mesh& mesh, int layer, const Image& from, int margin, Image& to) {
+    const IVec2 size{to.width, to.height};
+    for (std::size_t first = 0; first < mesh.indices.size(); first += 3) {
+        Vec2 low{1};
+        Vec2 high{0};
+        for (std::size_t corner = first; corner < first + 3; ++corner) {
+            low = glm::min(low, mesh.vertices[mesh.indices[corner]].lightmapUv[0]);
+            high = glm::max(high, mesh.vertices[mesh.indices[corner]].lightmapUv[0]);
+        }
+        const auto& uv = mesh.vertices[mesh.indices[first]].lightmapUv;
+        const IVec2 shift(glm::round((uv[layer] - uv[0]) * Vec2(size)));
+        // A bilinear lookup reads the texels whose centres surround it.
+        constexpr float kSlack = 0.01F;
+        const IVec2 min = glm::max(IVec2(glm::floor(low * Vec2(size) - 0.5F + kSlack)) - margin, 0);
+        const IVec2 max = glm::min(IVec2(glm::ceil(high * Vec2(size) - 0.5F - kSlack)) + margin, size - 1);
+        for (int y = min.y; y <= max.y; ++y) {
+            for (int x = min.x; x <= max.x; ++x) {
+                const IVec2 source = glm::clamp(IVec2{x, y} + shift, IVec2{0}, size - 1);
+                to.at(x, y) = from.at(source.x, source.y);
+            }
+        }
+    }
+}
+
+using StylePages = std::map<std::pair<int, int>, Image>; ///< by the steady layer's page, and the style
+
+StylePages stylePages(const Level& level) {
+    constexpr int kMargin = 2;
+    constexpr float kPatchError = 1;
+    StylePages pages;
+    // One chart's margin may cover its neighbour, so the margins go first.
+    for (const int margin : {kMargin, 0}) {
+        for (const Surface& surface : level.surfaces) {
+            int layer = 0;
+            for (const int style : stylesOf(surface)) {
+                const Image& from = level.lightmaps[surface.lightmap[++layer]];
+                const auto page = pages.try_emplace({surface.lightmap[0], style}, from.width, from.height, Rgba8{0});
+                copyLayer(surfaceMesh(surface, kPatchError), layer, from, margin, page.first->second);
+            }
+        }
+    }
+    return pages;
+}
+
+void dropUnusedPages(Level& level) {
+    std::map<int, int> numbers;
+    for (const Surface& surface : level.surfaces)
+        if (surface.lightmap[0] >= 0)
+            numbers[surface.lightmap[0]];
+    std::vector<Image> lightmaps;
+    std::vector<Image> deluxemaps;
+    for (auto& [page, number] : numbers) {
+        number = static_cast<int>(lightmaps.size());
+        lightmaps.push_back(std::move(level.lightmaps[page]));
+        if (!level.deluxemaps.empty())
+            deluxemaps.push_back(std::move(level.deluxemaps[page]));
+    }
+    for (Surface& surface : level.surfaces)
+        if (surface.lightmap[0] >= 0)
+            surface.lightmap[0] = numbers[surface.lightmap[0]];
+    level.lightmaps = std::move(lightmaps);
+    level.deluxemaps = std::move(deluxemaps);
+}
+
+class ScriptWriter {
+public:
+    ScriptWriter(Level& level, bool steadyToo, const std::string& imageFolder, const ShaderScripts& scripts,
+                 Diagnostics& diagnostics)
+        : level_(level), steadyToo_(steadyToo), folder_(imageFolder), scripts_(scripts), diagnostics_(diagnostics),
+          stylePages_(stylePages(level)) {}
+
+    ScriptedLight write() {
+        for (Surface& surface : level_.surfaces) {
+            const int page = surface.lightmap[0];
+            const std::vector<int> styles = stylesOf(surface);
+            if (page >= 0 && (steadyToo_ || !styles.empty())) {
+                const auto [entry, isNew] = shaders_.try_emplace({surface.shader, page, styles});
+                if (isNew)
+                    entry->second = generate(surface.shader, page, styles);
+                surface.shader = entry->second;
+            }
+            surface.lightmap = {steadyToo_ ? kNoLightmap : page, kNoLightmap, kNoLightmap, kNoLightmap};
+            surface.styles = kSteadyLightOnly;
+        }
+        dropUnusedPages(level_);
+        if (generated_.empty())
+            return {};
+        addPreloading();
+        storeGeneratedShaders(generated_, level_);
+        return std::move(result_);
+    }
+
+private:
+    /// The path of an image, which is added the first time that it is asked for.
+    std::string image(const std::string& name, const Image& page) {
+        const auto isIt = [&](const LightImage& other) { return other.name == name; };
+        if (std::none_of(result_.images.begin(), result_.images.end(), isIt))
+            result_.images.push_back({name, asOnScreen(page)});
+        return folder_ + '/' + name;
+    }
+
+    /// The number of a new shader that is `shader` with this light, or of `shader` itself if it shows no lightmap.
+    int generate(int shader, int page, const std::vector<int>& styles) {
+        LevelShader entry = level_.shaders[shader];
+        const std::optional<ScriptTokens> body = scripts_.engineBody(entry.name);
+        ShaderText text = body ? ShaderText(*body) : ShaderText::plainTexture(entry.name);
+        if (!text.usesLightmap())
+            return shader;
+        bool complete = true;
+        for (const int style : styles)
+            complete &= text.addStyle(image(fmt::format("s{}_{:04}.tga", style, page), stylePages_[{page, style}]),
+                                      styleAnimation(level_.entities[0], style, diagnostics_));
+        if (!complete)
+            diagnostics_.warn(fmt::format("styled lights do not show on {}; put q3map_styleMarker after its lightmap "
+                                          "stage, and leave room for a stage for each style among the engine's 8",
+                                          entry.name));
+        GeneratedShader meaning{entry.name};
+        if (steadyToo_) {
+            meaning.lightmap = image(fmt::format("lm_{:04}.tga", page), level_.lightmaps[page]);
+            text.replaceLightmap(meaning.lightmap);
+        }
+        entry.name = fmt::format("{}/lit_{}", folder_, generated_.size());
+        result_.script += fmt::format("\n{}\n{}", scriptWord(entry.name), text.text());
+        generated_[entry.name] = std::move(meaning);
+        level_.shaders.push_back(std::move(entry));
+        return static_cast<int>(level_.shaders.size()) - 1;
+    }
+
+    void addPreloading() {
+        constexpr std::size_t kFramesInAStage = 8;
+        std::vector<std::string> names;
+        for (std::size_t first = 0; first < result_.images.size(); first += kFramesInAStage) {
+            std::string frames;
+            for (std::size_t i = first; i < std::min(first + kFramesInAStage, result_.images.size()); ++i)
+                frames += ' ' + scriptWord(folder_ + '/' + result_.images[i].name);
+            names.push_back(preloadShaderName(folder_, names.size()));
+            result_.script += fmt::format("\n{}\n{{\n\tnomipmaps\n\t{{\n\t\tanimMap 1{}\n\t}}\n}}\n",
+                                          scriptWord(names.back()), frames);
+        }
+        addPreloadSurfaces(names, level_);
+    }
+
+    Level& level_;
+    bool steadyToo_;
+    const std::string& folder_;
+    const ShaderScripts& scripts_;
+    Diagnostics& diagnostics_;
+    StylePages stylePages_;
+    std::map<std::tuple<int, int, std::vector<int>>, int> shaders_; ///< by the original, its page and its styles
+    GeneratedShaders generated_;
+    ScriptedLight result_{.script = "// Written by q3kiln, which replaces it whenever the level is lit.\n"};
+};
+
+} // namespace
+
+bool hasStyledLightmaps(const Level& level) {
+    return std::any_of(level.surfaces.begin(), level.surfaces.end(),
+                       [](const Surface& surface) { return !stylesOf(surface).empty(); });
+}
+
+ScriptedLight moveLightToScript(Level& level, bool steadyToo, const std::string& imageFolder,
+                                const ShaderScripts& scripts, Diagnostics& diagnostics) {
+    return ScriptWriter(level, steadyToo, imageFolder, scripts, diagnostics).write();
+}
+
+} // namespace q3kiln

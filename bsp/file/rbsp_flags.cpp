@@ -1,0 +1,77 @@
+#include "q3kiln/bsp/file/rbsp_flags.h"
+
+#include "q3kiln/bsp/file/records.h"
+#include "q3kiln/bsp/flags.h"
+
+#include <algorithm>
+#include <span>
+
+namespace q3kiln::bsp_file {
+namespace {
+
+struct Bit {
+    std::uint32_t quake3;
+    std::uint32_t rbsp;
+};
+
+constexpr Bit kContents[] = {
+    {contents::kSolid, 0x1},     {contents::kLava, 0x2},         {contents::kWater, 0x4},
+    {contents::kFog, 0x8},       {contents::kPlayerClip, 0x10},  {contents::kMonsterClip, 0x20},
+    {contents::kBotClip, 0x40},  {contents::kTrigger, 0x400},    {contents::kNoDrop, 0x800},
+    {contents::kSlime, 0x20000}, {contents::kDetail, 0x8000000}, {contents::kTranslucent, 0x80000000},
+};
+constexpr std::uint32_t kOpaque = 0x8000;
+
+constexpr Bit kSurfaceFlags[] = {
+    {surface_flags::kSky, 0x2000},
+    {surface_flags::kSlick, 0x4000},
+    {surface_flags::kMetalSteps, 0x8000},
+    {surface_flags::kNoDamage, 0x40000},
+    {surface_flags::kNoImpact, 0x80000},
+    {surface_flags::kNoMarks, 0x100000},
+    {surface_flags::kNoDraw, 0x200000},
+    {surface_flags::kNoSteps, 0x400000},
+    {surface_flags::kNoDynamicLight, 0x800000},
+};
+
+LevelShader translated(LevelShader shader, std::uint32_t Bit::* from, std::uint32_t Bit::* to) {
+    const auto translate = [&](std::uint32_t flags, std::span<const Bit> bits) {
+        std::uint32_t result = 0;
+        for (const Bit& bit : bits)
+            result |= (flags & bit.*from) != 0 ? bit.*to : 0;
+        return result;
+    };
+    shader.contents = translate(shader.contents, kContents);
+    shader.surfaceFlags = translate(shader.surfaceFlags, kSurfaceFlags);
+    return shader;
+}
+
+LevelShader toRbsp(const LevelShader& shader) {
+    LevelShader result = translated(shader, &Bit::quake3, &Bit::rbsp);
+    if ((shader.contents & (contents::kSolid | contents::kTranslucent)) == contents::kSolid)
+        result.contents |= kOpaque;
+    return result;
+}
+
+} // namespace
+
+LevelShader fromRbsp(LevelShader shader) {
+    return translated(std::move(shader), &Bit::rbsp, &Bit::quake3);
+}
+
+std::vector<LevelShader> rbspShaders(const Level& level) {
+    const auto kept = std::find_if(level.extraLumps.begin(), level.extraLumps.end(),
+                                   [](const ExtraLump& extra) { return extra.name == kRbspShadersName; });
+    const Error damaged("the shaders that were kept from an RBSP are damaged");
+    Reader in(kept == level.extraLumps.end() ? std::string_view{} : kept->bytes, damaged);
+    std::vector<LevelShader> shaders;
+    for (const LevelShader& shader : level.shaders) {
+        LevelShader original = toRbsp(shader);
+        if (!in.atEnd())
+            layout(in, dialectOf(BspFormat::Rbsp), original);
+        shaders.push_back(fromRbsp(original) == shader ? original : toRbsp(shader));
+    }
+    return shaders;
+}
+
+} // namespace q3kiln::bsp_file

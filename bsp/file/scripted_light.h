@@ -1,0 +1,41 @@
+#pragma once
+
+#include "q3kiln/bsp/assets/assets.h"
+#include "q3kiln/bsp/level.h"
+
+#include <functional>
+
+namespace q3kiln {
+
+class ShaderScripts;
+
+// The stock engine knows neither light styles nor lightmaps outside the BSP, but its shaders can draw any image with
+// the lightmap's coordinates. These functions go between a plain Level and one whose shaders do that.
+
+struct LightImage {
+    std::string name; ///< without folder
+    Image image;
+};
+
+struct ScriptedLight {
+    std::string script; ///< empty if no shader was needed
+    std::vector<LightImage> images;
+};
+
+/// Whether any lightmapped surface has more than the steady layer of light.
+bool hasStyledLightmaps(const Level& level);
+
+/// Moves the styled layers of light, and with `steadyToo` the steady one, into images and generated shaders.
+/// The engine is to find the images in `imageFolder`, such as maps/name. Throws Error.
+ScriptedLight moveLightToScript(Level& level, bool steadyToo, const std::string& imageFolder,
+                                const ShaderScripts& scripts, Diagnostics& diagnostics);
+
+/// Gives the image that the engine knows by this path.
+using LightImages = std::function<std::optional<Image>(const std::string& path)>;
+
+/// Undoes moveLightToScript, or what q3map2 does to the same end: surfaces get their own shaders back, and the steady
+/// layer as a lightmap. Styled layers are left out. With no `images`, only the shaders are restored.
+void takeLightFromScript(Level& level, const Assets& assets, const LightImages& images, const std::string& file,
+                         Diagnostics& diagnostics);
+
+} // namespace q3kiln
