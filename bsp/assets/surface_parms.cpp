@@ -63,6 +63,17 @@ constexpr SurfaceParm kSurfaceParms[] = {
     {"dust", 0, kDust},
     {"noob", 0, kNoOverbounce},
     {"ob"},
+    // Quake Live
+    {"snowsteps", 0, 0x80000},
+    {"woodsteps", 0, 0x100000},
+    {"dmgthrough", 0, 0x200000},
+    // Tremulous and Unvanquished
+    {"noalienbuild", 0x1000},
+    {"nohumanbuild", 0x2000},
+    {"nobuild", 0x4000},
+    {"noalienbuildsurface", 0, 0x80000},
+    {"nohumanbuildsurface", 0, 0x100000},
+    {"nobuildsurface", 0, 0x200000},
 };
 
 std::optional<std::uint32_t> parseBits(std::string_view text) {
