@@ -187,11 +187,11 @@ void runCommand(const BspRequest& request, Job& job) {
 
     Outputs outputs;
     if (request.compile.onlyEntities) {
-        const Level level = updateEntities(readLevel(bsp, job.diagnostics).level, map, assets, request.compile.options,
-                                           job.diagnostics);
+        LevelInput old = readLevel(bsp, job.diagnostics);
+        const Level level = updateEntities(std::move(old.level), map, assets, request.compile.options, job.diagnostics);
         endStage(job, "bsp");
         describe(level, name, job);
-        outputs.add("bsp", {bsp, encodeBsp(level)});
+        outputs.add("bsp", {bsp, encodeBsp(level, old.pagePlace)});
     } else {
         const Compiled compiled = compileStage(map, assets, request.compile, bsp, job);
         describe(compiled.level, name, job);
@@ -213,7 +213,7 @@ void runCommand(const VisRequest& request, Job& job) {
 
     visStage(input.level, assets, request.vis, job);
     describe(input.level, input.name, job);
-    writeOne("bsp", {bsp, encodeBsp(input.level)}, job);
+    writeOne("bsp", {bsp, encodeBsp(input.level, input.pagePlace)}, job);
     if (request.removePortalFile)
         removeIfPresent(portalFileOf(bsp));
     endStage(job, "write");

@@ -358,7 +358,7 @@ CommandSyntax syntaxOf(FixAasRequest& request) {
 
 Invocation parseNativeForm(const std::vector<std::string>& arguments) {
     Invocation invocation;
-    std::vector<Request> candidates{BuildRequest{},  BspRequest{},  VisRequest{}, LightRequest{},     ExportRequest{},
+    std::vector<Request> candidates{BuildRequest{},  BspRequest{},  VisRequest{},       LightRequest{}, ExportRequest{},
                                     RenderRequest{}, InfoRequest{}, LightmapsRequest{}, FixAasRequest{}};
     ProgramSyntax syntax{.summary = "Compiles TrenchBroom maps to lit Quake 3 BSPs, and exports BSPs as glTF.",
                          .footer = "q3kiln COMMAND --help lists a command's flags.\n"

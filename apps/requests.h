@@ -99,8 +99,8 @@ struct FixAasRequest {
     std::filesystem::path bsp;
 };
 
-using Request = std::variant<BuildRequest, BspRequest, VisRequest, LightRequest, ExportRequest, RenderRequest, InfoRequest,
-                             LightmapsRequest, FixAasRequest>;
+using Request = std::variant<BuildRequest, BspRequest, VisRequest, LightRequest, ExportRequest, RenderRequest,
+                             InfoRequest, LightmapsRequest, FixAasRequest>;
 
 struct CommonOptions {
     /// Its folders are searched before those that the input's place implies.

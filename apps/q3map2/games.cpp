@@ -16,20 +16,31 @@ constexpr GameProfile kGames[] = {
     {.name = "openarena", .baseFolder = "baseoa", .homeFolder = ".openarena"},
     {.name = "oa", .baseFolder = "baseoa", .homeFolder = ".openarena"},
     {.name = "quakelive", .baseFolder = "baseq3", .homeFolder = ".quakelive", .format = BspFormat::Ibsp47},
-    {.name = "nexuiz", .baseFolder = "data", .homeFolder = ".nexuiz", .keepLights = true, .styles = false},
+    {.name = "nexuiz",
+     .baseFolder = "data",
+     .homeFolder = ".nexuiz",
+     .mostVertices = 999,
+     .keepLights = true,
+     .styles = false},
     {.name = "xonotic",
      .baseFolder = "data",
      .homeFolder = ".xonotic",
+     .mostVertices = 999,
      .keepLights = true,
      .styles = false,
      .patchShadows = true,
      .deluxe = Deluxe::WorldSpace,
      .srgb = true},
-    {.name = "unvanquished", .baseFolder = "pkg", .homeFolder = ".local/share/unvanquished", .keepLights = true},
+    {.name = "unvanquished",
+     .baseFolder = "pkg",
+     .homeFolder = ".local/share/unvanquished",
+     .mostVertices = 999,
+     .keepLights = true},
     {.name = "qfusion",
      .baseFolder = "base",
      .homeFolder = ".qfusion",
      .format = BspFormat::Fbsp,
+     .mostVertices = 999,
      .keepLights = true,
      .styles = false,
      .patchShadows = true,
@@ -40,6 +51,7 @@ constexpr GameProfile kGames[] = {
     {.name = "darkplaces",
      .baseFolder = "id1",
      .homeFolder = ".darkplaces",
+     .mostVertices = 999,
      .keepLights = true,
      .styles = false,
      .exposure = 200,
@@ -134,6 +146,7 @@ std::span<const GameProfile> gameProfiles() {
 void applyDefaults(const GameProfile& game, CompileSettings& compile, LightOptions& light) {
     compile.format = game.format;
     compile.options.mergeSurfaces = false;
+    compile.options.mostVertices = game.mostVertices;
     compile.options.keepLights = game.keepLights;
     light.bounces = 0;
     light.grid.bounce = false;

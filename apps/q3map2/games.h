@@ -19,6 +19,7 @@ struct GameProfile {
     BspFormat format = BspFormat::Ibsp46;
     /// The game has surfaceparms of its own, which q3kiln does not know.
     bool ownSurfaceParms = false;
+    int mostVertices = 64; ///< in a lightmapped surface
     bool keepLights = false;
     bool styles = true;
     bool patchShadows = false;

@@ -2,6 +2,8 @@
 #include "support/test_map.h"
 #include "support/test_pack.h"
 
+#include "q3kiln/apps/level_input.h"
+#include "q3kiln/bsp/file/bot_file.h"
 #include "q3kiln/bsp/file/bsp_file.h"
 #include "q3kiln/core/files.h"
 #include "q3kiln/core/text.h"
@@ -51,6 +53,13 @@ protected:
         const Outcome outcome = attempt(line);
         EXPECT_EQ(outcome.status, status) << line;
         EXPECT_THAT(outcome.err, HasSubstr(cause)) << line;
+    }
+
+    /// As export and render see it.
+    Level restored(const std::string& name) {
+        LevelInput input = readLevel(pathFromText(at(name)), game.diagnostics);
+        restoreGeneratedShaders(input, game.assets(), OldLight::Loaded, game.diagnostics);
+        return input.level;
     }
 
     /// Leaves maps/room.bsp as another compiler would: lit, and with no trace of its lights.
@@ -230,6 +239,163 @@ TEST_F(Commands, APackWithoutExactlyOneMapSaysWhatItHolds) {
     expectFailure("info @two.pk3", "2 maps: maps/a.bsp, maps/b.bsp");
     expectFailure("info @two.pk3:maps/c.bsp", "does not hold maps/c.bsp");
     expectFailure("info @two.pk3:maps/a.bsp", "two.pk3:maps/a.bsp");
+}
+
+TEST_F(Commands, ABuildMenusLinesRunAsTheyAre) {
+    game.add("root/mod/maps/x.map", sealedMap());
+    game.add("root/baseq3/textures/test/grey.png", bytes("textures/test/grey.png"));
+    const std::string paths = "-fs_basepath @root -fs_game mod ";
+    EXPECT_EQ(succeed(paths + "-meta -bsp -samplesize 12 @root/mod/maps/x.map")["warnings"], Json::array());
+    EXPECT_EQ(succeed(paths + "-light -nogrid -nostyles -stitch -filter -super 2 @root/mod/maps/x.map")["warnings"],
+              Json::array());
+    const Level lit = level("root/mod/maps/x.bsp");
+    EXPECT_EQ(lit.source.value().sampleSize, 12);
+    EXPECT_TRUE(!lit.lightmaps.empty() && lit.grid.empty());
+}
+
+TEST_F(Commands, AFormatIsChosenWhenCompilingOrLighting) {
+    succeed("bsp @maps/room.map --format ibsp47");
+    EXPECT_EQ(succeed("light @maps/room.bsp --bounces 0")["level"]["format"], "IBSP 47");
+    succeed("light @maps/room.bsp --bounces 0 --format fbsp");
+    EXPECT_EQ(level("maps/room.bsp").lightmaps.at(0).width, 512);
+}
+
+TEST_F(Commands, ExternalPagesAreFoundLooseAndPackedAndSurviveVis) {
+    succeed("bsp @maps/room.map");
+    succeed("-light -lightmapsize 256 -deluxe @maps/room");
+    succeed("vis @maps/room.bsp");
+    const Level loose = restored("maps/room.bsp");
+    EXPECT_EQ(loose.lightmaps.at(0).width, 256);
+    EXPECT_EQ(loose.deluxemaps.size(), 1U);
+    game.add("p.pk3", pk3({{"maps/room.bsp", bytes("maps/room.bsp")},
+                           {"maps/room/lm_0000.tga", bytes("maps/room/lm_0000.tga")},
+                           {"maps/room/lm_0001.tga", bytes("maps/room/lm_0001.tga")}}));
+    EXPECT_TRUE(restored("p.pk3") == loose);
+
+    game.add("maps/room/lm_0007.tga", encodeTga(Image(2, 2)));
+    succeed("-light @maps/room");
+    EXPECT_FALSE(has("maps/room/lm_0000.tga") || has("maps/room/lm_0001.tga"));
+    EXPECT_TRUE(has("maps/room/lm_0007.tga"));
+}
+
+TEST_F(Commands, LargePagesGoThroughAScriptThatIsNotStacked) {
+    game.add("maps/room.map", world(room()) + playerStart() + light({0, 0, 128}, 100));
+    succeed("bsp @maps/room.map");
+    succeed("light @maps/room.bsp --bounces 0 --lightmap-size 256 --external-lightmaps -o @maps/plain.bsp");
+    succeed("light @maps/room.bsp --bounces 0 --lightmap-size 256");
+    const std::string first = bytes("maps/room.bsp");
+    EXPECT_THAT(bytes("scripts/q3kiln_room.shader"),
+                HasSubstr("map maps/room/lm_0000.tga\n\t\trgbGen identityLighting\n\t\ttcGen lightmap"));
+    const Level plain = restored("maps/plain.bsp");
+    ASSERT_LT(std::ranges::max(plain.lightmaps.at(0).pixels, {}, [](Rgba8 texel) { return texel.x; }).x, 64);
+    EXPECT_TRUE(restored("maps/room.bsp") == plain);
+
+    succeed("light @maps/room.bsp --bounces 0 --lightmap-size 256");
+    EXPECT_TRUE(bytes("maps/room.bsp") == first);
+    succeed("light @maps/room.bsp --bounces 0");
+    EXPECT_FALSE(has("scripts/q3kiln_room.shader") || has("maps/room/lm_0000.tga"));
+    EXPECT_EQ(level("maps/room.bsp").shaders, plain.shaders);
+}
+
+TEST_F(Commands, StylesBecomeStagesThatHoldNoTextButAWave) {
+    game.addShader("test/late", "{\nmap textures/test/grey\n}\n{\nmap $lightmap\nblendFunc filter\n}");
+    game.add("maps/my room.map",
+             world(room({.floor = "test/late"}),
+                   {{"_style1rgbgen", "wave SIN 0.5 0.5 0 2"}, {"_style2rgbgen", "identity } } evil { { map x"}}) +
+                 playerStart() + light({0, 0, 128}, 100, {{"style", "1"}}) + light({0, 9, 128}, 100, {{"style", "2"}}));
+    const Outcome outcome = runProgram({"build", at("maps/my room.map"), "--bounces", "0"});
+    EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("_style2rgbgen"), testing::Not(HasSubstr("styleMarker"))));
+    EXPECT_THAT(bytes("scripts/q3kiln_my room.shader"),
+                testing::AllOf(HasSubstr("rgbGen wave sin 0.5 0.5 0 2\n"), testing::Not(HasSubstr("evil"))));
+
+    const Assets assets = game.assets();
+    const Level lit = level("maps/my room.bsp");
+    for (const Surface& surface : std::span(lit.surfaces).subspan(1)) {
+        const std::vector<ShaderStage>& stages = assets.shader(lit.shaders[surface.shader].name).stages;
+        ASSERT_EQ(stages.size(), 4U);
+        EXPECT_EQ(stages[0].image, "$lightmap");
+        EXPECT_EQ(stages[3].blendSource, "gl_dst_color");
+        const Image style = assets.image(stages[1].image).value();
+        for (const Vertex& vertex : surface.vertices) {
+            const IVec2 texel(vertex.lightmapUv[0] * 128.0F);
+            EXPECT_GT(style.at(texel.x, texel.y).x, 0);
+        }
+    }
+}
+
+TEST_F(Commands, Q3map2sGeneratedShadersGiveBackTheirTextureAndLightmap) {
+    makeForeignBsp();
+    Level foreign = level("maps/room.bsp");
+    const Level plain = foreign;
+    const std::string name = "room/" + std::string(32, 'A');
+    foreign.shaders.push_back({name, 0, foreign.shaders[foreign.surfaces[0].shader].contents});
+    foreign.surfaces[0].shader = static_cast<int>(foreign.shaders.size()) - 1;
+    foreign.surfaces[0].lightmap[0] = kNoLightmap;
+    game.add("maps/room.bsp", encodeBsp(foreign));
+    game.add("maps/room/lm_0000.tga", encodeTga(Image(256, 128, Rgba8{100, 100, 100, 255})));
+    game.add("scripts/q3map2_room.shader", name + "\n{\n{\nmap maps/room/lm_0000.tga\ntcgen lightmap\n}\n"
+                                                  "{\nmap textures/test/grey.tga\nblendFunc filter\n}\n}\n");
+    const auto lightAt = [](const Level& lit, int surface) {
+        const Image& page = lit.lightmaps.at(lit.surfaces[surface].lightmap[0]);
+        const IVec2 texel(lit.surfaces[surface].vertices[0].lightmapUv[0] * Vec2(page.width, page.height));
+        return page.at(texel.x, texel.y).x;
+    };
+    const Level read = restored("maps/room.bsp");
+    EXPECT_EQ(read.shaders, plain.shaders);
+    EXPECT_EQ(lightAt(read, 0), 50);
+    EXPECT_EQ(lightAt(read, 1), lightAt(plain, 1));
+}
+
+TEST_F(Commands, ASurfaceFileGivesSampleSizesOnEveryRun) {
+    const int coarse = succeed("build @maps/room.map --bounces 0 --samplesize 64")["counts"]["luxels"];
+    makeForeignBsp();
+    Level foreign = level("maps/room.bsp");
+    std::string text = "default\n{\n\tcastShadows 1\n\tsampleSize 32\n\tambientColor ( 0 0 0 )\n}\n";
+    for (std::size_t i = 0; i < foreign.surfaces.size(); ++i) {
+        foreign.surfaces[i].place = {};
+        text += std::to_string(i) + " // planar\n{\n\tshader textures/test/grey\n\tsampleSize 64\n\tcastShadows 2\n}\n";
+    }
+    game.add("maps/room.bsp", encodeBsp(foreign));
+    game.add("maps/room.srf", text.substr(0, text.find("3 //")));
+    EXPECT_THAT(succeed("light @maps/room.bsp -o @other.bsp")["warnings"].dump(), HasSubstr("other surfaces"));
+    game.add("maps/room.srf", text);
+    for (int run = 0; run < 2; ++run)
+        EXPECT_EQ(succeed("light @maps/room.bsp --bounces 0")["counts"]["luxels"], coarse);
+    EXPECT_EQ(level("maps/room.bsp").surfaces[0].bake.castShadows, 2);
+}
+
+TEST_F(Commands, AStaleBotFileIsReportedOrMended) {
+    // RFC 1320 gives a448017a af21d852 5fc10ae8 7aa6729d for this text.
+    EXPECT_EQ(bspChecksum("abc"), 0x7A0148A4U ^ 0x52D821AFU ^ 0xE80AC15FU ^ 0x9D72A67AU);
+    const std::string aas("EAAS\5\0\0\0....rest", 16);
+    EXPECT_EQ(withBspChecksum(aas, 0, "").substr(8), std::string("\0\x77\xEE\x65rest", 8));
+    game.add("maps/room.aas", aas);
+    EXPECT_THAT(succeed("bsp @maps/room.map")["warnings"].dump(), HasSubstr("fix-aas"));
+    EXPECT_EQ(bytes("maps/room.aas"), aas);
+    succeed("-fixaas @maps/room.bsp");
+    EXPECT_EQ(succeed("bsp @maps/room.map")["warnings"], Json::array());
+    succeed("light @maps/room.bsp --bounces 0 --fix-aas");
+    EXPECT_EQ(bytes("maps/room.aas"), withBspChecksum(aas, bspChecksum(bytes("maps/room.bsp")), ""));
+    game.add("maps/room.aas", "EAAS");
+    expectFailure("fix-aas @maps/room.bsp", "not a Quake 3 bot file");
+}
+
+TEST_F(Commands, PagesGoOutAndComeBackEdited) {
+    succeed("build @maps/room.map --bounces 0");
+    expectFailure("-import @maps/room.bsp", "export the lightmaps first");
+    succeed("-export @maps/room.bsp");
+    Image expected = level("maps/room.bsp").lightmaps.at(0);
+    Image copy = decodeImage(bytes("maps/room/lightmap_0000.tga"), "");
+    copy.at(3, 0) = expected.at(3, 127) = {1, 2, 3, 255};
+    game.add("maps/room/lightmap_0000.tga", encodeTga(copy));
+    succeed("-import @maps/room.bsp");
+    EXPECT_TRUE(level("maps/room.bsp").lightmaps.at(0) == expected);
+}
+
+TEST_F(Commands, BuildReportsAMissingTextureOnce) {
+    game.add("maps/room.map", world(room({.floor = "test/absent"})) + playerStart() + light({0, 0, 192}));
+    EXPECT_EQ(succeed("build @maps/room.map --bounces 0")["warnings"].size(), 1U);
+    EXPECT_THAT(succeed("export @maps/room.bsp")["warnings"].dump(), HasSubstr("test/absent"));
 }
 
 TEST_F(Commands, BadInputIsOneLineAndStatusOne) {

@@ -180,10 +180,11 @@ TEST(Q3map2Form, OptionsCombineAsInQ3map2) {
 }
 
 TEST(Q3map2Form, WarnsOfWhatItDoesNotDo) {
-    const Invocation invocation = parse("-light -dirt -novertex -lightmapdir d -bounce -3 -odd 7 -game sof2 x.map");
+    const Invocation invocation =
+        parse("-light -dirt -novertex -lightmapsize 256 128 -bounce -3 -odd 7 -game doom x.map");
     EXPECT_THAT(invocation.warnings,
-                ElementsAre(HasSubstr("-game sof2"), HasSubstr("-dirt is not an option"),
-                            HasSubstr("-novertex is not supported"), HasSubstr("-lightmapdir is not supported"),
+                ElementsAre(HasSubstr("-game doom"), HasSubstr("-dirt is not an option"),
+                            HasSubstr("-novertex is not supported"), HasSubstr("using 256"),
                             HasSubstr("-bounce -3 is out of range; using 0"), HasSubstr("-odd"), HasSubstr("\"7\"")));
     EXPECT_EQ(std::get<LightRequest>(invocation.requests.at(0)).bsp, "x.bsp");
 }
@@ -194,6 +195,9 @@ TEST(Q3map2Form, AGameSetsDefaultsThatOptionsOverride) {
     EXPECT_FALSE(light.sources.srgbTextures);
     EXPECT_EQ(light.deluxe, Deluxe::WorldSpace);
     EXPECT_EQ(request<BspRequest>("-game quakelive x").compile.format, BspFormat::Ibsp47);
+    EXPECT_EQ(lightOptions("-game darkplaces").tone.exposure, 200);
+    EXPECT_EQ(lightOptions("-game dq -deluxe").deluxe, Deluxe::TangentSpace);
+    EXPECT_THAT(parse("-game ja x").warnings, ElementsAre(HasSubstr("surfaceparms")));
     EXPECT_TRUE(request<BspRequest>("-game unvanquished x").compile.options.keepLights);
 }
 
