@@ -73,6 +73,13 @@ Path outputPath(const Path& requested, const Path& defaultFolder, const std::str
     return requested;
 }
 
+/// Where a changed BSP goes: to `requested`, or else back in place.
+Path rewrittenPath(const LevelInput& input, const Path& requested) {
+    if (input.packed && requested.empty())
+        throw UsageError("a BSP inside a pk3 cannot be changed in place; name the output with -o");
+    return requested.empty() ? input.file : outputPath(requested, {}, input.name, {".bsp"});
+}
+
 void checkUsage(const ExportOptions& options) {
     try {
         checkExportOptions(options);
@@ -205,9 +212,7 @@ void runCommand(const BspRequest& request, Job& job) {
 void runCommand(const VisRequest& request, Job& job) {
     begin(job, "vis", request.bsp);
     LevelInput input = readLevel(request.bsp, job.diagnostics);
-    if (input.packed && request.output.empty())
-        throw UsageError("a BSP inside a pk3 cannot be changed in place; name the output with -o");
-    const Path bsp = request.output.empty() ? input.file : outputPath(request.output, {}, input.name, {".bsp"});
+    const Path bsp = rewrittenPath(input, request.output);
     const Assets assets = openAssets(input.assetFolders, job);
     endStage(job, "read");
 
@@ -222,9 +227,7 @@ void runCommand(const VisRequest& request, Job& job) {
 void runCommand(const LightRequest& request, Job& job) {
     begin(job, "light", request.bsp);
     LevelInput input = readLevel(request.bsp, job.diagnostics);
-    if (input.packed && request.output.empty())
-        throw UsageError("a BSP inside a pk3 cannot be lit in place; name the output with -o");
-    const Path bsp = request.output.empty() ? input.file : outputPath(request.output, {}, input.name, {".bsp"});
+    const Path bsp = rewrittenPath(input, request.output);
     const bool inPlace = std::filesystem::exists(bsp) && std::filesystem::equivalent(bsp, input.file);
     const Assets assets = openAssets(input, OldLight::Ignored, job);
     const AssetOptions scripts = assetOptions(input.assetFolders, job);
