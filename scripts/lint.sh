@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Checks formatting, then runs shellcheck and clang-tidy. Arguments narrow it to those files or folders.
+# Checks formatting, then runs the linters and the type checker. Arguments narrow it to those files or folders.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
@@ -42,14 +42,17 @@ batches() {
     done
 }
 
-install_packages git clang-format-19 clang-tidy-19 shellcheck
+install_packages git clang-format-19 clang-tidy-19 shellcheck flake8 mypy libbenchmark-dev
 git rev-parse --git-dir >/dev/null
-configure -DQ3KILN_TESTS=ON
+configure -DQ3KILN_TESTS=ON -DQ3KILN_BENCH=ON
 
 echo "clang-format"
 files '\.(cpp|h)$' | xargs -r clang-format-19 --dry-run --Werror
 echo "shellcheck"
 files '\.sh$|^\.ci/run$' | xargs -r shellcheck --external-sources
+echo "flake8 and mypy"
+files '\.py$' | xargs -r flake8 --max-line-length 120
+files '^bench/.*\.py$' | xargs -r mypy --strict --cache-dir build/mypy
 echo "clang-tidy"
 batches | xargs -r -L 1 -P "$(cores)" bash -c 'tidy "$@"' tidy
 echo "No findings"

@@ -23,23 +23,40 @@ struct SheetLayout {
     }
 };
 
-void addCells(const Chart& chart, const std::vector<Barrier>& barriers, std::vector<Cell>& cells) {
-    const auto width = static_cast<std::size_t>(chart.box.size.x);
-    std::vector<bool> blocked(2 * chart.receivers.size());
-    for (const Barrier& barrier : barriers)
-        blocked[2 * barrier.from + (barrier.to == barrier.from + 1 ? 0 : 1)] = true;
-    for (int y = 0; y + 1 < chart.box.size.y; ++y) {
-        for (int x = 0; x + 1 < chart.box.size.x; ++x) {
-            const std::size_t at = y * width + x;
+/// For each lattice point of a grid, whether the square that it is the first corner of has a barrier on an edge.
+std::vector<bool> barredSquares(const SampleGrid& grid, const std::vector<Barrier>& barriers) {
+    const auto width = static_cast<std::size_t>(grid.box.size.x);
+    std::vector<bool> barred(grid.samples.size());
+    for (const Barrier& barrier : barriers) {
+        const std::size_t across = barrier.to == barrier.from + 1 ? width : 1;
+        barred[barrier.from] = true;
+        if (barrier.from >= across)
+            barred[barrier.from - across] = true;
+    }
+    return barred;
+}
+
+/// Adds the chart's squares that are not barred in a grid that holds it, and bars them, so that none is added twice.
+void addCells(const Chart& chart, const LatticeBox& grid, std::vector<bool>& barred, std::vector<Cell>& cells) {
+    for (IVec2 at = chart.box.min; at.y + 1 < chart.box.min.y + chart.box.size.y; ++at.y) {
+        for (at.x = chart.box.min.x; at.x + 1 < chart.box.min.x + chart.box.size.x; ++at.x) {
             Cell cell{};
-            for (int corner = 0; corner < 4; ++corner)
-                cell[phaseOf(chart.box.min + IVec2(x + corner % 2, y + corner / 2))] =
-                    chart.receivers[at + corner % 2 + corner / 2 * width];
-            if (*std::min_element(cell.begin(), cell.end()) >= 0 && !blocked[2 * at] && !blocked[2 * at + 1] &&
-                !blocked[2 * (at + 1) + 1] && !blocked[2 * (at + width)])
+            for (const IVec2& corner : {at, at + IVec2(1, 0), at + IVec2(0, 1), at + 1})
+                cell[phaseOf(corner)] = chart.receivers[chart.box.index(corner)];
+            if ((cell[0] | cell[1] | cell[2] | cell[3]) >= 0 && !barred[grid.index(at)]) {
                 cells.push_back(cell);
+                barred[grid.index(at)] = true;
+            }
         }
     }
+}
+
+bool isNearAny(const LatticeBox& box, const std::vector<ThinWall>& walls) {
+    const LatticeBox around{box.min - 2, box.size + 4};
+    return std::any_of(walls.begin(), walls.end(), [&](const ThinWall& wall) {
+        return std::any_of(wall.crossings.begin(), wall.crossings.end(),
+                           [&](const auto& ends) { return around.contains(glm::floor(ends[0])); });
+    });
 }
 
 /// The parts of a sheet's fragments that lie in a piece of it.
@@ -69,29 +86,32 @@ SheetLayout layOutSheet(const Sheet& sheet, const BakeScene& scene, int maxSide)
     const std::vector<Fragment> fragments = openFragments(sheet, scene);
     SampleGrid whole = placeSamples(sheet, fragments, latticeAround(sheet.triangles), scene);
     const std::vector<Barrier> barriers = findBarriers(whole, scene);
-    std::vector<Piece> pieces = cutSheet(sheet, findThinWalls(sheet, whole, barriers, scene), maxSide);
+    const std::vector<ThinWall> walls = findThinWalls(sheet, whole, barriers, scene);
+    std::vector<bool> barred = barredSquares(whole, barriers);
 
     SheetLayout layout;
     std::vector<int> shared(whole.samples.size(), -1);
     const auto sharedReceiver = [&](const IVec2& point) {
+        if (!whole.box.contains(point))
+            return -1;
         const std::size_t index = whole.box.index(point);
         if (shared[index] < 0 && whole.samples[index].source >= 0)
             shared[index] = layout.add(whole.samples[index].receiver, point);
         return shared[index];
     };
-    if (pieces.size() == 1 && latticeAround(pieces[0]).size == whole.box.size) {
-        Chart& chart = layout.charts.emplace_back(Chart{.triangles = std::move(pieces[0]), .box = whole.box});
-        for (std::size_t index = 0; index < whole.samples.size(); ++index)
-            chart.receivers.push_back(sharedReceiver(whole.box.point(index)));
-        addCells(chart, barriers, layout.cells);
-        return layout;
-    }
-
-    for (Piece& piece : pieces) {
+    for (Piece& piece : cutSheet(sheet, walls, maxSide)) {
         Chart& chart = layout.charts.emplace_back(Chart{.box = latticeAround(piece)});
-        SampleGrid own = placeSamples(sheet, fragmentsOf(piece, sheet, fragments), chart.box, scene);
-        findBarriers(own, scene);
         chart.triangles = std::move(piece);
+        if (!isNearAny(chart.box, walls)) {
+            chart.receivers.reserve(chart.box.area());
+            for (int y = 0; y < chart.box.size.y; ++y)
+                for (int x = 0; x < chart.box.size.x; ++x)
+                    chart.receivers.push_back(sharedReceiver(chart.box.min + IVec2(x, y)));
+            addCells(chart, whole.box, barred, layout.cells);
+            continue;
+        }
+        SampleGrid own = placeSamples(sheet, fragmentsOf(chart.triangles, sheet, fragments), chart.box, scene);
+        findBarriers(own, scene);
         chart.receivers.assign(own.samples.size(), -1);
         for (std::size_t index = 0; index < own.samples.size(); ++index) {
             Sample& sample = own.samples[index];
@@ -110,7 +130,8 @@ SheetLayout layOutSheet(const Sheet& sheet, const BakeScene& scene, int maxSide)
                 chart.receivers[index] = layout.add(sample.receiver, point);
             }
         }
-        addCells(chart, findBarriers(own, scene), layout.cells);
+        std::vector<bool> ownBarred = barredSquares(own, findBarriers(own, scene));
+        addCells(chart, chart.box, ownBarred, layout.cells);
     }
     return layout;
 }

@@ -12,7 +12,7 @@ struct Chart {
     int sheet = 0;
     Piece triangles;
     LatticeBox box;
-    /// For each texel, its receiver; -1 where no open part of the triangles reads it.
+    /// For each texel, its receiver; -1 only where no open part of the triangles reads it.
     std::vector<int> receivers;
 };
 

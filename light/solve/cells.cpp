@@ -6,14 +6,15 @@ namespace q3kiln {
 
 Cells::Cells(const Layout& layout) : cells_(layout.cells) {
     const auto count = static_cast<int>(layout.receivers.size());
-    std::vector<bool> inCell(count);
+    slots_.reserve(count + count / 4);
+    std::vector<char> inCell(count);
     for (const Cell& cell : cells_)
         for (const int receiver : cell)
-            inCell[receiver] = true;
+            inCell[receiver] = 1;
     for (int receiver = 0; receiver < count; ++receiver)
-        slots_.push_back({receiver, inCell[receiver] ? phaseOf(layout.latticePoints[receiver]) : 0});
+        slots_.push_back({receiver, inCell[receiver] != 0 ? phaseOf(layout.latticePoints[receiver]) : 0});
     for (int receiver = 0; receiver < count; ++receiver) {
-        if (inCell[receiver])
+        if (inCell[receiver] != 0)
             continue;
         const auto next = static_cast<int>(slots_.size());
         cells_.push_back({receiver, next, next + 1, next + 2});

@@ -101,13 +101,11 @@ DirectPass directPass(const Sources& sources, const LightPlan& plan, Share share
     const auto takes = [&](const auto& source) {
         return (forGrid ? source.lightsGrid : source.lightsSurfaces) && wanted(source.channel);
     };
-    for (Candidate candidate : drawLots(sources.lights)) {
-        const float least = share == Share::Exact ? plan.exactAbove : candidate.draw * plan.faintBelow;
-        candidate.draw = std::max(least, cutoffOf(*candidate.light, forGrid));
-        const float reach = reachOf(*candidate.light, candidate.draw);
-        candidate.reachSquared = reach * reach;
-        if (reach > 0 && takes(*candidate.light))
-            pass.lights.push_back(candidate);
+    for (const auto& [light, draw, phase] : drawLots(sources.lights)) {
+        const float least = share == Share::Exact ? plan.exactAbove : draw * plan.faintBelow;
+        if (takes(*light))
+            pass.lights[share == Share::Sampled ? phase : 0].emplace_back(*light,
+                                                                          std::max(least, cutoffOf(*light, forGrid)));
     }
     if (share != Share::Sampled)
         std::copy_if(sources.suns.begin(), sources.suns.end(), std::back_inserter(pass.suns), takes);
@@ -115,10 +113,7 @@ DirectPass directPass(const Sources& sources, const LightPlan& plan, Share share
 }
 
 std::vector<Candidate> lightsNear(std::span<const Tile> batch, const DirectPass& pass, const BakeJob& job) {
-    std::vector<Candidate> lights = cullLights(pass.lights, batch, job.scene);
-    if (pass.share == Share::Sampled)
-        std::erase_if(lights, [&](const Candidate& candidate) { return candidate.phase != batch[0].phase; });
-    return lights;
+    return cullLights(pass.lights[batch[0].phase], batch, job.scene);
 }
 
 void traceDirect(const Tile& tile, std::span<const Candidate> nearBatch, const DirectPass& pass, bool summed,
@@ -135,7 +130,8 @@ void traceDirect(const Tile& tile, std::span<const Candidate> nearBatch, const D
 
 void addDirect(const Tiling& tiling, const DirectPass& pass, const BakeJob& job, const std::string& task,
                LightField& field) {
-    if (pass.lights.empty() && pass.suns.empty())
+    if (std::all_of(pass.lights.begin(), pass.lights.end(), [](const auto& lights) { return lights.empty(); }) &&
+        pass.suns.empty())
         return;
     Progress progress(job.diagnostics, task, tiling.batchCount());
     parallelFor(tiling.batchCount(), [&](std::size_t batch) {

@@ -30,7 +30,7 @@ enum class Share {
 struct DirectPass {
     Share share = Share::Exact;
     LightPlan plan;
-    std::vector<Candidate> lights;
+    std::array<std::vector<Candidate>, 4> lights; ///< by the phase of the tiles that trace them
     std::vector<Sun> suns;
 };
 

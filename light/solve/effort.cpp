@@ -10,7 +10,7 @@ Effort effortFor(Quality quality) {
     case Quality::Draft:
         return {6, 8, 8, 1, 4, 8, 32, 2};
     case Quality::Normal:
-        return {16, 24, 3, 8, 16, 24, 64, 2};
+        return {12, 24, 4, 8, 16, 24, 64, 2};
     case Quality::Final:
         return {64, 64, 1, 16, kEmitterPoints, 64, 256, 1};
     case Quality::Reference:

@@ -79,6 +79,17 @@ std::vector<std::uint8_t> clustersInView(std::span<const Tile> tiles, const Visi
 
 } // namespace
 
+Candidate::Candidate(const Light& source, float least)
+    : position(source.position), reachSquared(std::pow(std::max(reachOf(source, least), 0.0F), 2.0F)),
+      peak(isPlain(source.falloff) ? source.strength : 1e30F), draw(least), light(&source) {
+    if (!source.emitter)
+        return;
+    peak = source.strength * source.emitter->area / std::numbers::pi_v<float>;
+    // A point may be lit as if it were up to 16 units further in front.
+    radius = source.emitter->radius + 16;
+    front = source.emitter->twoSided ? Vec3{0} : source.emitter->normal;
+}
+
 Lanes<float> unshadowed(const Light& light, const Tile& tile, float cutoff) {
     return amountsAbove(light, tile, cutoff);
 }
@@ -94,9 +105,33 @@ std::vector<Candidate> cullLights(std::span<const Candidate> candidates, std::sp
     const std::vector<std::uint8_t> inView = clustersInView(tiles, scene.level().visibility);
     const auto isInView = [&](int cluster) { return cluster < 0 || ((inView[cluster / 8] >> (cluster % 8)) & 1) != 0; };
     kept.reserve(std::min<std::size_t>(candidates.size(), 256));
+    const Vec3 centre = bounds.centre();
+    const Vec3 half = bounds.size() / 2.0F;
+    // The tiles' normals lie within `spread` of this one, and their points no lower along it than `lowest`.
+    const Vec3 normal = tiles[0].facing == Facing::Front ? tiles[0].normal[0] : Vec3{0};
+    float spread = tiles[0].facing == Facing::Front ? 0 : 1;
+    float lowest = std::numeric_limits<float>::max();
+    for (const Tile& tile : tiles) {
+        for (int lane = 0; lane < kLanes; ++lane) {
+            spread = falloff::greater(spread, glm::dot(tile.normal[lane] - normal, tile.normal[lane] - normal));
+            lowest = falloff::lesser(lowest, glm::dot(tile.position[lane], normal));
+        }
+    }
+    spread = std::sqrt(spread);
     for (const Candidate& candidate : candidates) {
-        const Vec3 gap = glm::clamp(candidate.position, bounds.min, bounds.max) - candidate.position;
-        if (glm::dot(gap, gap) < candidate.reachSquared &&
+        const Vec3 offset = centre - candidate.position;
+        const Vec3 gap = glm::max(glm::abs(offset) - half, 0.0F);
+        const float squared = glm::dot(gap, gap);
+        if (squared >= candidate.reachSquared)
+            continue;
+        const float inverse = 1 / falloff::greater(std::sqrt(squared) - candidate.radius, 1e-3F);
+        const float above = glm::dot(candidate.position, normal) + candidate.radius - lowest;
+        const float receiving = falloff::lesser(falloff::greater(above, 0) * inverse + spread, 1);
+        const float before = glm::dot(offset, candidate.front) + glm::dot(half, glm::abs(candidate.front));
+        const float sending = candidate.front == Vec3{0} ? 1
+                              : before < -1              ? 0
+                                                         : falloff::lesser(falloff::greater(before, 8) * inverse, 1);
+        if (receiving * sending * inverse * inverse * candidate.peak > candidate.draw &&
             (inView.empty() ||
              std::any_of(candidate.light->clusters.begin(), candidate.light->clusters.end(), isInView)))
             kept.push_back(candidate);
@@ -104,30 +139,29 @@ std::vector<Candidate> cullLights(std::span<const Candidate> candidates, std::sp
     return kept;
 }
 
-std::vector<Candidate> drawLots(const std::vector<Light>& lights) {
+std::vector<Lot> drawLots(const std::vector<Light>& lights) {
     std::vector<std::pair<std::uint64_t, std::size_t>> order;
     order.reserve(lights.size());
     for (std::size_t index = 0; index < lights.size(); ++index)
         order.emplace_back(mortonCode(lights[index].position), index);
     std::sort(order.begin(), order.end());
-    std::vector<Candidate> candidates;
-    candidates.reserve(lights.size());
+    std::vector<Lot> lots;
+    lots.reserve(lights.size());
     for (std::size_t place = 0; place < order.size(); ++place) {
         const Light& light = lights[order[place].second];
         const double draw = glm::fract((static_cast<double>(place) + 0.5) * std::numbers::phi);
-        candidates.push_back({light.position, 0, &light, static_cast<float>(draw), static_cast<int>(place % 4)});
+        lots.push_back({&light, static_cast<float>(draw), static_cast<int>(place % 4)});
     }
-    return candidates;
+    return lots;
 }
 
 LightPlan planLights(const Tiling& tiling, const Sources& sources, const BakeScene& scene, const Effort& effort) {
     if (static_cast<float>(sources.lights.size()) <= effort.exactLights)
         return {};
     std::vector<Candidate> candidates;
-    for (const Light& light : sources.lights) {
-        const float reach = reachOf(light, light.cutoff);
-        candidates.push_back({light.position, reach * reach, &light});
-    }
+    candidates.reserve(sources.lights.size());
+    for (const Light& light : sources.lights)
+        candidates.emplace_back(light, light.cutoff);
     const std::size_t surveyed = std::min(kSurveyedTiles, tiling.tileCount());
     std::vector<std::vector<float>> byTile(surveyed);
     parallelFor(surveyed, [&](std::size_t index) {

@@ -23,17 +23,29 @@ struct LightPlan {
 /// The lowest thresholds that keep a sample of the tiles within the effort. Zero if all lights fit.
 LightPlan planLights(const Tiling& tiling, const Sources& sources, const BakeScene& scene, const Effort& effort);
 
-/// A light, and the sphere in which it matters to one pass.
+/// A light, with what it takes to tell quickly that it gives some tiles too little.
 struct Candidate {
-    Vec3 position{0};
-    float reachSquared = 0;
-    const Light* light = nullptr;
-    float draw = 0; ///< it is dropped where it gives no more than this
-    int phase = 0;
+    Candidate(const Light& source, float least);
+
+    Vec3 position;
+    float reachSquared;
+    /// It gives at most peak cos cos / d^2, measured from the sphere of this radius. Infinite if that does not hold.
+    float peak;
+    float radius = 0;
+    Vec3 front{0}; ///< the normal of a one-sided emitter
+    float draw;    ///< it is dropped where it gives no more than this
+    const Light* light;
 };
 
-/// Each light with its phase and its draw from 0 to 1. Neighbours in space get evenly spread ones. Reach is unset.
-std::vector<Candidate> drawLots(const std::vector<Light>& lights);
+/// A light's phase, and its draw from 0 to 1.
+struct Lot {
+    const Light* light;
+    float draw;
+    int phase;
+};
+
+/// Neighbours in space get evenly spread lots.
+std::vector<Lot> drawLots(const std::vector<Light>& lights);
 
 /// Those of the candidates that reach the tiles and may be seen from them.
 std::vector<Candidate> cullLights(std::span<const Candidate> candidates, std::span<const Tile> tiles,
