@@ -107,7 +107,7 @@ TEST_F(Commands, TheStagesOneByOneGiveWhatBuildGives) {
 
 TEST_F(Commands, BothFormsRunTheSameStages) {
     succeed("bsp @maps/room.map -o @native.bsp --samplesize 24");
-    succeed("light @native.bsp --bounces 0 --no-grid --no-styles --filter --supersampling 2");
+    succeed("light @native.bsp --bounces 0 --no-grid --no-styles --filter --supersampling 2 --chart-padding 0");
     succeed("-fs_homepath @none -meta -bsp -samplesize 24 @maps/room");
     const Json report = succeed("-fs_homepath @none -light -nogrid -nostyles -stitch -filter -super 2 @maps/room.map");
     EXPECT_EQ(report["warnings"], Json::array());
@@ -267,9 +267,9 @@ TEST_F(Commands, ExternalPagesAreFoundLooseAndPackedAndSurviveVis) {
     const Level loose = restored("maps/room.bsp");
     EXPECT_EQ(loose.lightmaps.at(0).width, 256);
     EXPECT_EQ(loose.deluxemaps.size(), 1U);
-    game.add("p.pk3", pk3({{"maps/room.bsp", bytes("maps/room.bsp")},
-                           {"maps/room/lm_0000.tga", bytes("maps/room/lm_0000.tga")},
-                           {"maps/room/lm_0001.tga", bytes("maps/room/lm_0001.tga")}}));
+    game.add("p.pk3", pk3({{"maps/room.bsp", bytes("maps/room.bsp"), false},
+                           {"maps/room/lm_0000.tga", bytes("maps/room/lm_0000.tga"), false},
+                           {"maps/room/lm_0001.tga", bytes("maps/room/lm_0001.tga"), false}}));
     EXPECT_TRUE(restored("p.pk3") == loose);
 
     game.add("maps/room/lm_0007.tga", encodeTga(Image(2, 2)));
