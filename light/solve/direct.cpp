@@ -75,7 +75,9 @@ Q3KILN_VECTORISED void addLights(const Tile& tile, std::span<const Candidate> li
 }
 
 void addSuns(const Tile& tile, const DirectPass& pass, const BakeJob& job, Shadows& shadows, Collector& collector) {
-    for (const Sun& sun : pass.suns) {
+    if (pass.suns[tile.phase].empty() || (tile.alwaysSunlit == 0 && !maySeeSky(tile, job.sources, job.scene)))
+        return;
+    for (const Sun& sun : pass.suns[tile.phase]) {
         const float strength = largest(glm::abs(sun.colour));
         Lanes<float> amounts{};
         forLanes(tile.active, [&](int lane) {
@@ -85,7 +87,7 @@ void addSuns(const Tile& tile, const DirectPass& pass, const BakeJob& job, Shado
             continue;
         const LaneVectors* traced = shadows.passing(sun, amounts);
         LaneVectors passing = traced != nullptr ? *traced : LaneVectors{};
-        forLanes(tile.alwaysSunlit, [&](int lane) { passing.set(lane, Vec3{1}); });
+        forLanes(pass.share == Share::Exact ? tile.alwaysSunlit : 0, [&](int lane) { passing.set(lane, Vec3{1}); });
         if (traced != nullptr || tile.alwaysSunlit != 0)
             collector.add(tile, sun.colour / strength, amounts, passing, sun.direction, 0);
     }
@@ -93,9 +95,16 @@ void addSuns(const Tile& tile, const DirectPass& pass, const BakeJob& job, Shado
 
 } // namespace
 
-DirectPass directPass(const Sources& sources, const LightPlan& plan, Share share, bool forGrid,
+DirectPass directPass(const BakeJob& job, const LightPlan& plan, Share share, bool forGrid,
                       const std::function<bool(const Channel&)>& wanted) {
     DirectPass pass{.share = share, .plan = plan};
+    const Sources& sources = job.sources;
+    for (const SkyLight& sky : sources.skies) {
+        const std::vector<Sun> suns =
+            sunsOfSky(sky, share == Share::Sampled && wanted({}) ? job.effort.skyDirections : 0);
+        for (std::size_t index = 0; index < suns.size(); ++index)
+            pass.suns[index % 4].emplace_back(suns[index]).colour *= 4;
+    }
     if (share == Share::Sampled && plan.exactAbove <= 0)
         return pass;
     const auto takes = [&](const auto& source) {
@@ -108,7 +117,7 @@ DirectPass directPass(const Sources& sources, const LightPlan& plan, Share share
                                                                           std::max(least, cutoffOf(*light, forGrid)));
     }
     if (share != Share::Sampled)
-        std::copy_if(sources.suns.begin(), sources.suns.end(), std::back_inserter(pass.suns), takes);
+        std::copy_if(sources.suns.begin(), sources.suns.end(), std::back_inserter(pass.suns[0]), takes);
     return pass;
 }
 
@@ -130,8 +139,9 @@ void traceDirect(const Tile& tile, std::span<const Candidate> nearBatch, const D
 
 void addDirect(const Tiling& tiling, const DirectPass& pass, const BakeJob& job, const std::string& task,
                LightField& field) {
-    if (std::all_of(pass.lights.begin(), pass.lights.end(), [](const auto& lights) { return lights.empty(); }) &&
-        pass.suns.empty())
+    const auto isEmpty = [](const auto& list) { return list.empty(); };
+    if (std::all_of(pass.lights.begin(), pass.lights.end(), isEmpty) &&
+        std::all_of(pass.suns.begin(), pass.suns.end(), isEmpty))
         return;
     Progress progress(job.diagnostics, task, tiling.batchCount());
     parallelFor(tiling.batchCount(), [&](std::size_t batch) {

@@ -23,7 +23,7 @@ struct BakeJob {
 /// Which part of the lights a pass traces: see LightPlan.
 enum class Share {
     Exact,   ///< with the suns
-    Sampled, ///< for tilings whose slots have phases
+    Sampled, ///< with the sky light; for tilings whose slots have phases
     Whole,   ///< faint lights are still drawn by lot
 };
 
@@ -31,11 +31,11 @@ struct DirectPass {
     Share share = Share::Exact;
     LightPlan plan;
     std::array<std::vector<Candidate>, 4> lights; ///< by the phase of the tiles that trace them
-    std::vector<Sun> suns;
+    std::array<std::vector<Sun>, 4> suns;
 };
 
 /// The pass for the sources whose channel `wanted` accepts.
-DirectPass directPass(const Sources& sources, const LightPlan& plan, Share share, bool forGrid,
+DirectPass directPass(const BakeJob& job, const LightPlan& plan, Share share, bool forGrid,
                       const std::function<bool(const Channel&)>& wanted);
 
 /// What one source gives the lanes of a tile, and from where.

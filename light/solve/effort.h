@@ -14,7 +14,9 @@ struct Effort {
     float levelsPerRay = 1;
     int pointRays = 1;   ///< at most, for a point light or a sun
     int emitterRays = 1; ///< at most, for a piece of a glowing surface
-    /// Rays into the hemisphere, for sky, bounce and dirt. Four neighbours share four times as many directions.
+    /// Directions of sky light, of which each luxel takes a quarter.
+    int skyDirections = 0;
+    /// Rays into the hemisphere, for bounce, dirt and floodlight. Four neighbours share four times as many directions.
     int gatherRays = 0;
     int gridRays = 0;
     int bounceSmoothing = 1;

@@ -67,79 +67,61 @@ public:
 
     Q3KILN_VECTORISED void trace(std::span<const GatherRay> rays, float range, const Reflectors* reflectors,
                                  TileHits* kept) {
-        const int sides = tile_.facing == Facing::BothSides && !job_.sources.skies.empty() ? 2 : 1;
-        const std::size_t count = rays.size() * sides;
         if (kept != nullptr)
             *kept = {tile_.item, tile_.active, tile_.phase, std::vector<Lanes<std::uint32_t>>(rays.size())};
-        for (std::size_t index = 0; index < count; ++index) {
-            const GatherRay& ray = rays[index / sides];
-            const bool back = index % sides == 1;
-            aim(ray.local, back, range);
+        packet_.origin = tile_.position;
+        for (std::size_t index = 0; index < rays.size(); ++index) {
+            const Vec3 local = rays[index].local;
+            for (int lane = 0; lane < kLanes; ++lane)
+                packet_.direction.set(lane, tangent_[lane] * local.x + bitangent_[lane] * local.y +
+                                                tile_.normal[lane] * local.z);
+            packet_.end.fill(range);
             const HitPacket hits = occluders_.opaque().nearest(packet_, tile_.active);
-            packet_.end = hits.t;
-            const LaneMask filtered =
-                occluders_.hasFilters() ? occluders_.filter(packet_, tile_.active, job_.scene.textures(), passed_) : 0;
-            if (!job_.sources.skies.empty())
-                addSky(hits, filtered, 1 / static_cast<float>(rays.size()));
-            if (!back && (floods_ || job_.options.dirt))
-                addOpenness(hits, ray);
-            if (kept == nullptr || back)
-                continue;
-            forLanes(tile_.active, [&](int lane) {
-                if (hits.triangle[lane] >= 0)
-                    kept->reflectors[index / sides][lane] =
-                        reflectors->at(hits.triangle[lane], hits.u[lane], hits.v[lane], hits.t[lane],
-                                       packet_.direction[lane], ray.local.z);
-            });
-            if (filtered != 0 && kept->passed.empty()) {
-                Lanes<Rgb8> all;
-                all.fill(Rgb8{255});
-                kept->passed.assign(rays.size(), all);
-            }
-            forLanes(filtered, [&](int lane) { kept->passed[index / sides][lane] = passed_[lane] * 255.0F + 0.5F; });
+            if (floods_ || job_.options.dirt)
+                addOpenness(hits, rays[index]);
+            if (kept != nullptr)
+                keep(hits, index, local.z, *reflectors, *kept);
         }
-        job_.rays += count * std::popcount(tile_.active);
+        job_.rays += rays.size() * std::popcount(tile_.active);
     }
 
     void store(Gathered& gathered) const {
         forLanes(tile_.active, [&](int lane) {
             const int slot = tile_.item[lane];
-            gathered.sky.colour[slot] = sky_[lane];
+            gathered.flood.colour[slot] = flood_[lane];
             if (job_.directed())
-                gathered.sky.direction[slot] = skyDirection_[lane];
+                gathered.flood.direction[slot] = floodDirection_[lane];
             if (job_.options.dirt)
                 gathered.dirt[slot].x = dirt_[lane];
         });
     }
 
 private:
-    void aim(const Vec3 local, bool back, float range) {
-        const float up = back ? -local.z : local.z;
-        for (int lane = 0; lane < kLanes; ++lane) {
-            packet_.direction.set(lane,
-                                  tangent_[lane] * local.x + bitangent_[lane] * local.y + tile_.normal[lane] * up);
-        }
-        packet_.origin = tile_.position;
-        for (int lane = 0; back && lane < kLanes; ++lane)
-            packet_.origin.set(lane, tile_.position[lane] - tile_.normal[lane] * tile_.depth[lane]);
-        packet_.end.fill(range);
-    }
-
-    void add(int lane, const Vec3& light, float directedness) {
-        sky_.set(lane, sky_[lane] + light);
-        if (job_.directed())
-            skyDirection_.set(lane, skyDirection_[lane] + packet_.direction[lane] * (luminance(light) * directedness));
-    }
-
-    void addSky(const HitPacket& hits, LaneMask filtered, float share) {
+    void keep(const HitPacket& hits, std::size_t ray, float facing, const Reflectors& reflectors, TileHits& kept) {
+        LaneMask lit = 0;
         forLanes(tile_.active, [&](int lane) {
-            // What takes no shadows sees the sky through anything.
-            const int face = tile_.shadowGroup == 0 ? kAnySky : hits.triangle[lane];
-            if (face >= 0 && !occluders_.faces()[face].sky)
-                return;
-            const Vec3 light = skyLightAlong(packet_.direction[lane], face, job_) * share;
-            add(lane, filtered != 0 ? light * passed_[lane] : light, 1);
+            if (hits.triangle[lane] >= 0)
+                kept.reflectors[ray][lane] = reflectors.at(hits.triangle[lane], hits.u[lane], hits.v[lane],
+                                                           hits.t[lane], packet_.direction[lane], facing);
+            lit |= kept.reflectors[ray][lane] != 0 ? 1U << lane : 0;
         });
+        if (!occluders_.hasFilters())
+            return;
+        packet_.end = hits.t;
+        const LaneMask filtered = occluders_.filter(packet_, lit, job_.scene.textures(), passed_);
+        if (filtered != 0 && kept.passed.empty()) {
+            Lanes<Rgb8> all;
+            all.fill(Rgb8{255});
+            kept.passed.assign(kept.reflectors.size(), all);
+        }
+        forLanes(filtered, [&](int lane) { kept.passed[ray][lane] = passed_[lane] * 255.0F + 0.5F; });
+    }
+
+    void addFlood(int lane, const Vec3& light, float directedness) {
+        flood_.set(lane, flood_[lane] + light);
+        if (job_.directed())
+            floodDirection_.set(lane,
+                                floodDirection_[lane] + packet_.direction[lane] * (luminance(light) * directedness));
     }
 
     /// Only real geometry closes a point in: the sky does not.
@@ -156,7 +138,7 @@ private:
             const std::optional<FloodLight>& world = job_.sources.world.floodLight;
             for (const FloodLight* flood : {world ? &*world : nullptr, ownFlood_[lane]})
                 if (flood != nullptr)
-                    add(lane, floodAlong(*flood, open) * ray.floodShare, flood->directionScale);
+                    addFlood(lane, floodAlong(*flood, open) * ray.floodShare, flood->directionScale);
         });
     }
 
@@ -164,8 +146,8 @@ private:
     LaneVectors tangent_;
     LaneVectors bitangent_;
     LaneVectors passed_;
-    LaneVectors sky_;
-    LaneVectors skyDirection_;
+    LaneVectors flood_;
+    LaneVectors floodDirection_;
     Lanes<float> dirt_{};
     Lanes<const FloodLight*> ownFlood_{};
     const Tile& tile_;
@@ -210,7 +192,7 @@ Vec3 skyLightAlong(const Vec3& direction, int face, const BakeJob& job) {
 }
 
 bool needsGather(const BakeJob& job) {
-    return job.options.bounces > 0 || job.options.dirt || !job.sources.skies.empty() || hasFloodLight(job);
+    return job.options.bounces > 0 || job.options.dirt || hasFloodLight(job);
 }
 
 Gathered gather(const Tiling& tiling, std::span<const Receiver> receivers, std::size_t slotCount,
@@ -220,9 +202,9 @@ Gathered gather(const Tiling& tiling, std::span<const Receiver> receivers, std::
                       std::vector<TileHits>(reflectors != nullptr ? tiling.tileCount() : 0)};
     const auto rays = gatherRays(job.effort.gatherRays);
     const bool floods = hasFloodLight(job);
-    const bool dirtOnly = reflectors == nullptr && job.sources.skies.empty() && !floods;
+    const bool dirtOnly = reflectors == nullptr && !floods;
     const float range = dirtOnly ? job.options.dirt->depth : std::numeric_limits<float>::infinity();
-    Progress progress(job.diagnostics, "sky and surroundings", tiling.batchCount());
+    Progress progress(job.diagnostics, "surroundings", tiling.batchCount());
     parallelFor(tiling.batchCount(), [&](std::size_t batch) {
         std::size_t index = tiling.firstTileOf(batch);
         for (const Tile& tile : tiling.batch(batch)) {

@@ -17,7 +17,7 @@ struct TileHits {
 
 /// What the rays into each slot's hemisphere found.
 struct Gathered {
-    LightField sky;             ///< sky light and floodlight, for each slot
+    LightField flood;           ///< for each slot
     std::vector<Vec3> dirt;     ///< for each slot, in x: how closed in it is, from 0 to 1; empty if there is no dirt
     std::vector<TileHits> hits; ///< for each tile; empty if nothing bounces
 };

@@ -195,7 +195,7 @@ GridSolution solveReceivers(const std::vector<Receiver>& receivers, const Soluti
     std::vector<DirectPass> passes;
     passes.reserve(solution.layers.size());
     for (const LightLayer& layer : solution.layers)
-        passes.push_back(directPass(job.sources, plan, Share::Whole, true,
+        passes.push_back(directPass(job, plan, Share::Whole, true,
                                     [&](const Channel& channel) { return channel.style == layer.style; }));
     const bool bounce = job.options.bounces > 0 && job.options.grid.bounce;
     std::vector<Vec3> directions;

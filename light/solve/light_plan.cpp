@@ -139,6 +139,13 @@ std::vector<Candidate> cullLights(std::span<const Candidate> candidates, std::sp
     return kept;
 }
 
+bool maySeeSky(const Tile& tile, const Sources& sources, const BakeScene& scene) {
+    const std::vector<std::uint8_t> inView = clustersInView({&tile, 1}, scene.level().visibility);
+    return inView.empty() || sources.skyClusters.empty() ||
+           std::transform_reduce(inView.begin(), inView.end(), sources.skyClusters.begin(), 0, std::bit_or{},
+                                 std::bit_and{}) != 0;
+}
+
 std::vector<Lot> drawLots(const std::vector<Light>& lights) {
     std::vector<std::pair<std::uint64_t, std::size_t>> order;
     order.reserve(lights.size());

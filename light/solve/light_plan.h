@@ -51,6 +51,8 @@ std::vector<Lot> drawLots(const std::vector<Light>& lights);
 std::vector<Candidate> cullLights(std::span<const Candidate> candidates, std::span<const Tile> tiles,
                                   const BakeScene& scene);
 
+bool maySeeSky(const Tile& tile, const Sources& sources, const BakeScene& scene);
+
 /// What the light gives each lane unshadowed; zero where that is no more than `cutoff`, and in idle lanes.
 Lanes<float> unshadowed(const Light& light, const Tile& tile, float cutoff);
 

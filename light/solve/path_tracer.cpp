@@ -207,10 +207,10 @@ LightField PathTracer::lightAt(std::span<const Receiver> receivers) const {
     LightField field(receivers.size(), job_.directed());
     const std::vector<Slot> slots = oneSlotEach(receivers.size());
     const auto ofThisStyle = [&](const Channel& channel) { return channel.style == style_; };
-    addDirect(Tiling(receivers, slots, job_.scene), directPass(job_.sources, {}, Share::Exact, false, ofThisStyle),
-              job_, "direct light", field);
+    addDirect(Tiling(receivers, slots, job_.scene), directPass(job_, {}, Share::Exact, false, ofThisStyle), job_,
+              "direct light", field);
 
-    const int paths = needsGather(job_) ? job_.effort.gatherRays : 0;
+    const int paths = needsGather(job_) || !job_.sources.skies.empty() ? job_.effort.gatherRays : 0;
     Progress progress(job_.diagnostics, "paths", receivers.size());
     parallelFor(receivers.size(), [&](std::size_t index) {
         const Receiver& receiver = receivers[index];

@@ -45,7 +45,7 @@ public:
         parallelInvoke([&] { cells_.emplace(layout); },
                        [&] { byReceiver_.emplace(layout.receivers, receiverSlots_, job.scene); });
         plan_ = planLights(*byReceiver_, job.sources, job.scene, job.effort);
-        if (plan_.exactAbove > 0 || needsGather(job))
+        if (plan_.exactAbove > 0 || !job.sources.skies.empty() || needsGather(job))
             bySlot_.emplace(layout.receivers, cells_->slots(), job.scene);
         if (needsGather(job))
             gathered_ = gather(*bySlot_, layout.receivers, cells_->slots().size(), reflectors, job);
@@ -57,20 +57,19 @@ public:
 
     LightLayer solve(int style, const std::set<Channel>& channels) const {
         LightLayer layer{style, LightField(layout_.receivers.size(), job_.directed())};
-        LightField sampled = style == 0 && !gathered_.sky.colour.empty()
-                                 ? gathered_.sky
+        LightField sampled = style == 0 && !gathered_.flood.colour.empty()
+                                 ? gathered_.flood
                                  : LightField(bySlot_ ? cells_->slots().size() : 0, job_.directed());
         for (const Channel& channel : channels) {
             if (channel.style != style)
                 continue;
             const auto wanted = [&](const Channel& other) { return other == channel; };
             LightField exact(layout_.receivers.size(), job_.directed());
-            addDirect(*byReceiver_, directPass(job_.sources, plan_, Share::Exact, false, wanted), job_, "direct light",
-                      exact);
+            addDirect(*byReceiver_, directPass(job_, plan_, Share::Exact, false, wanted), job_, "direct light", exact);
             blur(exact, channel.filterRadius);
             add(layer.received, exact);
             if (bySlot_)
-                addDirect(*bySlot_, directPass(job_.sources, plan_, Share::Sampled, false, wanted), job_, "faint light",
+                addDirect(*bySlot_, directPass(job_, plan_, Share::Sampled, false, wanted), job_, "sky and faint light",
                           sampled);
         }
         add(layer.received, cells_->combine(sampled));

@@ -43,7 +43,35 @@ void addSkies(const BakeScene& scene, const Assets& assets, const SourceOptions&
     }
 }
 
+std::vector<std::uint8_t> clustersWithSky(const BakeScene& scene) {
+    std::vector<std::uint8_t> bits(scene.voidIsSky() ? 0 : scene.level().visibility.rowBytes);
+    const auto isSky = [&](int surface) { return scene.surfaces()[surface].sky; };
+    for (const Leaf& leaf : scene.level().leaves)
+        if (!bits.empty() && leaf.cluster >= 0 && std::any_of(leaf.surfaces.begin(), leaf.surfaces.end(), isSky))
+            bits[leaf.cluster / 8] |= 1 << (leaf.cluster % 8);
+    return bits;
+}
+
 } // namespace
+
+std::vector<Sun> sunsOfSky(const SkyLight& sky, int count) {
+    std::array<double, SkyLight::kBands + 1> below{};
+    for (int band = 0; band < SkyLight::kBands; ++band)
+        below[band + 1] = below[band] + sky.strength[band];
+    // Bands of equal height have equal solid angles, and pi of the sphere at some strength gives that strength.
+    const auto each = static_cast<float>(below.back() * 4 / SkyLight::kBands / count);
+    std::vector<Sun> suns;
+    for (int index = 0; index < count && each > 0; ++index) {
+        const double place = (index + 0.5) / count * below.back();
+        const auto band = std::upper_bound(below.begin(), below.end(), place) - below.begin() - 1;
+        const double height =
+            (static_cast<double>(band) + (place - below[band]) / sky.strength[band]) * 2 / SkyLight::kBands - 1;
+        const Vec3 direction =
+            directionOf(2 * std::numbers::pi * std::numbers::phi * index, std::asin(std::clamp(height, -1.0, 1.0)));
+        suns.push_back({direction, sky.colour.towards(direction) * each, sky.sky});
+    }
+    return suns;
+}
 
 void addSpreadSun(const Sun& sun, float degrees, int count, Sources& sources) {
     const int copies = degrees > 0 ? std::clamp(count, 1, kMaxLightCopies) : 1;
@@ -82,7 +110,7 @@ std::optional<Vec3> openPointNear(const Vec3& point, const Solids& solids) {
 
 Sources findSources(const BakeScene& scene, const WorldLight& world, const Assets& assets, const LightOptions& options,
                     Diagnostics& diagnostics) {
-    Sources sources{world};
+    Sources sources{.world = world, .skyClusters = clustersWithSky(scene)};
     addSkies(scene, assets, options.sources, sources);
     addEntityLights(scene, options, sources, diagnostics);
     if (options.sources.sunOnly)

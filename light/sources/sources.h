@@ -77,6 +77,8 @@ struct Sources {
     std::vector<Light> lights;
     std::vector<Sun> suns;
     std::vector<SkyLight> skies;
+    /// A bit for each cluster that has a sky face. Empty if the sky may be seen from anywhere.
+    std::vector<std::uint8_t> skyClusters;
 };
 
 Sources findSources(const BakeScene& scene, const WorldLight& world, const Assets& assets, const LightOptions& options,
@@ -87,6 +89,10 @@ void addSurfaceLights(const BakeScene& scene, const LightOptions& options, Sourc
 
 /// Adds `count` suns that share the light of `sun`, spread over a disc of `degrees` in azimuth and elevation.
 void addSpreadSun(const Sun& sun, float degrees, int count, Sources& sources);
+
+/// That many suns which together give the light of a sky, closer together where it is brighter. Every fourth of them
+/// make an even spread too.
+std::vector<Sun> sunsOfSky(const SkyLight& sky, int count);
 
 /// The colour that a shader glows in.
 Vec3 glowColour(const Shader& shader, const BakeScene& scene, const SourceOptions& options);
