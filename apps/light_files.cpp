@@ -2,6 +2,7 @@
 
 #include "q3kiln/bsp/assets/shader_scripts.h"
 #include "q3kiln/bsp/file/scripted_light.h"
+#include "q3kiln/bsp/light_layers.h"
 #include "q3kiln/core/text.h"
 
 #include <fmt/core.h>
@@ -124,7 +125,7 @@ void addLitLevel(Level level, const Path& bsp, const LightmapStorage& storage, c
     if (storage.copies)
         addPageCopies(level, bsp, beside);
     const bool steadyToo = needsScriptForPages(storage, level.format);
-    if (steadyToo || (!holdsLightStyles(level.format) && hasStyledLightmaps(level)))
+    if (steadyToo || (!holdsLightStyles(level.format) && hasStyledLight(level)))
         addScriptedLight(level, steadyToo, bsp, folder, assets, beside, diagnostics);
     if (storage.external) {
         int number = 0;

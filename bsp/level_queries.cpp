@@ -39,8 +39,12 @@ std::vector<int> modelEntities(const Level& level) {
     for (std::size_t i = 1; i < level.entities.size(); ++i) {
         const std::string_view name = level.entities[i].text({"model"});
         const double model = name.starts_with('*') ? parseNumber(name.substr(1)).value_or(0) : 0;
-        if (model >= 1 && model < static_cast<double>(entities.size()) && entities[static_cast<int>(model)] < 0)
-            entities[static_cast<int>(model)] = static_cast<int>(i);
+        if (model < 1 || model >= static_cast<double>(entities.size()))
+            continue;
+        // A clone may come before its original, which stands where the model was built.
+        int& owner = entities[static_cast<int>(model)];
+        if (owner < 0 || !level.entities[i].text({"_clonename"}).empty())
+            owner = static_cast<int>(i);
     }
     return entities;
 }

@@ -1,6 +1,7 @@
 #include "q3kiln/export/build_scene.h"
 
 #include "q3kiln/bsp/level_queries.h"
+#include "q3kiln/bsp/light_layers.h"
 #include "q3kiln/core/parallel.h"
 #include "q3kiln/export/base_textures.h"
 #include "q3kiln/export/light_encoding.h"
@@ -101,7 +102,7 @@ struct VertexConversion {
     }
 };
 
-/// A node and a mesh for the world, and for each brush entity that shows anything.
+/// A node and a mesh for the world, and for each brush entity that shows anything. Clones share the mesh.
 void addModels(Scene& scene, const Level& level, const std::vector<DrawnSurface>& surfaces, const Materials& materials,
                const VertexConversion& conversion) {
     std::map<int, std::map<int, ScenePrimitive>> byModel{{0, {}}};
@@ -115,20 +116,27 @@ void addModels(Scene& scene, const Level& level, const std::vector<DrawnSurface>
     const std::vector<int> owners = modelEntities(level);
     UniqueNames names;
     for (auto& [model, primitives] : byModel) {
-        const Entity& entity = level.entities[model == 0 ? 0 : owners[model]];
-        std::string name = model == 0 ? scene.name : std::string(entity.text({"targetname"}));
-        if (name.empty())
-            name = fmt::format("{}_{}", entity.classname(), model);
-        SceneNode node{.name = names.take(validUtf8(name)),
-                       .translation = model == 0 ? Vec3(0) : conversion.position(entity.origin()),
-                       .extras = entity.pairs};
-        if (!primitives.empty()) {
-            node.mesh = static_cast<int>(scene.meshes.size());
-            scene.meshes.push_back({.name = node.name});
-        }
+        const int mesh = primitives.empty() ? -1 : static_cast<int>(scene.meshes.size());
+        const auto addNode = [&, number = model](const Entity& entity) {
+            std::string name = number == 0 ? scene.name : std::string(entity.text({"targetname"}));
+            if (name.empty())
+                name = fmt::format("{}_{}", entity.classname(), number);
+            scene.nodes.push_back({.name = names.take(validUtf8(name)),
+                                   .translation = number == 0 ? Vec3(0) : conversion.position(entity.origin()),
+                                   .extras = entity.pairs});
+            scene.nodes.back().mesh = mesh;
+        };
+        const Entity& owner = level.entities[model == 0 ? 0 : owners[model]];
+        addNode(owner);
+        if (mesh < 0)
+            continue;
+        scene.meshes.push_back({.name = scene.nodes.back().name});
         for (auto& [material, primitive] : primitives)
             scene.meshes.back().primitives.push_back(std::move(primitive));
-        scene.nodes.push_back(std::move(node));
+        const std::string_view key = owner.text({"model"});
+        for (const Entity& clone : level.entities)
+            if (model > 0 && &clone != &owner && clone.text({"model"}) == key && !isTrigger(clone))
+                addNode(clone);
     }
 }
 
@@ -187,6 +195,8 @@ void checkExportOptions(const ExportOptions& options) {
 
 Scene buildScene(const Level& level, const std::string& name, const std::string& textureFolder, const Assets& assets,
                  const ExportOptions& options, Diagnostics& diagnostics) {
+    if (hasStyledLight(level))
+        return buildScene(withStylesOn(level), name, textureFolder, assets, options, diagnostics);
     checkExportOptions(options);
     const UdimSet udim = udimSetOf(name, options.udimTile);
     const LightEncoding encoding = lightEncodingOf(options.range, options.overbrightBits);

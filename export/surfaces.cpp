@@ -75,8 +75,7 @@ std::vector<DrawnSurface> drawnSurfaces(const Level& level, const Assets& assets
     std::vector<const Surface*> sources;
     for (int model = 0; model < std::ssize(level.models); ++model) {
         // The game shows neither a model that no entity uses nor a trigger, whatever its texture.
-        if (model > 0 &&
-            (owners[model] < 0 || startsWithIgnoringCase(level.entities[owners[model]].classname(), "trigger_")))
+        if (model > 0 && (owners[model] < 0 || isTrigger(level.entities[owners[model]])))
             continue;
         for (int i = 0; i < level.models[model].surfaceCount; ++i) {
             const Surface& surface = level.surfaces[level.models[model].firstSurface + i];
@@ -91,6 +90,10 @@ std::vector<DrawnSurface> drawnSurfaces(const Level& level, const Assets& assets
                 [&](std::size_t i) { drawn[i].mesh = cleaned(surfaceMesh(*sources[i], options.patchError)); });
     std::erase_if(drawn, [](const DrawnSurface& surface) { return surface.mesh.indices.empty(); });
     return drawn;
+}
+
+bool isTrigger(const Entity& entity) {
+    return startsWithIgnoringCase(entity.classname(), "trigger_");
 }
 
 bool hasLight(const Level& level) {

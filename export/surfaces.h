@@ -20,6 +20,8 @@ struct DrawnSurface {
 std::vector<DrawnSurface> drawnSurfaces(const Level& level, const Assets& assets, const ExportOptions& options,
                                         Diagnostics& diagnostics);
 
+bool isTrigger(const Entity& entity);
+
 /// Whether the level has been lit. Compilers leave every vertex white or black until then.
 bool hasLight(const Level& level);
 

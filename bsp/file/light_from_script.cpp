@@ -1,6 +1,7 @@
 #include "q3kiln/bsp/assets/shader_scripts.h"
 #include "q3kiln/bsp/file/generated_shaders.h"
 #include "q3kiln/bsp/file/scripted_light.h"
+#include "q3kiln/bsp/file/styles_lump.h"
 #include "q3kiln/core/text.h"
 
 #include <fmt/core.h>
@@ -178,12 +179,15 @@ void takeLightFromScript(Level& level, const Assets& assets, const LightImages& 
                          Diagnostics& diagnostics) {
     GeneratedShaders shaders = takeGeneratedShaders(level, file);
     addQ3map2Shaders(level, assets, shaders, file, diagnostics);
-    if (shaders.empty())
-        return;
-    removePreloadSurfaces(level);
+    const std::string styles = takeStylesLump(level);
+    if (!shaders.empty()) {
+        removePreloadSurfaces(level);
+        if (images)
+            addPages(level, shaders, images, file, diagnostics);
+        restoreShaders(level, shaders);
+    }
     if (images)
-        addPages(level, shaders, images, file, diagnostics);
-    restoreShaders(level, shaders);
+        restoreStyles(styles, level, file);
 }
 
 } // namespace q3kiln

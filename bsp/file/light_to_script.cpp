@@ -2,8 +2,9 @@
 #include "q3kiln/bsp/file/generated_shaders.h"
 #include "q3kiln/bsp/file/scripted_light.h"
 #include "q3kiln/bsp/file/shader_text.h"
+#include "q3kiln/bsp/file/styles_lump.h"
 #include "q3kiln/bsp/level_queries.h"
-#include "q3kiln/bsp/mesh.h"
+#include "q3kiln/bsp/light_layers.h"
 
 #include <fmt/core.h>
 
@@ -32,35 +33,19 @@ Image asOnScreen(Image page) {
 
 /// Copies a layer's texels, and `margin` more around them, to where the steady layer has its own. A vertex of IBSP has
 /// one lightmap coordinate, which then serves both.
-void copyLayer(const Mesh& mesh, int layer, const Image& from, int margin, Image& to) {
+void copyLayer(const Surface& surface, int layer, const Image& from, int margin, Image& to) {
     const IVec2 size{to.width, to.height};
-    for (std::size_t first = 0; first < mesh.indices.size(); first += 3) {
-        Vec2 low{1};
-        Vec2 high{0};
-        for (std::size_t corner = first; corner < first + 3; ++corner) {
-            low = glm::min(low, mesh.vertices[mesh.indices[corner]].lightmapUv[0]);
-            high = glm::max(high, mesh.vertices[mesh.indices[corner]].lightmapUv[0]);
-        }
-        const auto& uv = mesh.vertices[mesh.indices[first]].lightmapUv;
-        const IVec2 shift(glm::round((uv[layer] - uv[0]) * Vec2(size)));
-        // A bilinear lookup reads the texels whose centres surround it.
-        constexpr float kSlack = 0.01F;
-        const IVec2 min = glm::max(IVec2(glm::floor(low * Vec2(size) - 0.5F + kSlack)) - margin, 0);
-        const IVec2 max = glm::min(IVec2(glm::ceil(high * Vec2(size) - 0.5F - kSlack)) + margin, size - 1);
-        for (int y = min.y; y <= max.y; ++y) {
-            for (int x = min.x; x <= max.x; ++x) {
-                const IVec2 source = glm::clamp(IVec2{x, y} + shift, IVec2{0}, size - 1);
-                to.at(x, y) = from.at(source.x, source.y);
-            }
-        }
+    for (const TexelBox& box : texelBoxes(surface, 0, size)) {
+        const IVec2 min = glm::max(box.min - margin, 0);
+        const IVec2 max = glm::min(box.max + margin, size - 1);
+        for (int y = min.y; y <= max.y; ++y)
+            for (int x = min.x; x <= max.x; ++x)
+                to.at(x, y) = texelNear(from, IVec2{x, y} + box.shift[layer]);
     }
 }
 
-using StylePages = std::map<std::pair<int, int>, Image>; ///< by the steady layer's page, and the style
-
 StylePages stylePages(const Level& level) {
     constexpr int kMargin = 2;
-    constexpr float kPatchError = 1;
     StylePages pages;
     // One chart's margin may cover its neighbour, so the margins go first.
     for (const int margin : {kMargin, 0}) {
@@ -69,7 +54,7 @@ StylePages stylePages(const Level& level) {
             for (const int style : stylesOf(surface)) {
                 const Image& from = level.lightmaps[surface.lightmap[++layer]];
                 const auto page = pages.try_emplace({surface.lightmap[0], style}, from.width, from.height, Rgba8{0});
-                copyLayer(surfaceMesh(surface, kPatchError), layer, from, margin, page.first->second);
+                copyLayer(surface, layer, from, margin, page.first->second);
             }
         }
     }
@@ -104,6 +89,7 @@ public:
           stylePages_(stylePages(level)) {}
 
     ScriptedLight write() {
+        storeStyles(stylePages_, level_);
         for (Surface& surface : level_.surfaces) {
             const int page = surface.lightmap[0];
             const std::vector<int> styles = stylesOf(surface);
@@ -186,11 +172,6 @@ private:
 };
 
 } // namespace
-
-bool hasStyledLightmaps(const Level& level) {
-    return std::any_of(level.surfaces.begin(), level.surfaces.end(),
-                       [](const Surface& surface) { return !stylesOf(surface).empty(); });
-}
 
 ScriptedLight moveLightToScript(Level& level, bool steadyToo, const std::string& imageFolder,
                                 const ShaderScripts& scripts, Diagnostics& diagnostics) {

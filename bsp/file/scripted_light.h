@@ -22,9 +22,6 @@ struct ScriptedLight {
     std::vector<LightImage> images;
 };
 
-/// Whether any lightmapped surface has more than the steady layer of light.
-bool hasStyledLightmaps(const Level& level);
-
 /// Moves the styled layers of light, and with `steadyToo` the steady one, into images and generated shaders.
 /// The engine is to find the images in `imageFolder`, such as maps/name. Throws Error.
 ScriptedLight moveLightToScript(Level& level, bool steadyToo, const std::string& imageFolder,
@@ -33,8 +30,8 @@ ScriptedLight moveLightToScript(Level& level, bool steadyToo, const std::string&
 /// Gives the image that the engine knows by this path.
 using LightImages = std::function<std::optional<Image>(const std::string& path)>;
 
-/// Undoes moveLightToScript, or what q3map2 does to the same end: surfaces get their own shaders back, and the steady
-/// layer as a lightmap. Styled layers are left out. With no `images`, only the shaders are restored.
+/// Undoes moveLightToScript, or what q3map2 does to the same end: surfaces get their own shaders back, and their
+/// layers of light. q3map2's styled layers are left out. With no `images`, only the shaders are restored.
 void takeLightFromScript(Level& level, const Assets& assets, const LightImages& images, const std::string& file,
                          Diagnostics& diagnostics);
 

@@ -5,6 +5,7 @@
 #include "q3kiln/apps/level_input.h"
 #include "q3kiln/bsp/file/bot_file.h"
 #include "q3kiln/bsp/file/bsp_file.h"
+#include "q3kiln/bsp/level_queries.h"
 #include "q3kiln/core/files.h"
 #include "q3kiln/core/text.h"
 
@@ -430,6 +431,114 @@ TEST_F(Commands, JsonPlacesAnErrorAndKeepsEveryKey) {
     EXPECT_EQ(misused["error"]["kind"], "usage");
     for (const auto& item : done.items())
         EXPECT_TRUE(failed.contains(item.key()) && misused.contains(item.key())) << item.key();
+}
+
+TEST_F(Commands, StyledLightsAreExportedAndRenderedSwitchedOnInEveryFormat) {
+    game.addShader("test/white", "surfaceparm nolightmap\n{\nmap textures/test/white\nrgbGen vertex\n}");
+    game.add("maps/room.map", world(room() + box({64, 64, 0}, {96, 96, 32}, "test/white")) + playerStart() +
+                                  light({0, 0, 64}, 300, {{"style", "1"}}) +
+                                  light({-200, 0, 128}, 100, {{"style", "2"}}));
+    const auto picture = [&](const std::string& bsp) {
+        succeed("render " + bsp + " -o @room.png --size 16 16 --camera 0 0 200 0 89");
+        return decodeImage(bytes("room.png"), "room.png");
+    };
+    succeed("build @maps/room.map -o @steady --bounces 0 --no-styles");
+    const Image steady = picture("@steady/room.bsp");
+    for (const std::string format : {"ibsp46", "fbsp"}) {
+        succeed("build @maps/room.map -o @out --bounces 0 --range overbright --format " + format);
+        succeed("bsp @maps/room.map --format " + format);
+        succeed("light @maps/room.bsp --bounces 0");
+        succeed("light @maps/room.bsp --bounces 0");
+        succeed("vis @maps/room.bsp");
+        succeed("export @maps/room.bsp --range overbright");
+        for (const std::string name : {"room.bsp", "room.gltf", "room.bin", "room_lightmap_1001.png"})
+            EXPECT_TRUE(bytes("maps/" + name) == bytes("out/" + name)) << format << ' ' << name;
+        const Image styled = picture("@maps/room.bsp");
+        // Each layer is rounded to a stored byte, which is four levels on the screen.
+        for (std::size_t i = 0; i < styled.pixels.size(); ++i)
+            ASSERT_NEAR(styled.pixels[i].y, steady.pixels[i].y, 8) << format << ' ' << i;
+    }
+}
+
+TEST_F(Commands, ADamagedLumpOfStylesIsNamed) {
+    game.add("maps/room.map", world(room()) + playerStart() + light({0, 0, 64}, 300, {{"style", "1"}}));
+    succeed("build @maps/room.map --bounces 0");
+    Level lit = level("maps/room.bsp");
+    std::ranges::find(lit.extraLumps, "Q3KILN_STYLES", &ExtraLump::name)->bytes.pop_back();
+    game.add("maps/room.bsp", encodeBsp(lit));
+    expectFailure("export @maps/room.bsp", "Q3KILN_STYLES lump is damaged");
+    succeed("light @maps/room.bsp --bounces 0");
+    succeed("export @maps/room.bsp");
+}
+
+TEST_F(Commands, StyleStagesGoWhereAMarkerStands) {
+    game.addShader("test/grate", "{\nmap textures/test/grey\nalphaFunc GE128\ndepthWrite\n}\nq3map_styleMarker2\n"
+                                 "{\nmap $lightmap\nblendFunc filter\n}");
+    game.add("maps/room.map",
+             world(room({.floor = "test/grate"})) + playerStart() + light({0, 0, 64}, 99, {{"style", "1"}}));
+    EXPECT_EQ(succeed("build @maps/room.map --bounces 0")["warnings"], Json::array());
+    EXPECT_THAT(bytes("scripts/q3kiln_room.shader"), HasSubstr("depthFunc equal\n\t}\n\tq3map_styleMarker2"));
+}
+
+TEST_F(Commands, AShaderOffTheListLightsTheRoomAndIsThenRemapped) {
+    game.addShader("test/lamp", "qer_editorImage textures/test/white\nq3map_surfaceLight 100\n"
+                                "q3map_remapShader textures/test/white");
+    game.add("scripts/shaderlist.txt", "common\n");
+    game.add("maps/room.map", world(room({.ceiling = "test/lamp"})) + playerStart());
+    succeed("build @maps/room.map --bounces 0");
+    const Level lit = level("maps/room.bsp");
+    for (const Surface& surface : lit.surfaces) {
+        EXPECT_EQ(lit.shaders[surface.shader].name,
+                  surface.normal.z < 0 ? "textures/test/white" : "textures/test/grey");
+        const IVec2 texel(surface.vertices[0].lightmapUv[0] * 128.0F);
+        if (surface.normal.z > 0) {
+            EXPECT_GT(lit.lightmaps.at(surface.lightmap[0]).at(texel.x, texel.y).x, 8);
+        }
+    }
+}
+
+TEST_F(Commands, AnEmptyWorldLeavesNoBsp) {
+    game.add("maps/room.map", world("") + entity("func_door", {}, room()) + playerStart());
+    expectFailure("bsp @maps/room.map", "world is empty");
+    EXPECT_FALSE(has("maps/room.bsp"));
+}
+
+TEST_F(Commands, LiquidsFogAndHintsCanBeLeftOut) {
+    game.addShader("test/pool", "surfaceparm water\nsurfaceparm nonsolid\nsurfaceparm trans");
+    game.addShader("test/mist", "surfaceparm fog\nsurfaceparm nonsolid\nsurfaceparm trans\nfogparms ( 1 1 1 ) 256");
+    game.add("maps/room.map", world(room() + box({-64, -64, 0}, {-32, -32, 32}, "test/pool") +
+                                        box({-256, -256, 200}, {256, 256, 256}, "test/mist") +
+                                        box({100, -256, 0}, {108, 256, 256}, "common/hint"),
+                                    {{"_blocksize", "0"}}) +
+                                  playerStart());
+    const auto presentWith = [&](const std::string& option) {
+        succeed("-fs_homepath @none -bsp -meta " + option + " @maps/room.map");
+        const Level made = level("maps/room.bsp");
+        return std::array{contentsAt(made, {-48, -48, 16}) != 0, !made.fogs.empty(),
+                          leafAt(made, {90, 0, 99}) != leafAt(made, {120, 0, 99})};
+    };
+    EXPECT_EQ(presentWith(""), (std::array{true, true, true}));
+    EXPECT_EQ(presentWith("-nowater"), (std::array{false, true, true}));
+    EXPECT_EQ(presentWith("-nofog"), (std::array{true, false, true}));
+    EXPECT_EQ(presentWith("-nohint"), (std::array{true, true, false}));
+}
+
+TEST_F(Commands, SurfacesKeepToTheVerticesAndIndicesAskedFor) {
+    std::string teeth;
+    for (int x = -240; x < 240; x += 32)
+        teeth += box({x, 240, 0}, {x + 16, 256, 16});
+    game.add("maps/room.map", world(room() + teeth) + playerStart() + light({0, 0, 192}));
+    const auto mostWith = [&](const std::string& option) {
+        succeed("-fs_homepath @none -bsp -meta " + option + " @maps/room.map");
+        IVec2 most{0};
+        for (const Surface& surface : level("maps/room.bsp").surfaces)
+            most = glm::max(most, IVec2(surface.vertices.size(), surface.indices.size()));
+        return most;
+    };
+    const IVec2 usual = mostWith("");
+    ASSERT_TRUE(usual.x > 8 && usual.y > 12);
+    EXPECT_EQ(mostWith("-mv 8").x, 8);
+    EXPECT_EQ(mostWith("-mi 12").y, 9);
 }
 
 } // namespace

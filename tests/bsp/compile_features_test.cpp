@@ -334,5 +334,50 @@ TEST_F(Features, WhatTheEngineCannotHoldIsReportedWithItsPlace) {
     EXPECT_THAT(game.messages(), HasSubstr("brush 6: the name textures/bbb"));
 }
 
+TEST_F(Features, ACloneShowsAModelThatIsLitWhereItWasBuilt) {
+    const std::string clone = entity("func_static", {{"_clone", "crate"}, {"origin", "99 0 8"}});
+    build(clone + entity("func_static", {{"_clonename", "crate"}}, box({0, 0, 8}, {16, 16, 24})) + clone +
+          entity("func_static", {{"_clone", "barrel"}}));
+    EXPECT_EQ(level.models.size(), 2U);
+    for (const int number : {2, 3, 4})
+        EXPECT_EQ(level.entities.at(number).text({"model"}), "*1");
+    EXPECT_EQ(modelEntities(level)[1], 3);
+    EXPECT_THAT(game.messages(), HasSubstr("entity 5: no brush entity has the _clonename barrel"));
+}
+
+TEST_F(Features, AFenceIsSolidButHidesNothing) {
+    for (const std::string name : {"func_detail", "func_detail_fence"}) {
+        build(entity(name, {}, box({0, 0, 0}, {64, 64, 64})), box({8, 8, 8}, {16, 16, 16}, "test/white", true));
+        EXPECT_EQ(with().size(), name == "func_detail" ? 0U : 6U);
+        EXPECT_NE(contentsAt(level, {32, 32, 32}) & contents::kSolid, 0U);
+        EXPECT_GE(level.leaves[leafAt(level, {32, 32, 32})].cluster, 0);
+    }
+}
+
+TEST_F(Features, TheFirstEntityThatTheGameHasNoRoomForIsNamed) {
+    std::string items = light({0, 0, 99}) + entity("info_null", {});
+    for (int i = 1; i < 950; ++i)
+        items += entity("item_quad", {});
+    build(items);
+    EXPECT_EQ(game.messages(), "");
+    build(items + entity("item_quad", {}));
+    EXPECT_THAT(game.messages(), HasSubstr("entity 953: the game has room for 950"));
+}
+
+TEST_F(Features, APatchTooFineToCollideWithIsNamedIfItIsSolid) {
+    const auto bumps = [](int side, const std::string& texture) {
+        std::vector<DVec3> points;
+        for (int row = 0; row < side; ++row)
+            for (int column = 0; column < side; ++column)
+                points.emplace_back(column * 8, row * 8, 8 + 200 * (row % 2 + column % 2));
+        return patch(side, points, texture);
+    };
+    game.addShader("test/white", "surfaceparm nonsolid");
+    build("", bumps(9, "test/grey") + bumps(31, "test/white"));
+    EXPECT_EQ(game.messages(), "");
+    build("", bumps(31, "test/grey") + bumps(9, "test/grey"));
+    EXPECT_THAT(game.messages(), HasSubstr("brush 6: the engine collides with at most 1024 facets"));
+}
+
 } // namespace
 } // namespace q3kiln::test

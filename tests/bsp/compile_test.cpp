@@ -183,6 +183,7 @@ TEST_F(Compile, ALadderHasNoCracks) {
     for (int i = 0; i < 100; ++i)
         ladder += box({8, 0, 10 + 2 * i}, {40, 8, 11 + 2 * i}, "test/white", true);
     const Level repaired = level(roomWith(ladder));
+    EXPECT_EQ(game.messages(), "");
     for (const Surface& surface : repaired.surfaces)
         EXPECT_LE(surface.vertices.size(), 64U);
     // Only the outlines of the rungs' hidden ends are open.
@@ -223,6 +224,12 @@ TEST_F(Compile, SliversKeepTheirCorners) {
     }
 }
 
+TEST_F(Compile, AWedgeWithABluntTipHasNoHole) {
+    const Level made = level(roomWith(prism({{0, 0}, {200, 15.97}, {200, 16.03}, {0, 32}}, 16, 240)));
+    EXPECT_TRUE(hasCorner(made, {200, 15.97, 240}) && hasCorner(made, {200, 16.03, 16}));
+    EXPECT_EQ(unmatchedEdges(made), 0);
+}
+
 TEST_F(Compile, NearlyEqualPlanesStayApart) {
     const std::string tilted = prism({{16000, 16000}, {16286, 16001}, {16286, 16100}, {16000, 16100}}, 0, 64);
     const Level made = level(world(tilted + box({0, 0, 0}, {8, 8, 8}) + box({20, 0, 0}, {28, 8, 8.008})));
@@ -230,6 +237,8 @@ TEST_F(Compile, NearlyEqualPlanesStayApart) {
     EXPECT_TRUE(hasCorner(made, {16286, 16001, 64}));
     EXPECT_TRUE(hasCorner(made, {8, 8, 8}));
     EXPECT_TRUE(hasCorner(made, {28, 8, 8.008}));
+    EXPECT_EQ(contentsAt(made, {4, 4, 8.004}), 0U);
+    EXPECT_EQ(contentsAt(made, {24, 4, 8.004}), contents::kSolid);
 }
 
 TEST_F(Compile, FaultyBrushesAreNamedAndHarmNothing) {
@@ -316,6 +325,7 @@ TEST_F(Compile, EditorStateLeavesNoTrace) {
     const std::string bytes =
         encodeBsp(level(roomWith("", {{"_tb_textures", std::string(5000, 'a')}, {"message", R"(a \"b\" c)"}})));
     EXPECT_THAT(bytes, Not(HasSubstr("_tb_")));
+    EXPECT_THAT(bytes, HasSubstr("\"message\" \"a 'b' c\"\n"));
     EXPECT_EQ(decodeBsp(bytes, "room.bsp", game.diagnostics).entities[0].pairs.size(), 2U);
 }
 

@@ -376,5 +376,62 @@ TEST_F(Export, RefusesBadOptions) {
     refuses({.materialPattern = "M_{nme}"}, "material pattern");
 }
 
+TEST_F(Export, StylesAreAddedToTheirOwnSurfaceAlone) {
+    options.overbrightBits = 0;
+    const int steady = addPage({10, 20, 30});
+    const auto addStyled = [&](const std::vector<Rgb8>& colours) {
+        Surface& quad = addQuad(steady);
+        for (std::size_t layer = 1; layer <= colours.size(); ++layer) {
+            quad.styles[layer] = static_cast<std::uint8_t>(layer);
+            quad.lightmap[layer] = addPage(colours[layer - 1]);
+            for (Vertex& vertex : quad.vertices)
+                vertex.lightmapUv[layer] = vertex.lightmapUv[0];
+        }
+    };
+    // All three share their steady texels.
+    addStyled({{40, 0, 0}, {0, 5, 0}});
+    addStyled({});
+    addStyled({{250, 0, 0}, {250, 0, 0}});
+    build();
+    EXPECT_EQ(lightAt(primitive(), 0), Vec3(50, 25, 30));
+    EXPECT_EQ(lightAt(primitive(), 4), Vec3(10, 20, 30));
+    EXPECT_EQ(lightAt(primitive(), 8), Vec3(255, 10, 15));
+}
+
+TEST_F(Export, AStyleKeepsItsDetailOverASteadyLayerOfOneTexel) {
+    options.overbrightBits = 0;
+    Surface& quad = addQuad(addPage(Rgb8(0)));
+    quad.styles[1] = 7;
+    quad.lightmap[1] = addPage(Rgb8(0));
+    level.lightmaps[0].at(0, 0) = {9, 9, 9, 255};
+    std::fill_n(level.lightmaps[1].pixels.begin(), 128 * 64, Rgba8{100, 100, 100, 255});
+    for (Vertex& vertex : quad.vertices)
+        vertex.lightmapUv = {Vec2(0.5F / 128), vertex.st};
+    build();
+    EXPECT_EQ(lightAt(primitive(), 0), Vec3(109));
+    EXPECT_EQ(lightAt(primitive(), 3), Vec3(9));
+}
+
+TEST_F(Export, StylesAreAddedToVertexLight) {
+    Surface& quad = addQuad();
+    const auto steady = build().meshes.at(0).primitives.at(0).colours;
+    quad.styles[1] = 3;
+    for (Vertex& vertex : quad.vertices)
+        vertex.colour = {Rgba8{12}, Rgba8{20}, Rgba8{99}, Rgba8{99}};
+    EXPECT_EQ(build().meshes.at(0).primitives.at(0).colours, steady);
+}
+
+TEST_F(Export, ClonesShareAMesh) {
+    options.metresPerUnit = 1;
+    addModel({{{"classname", "func_static"}}});
+    addQuad();
+    level.entities.push_back({{{"classname", "func_static"}, {"model", "*1"}, {"origin", "64 0 0"}}});
+    build();
+    ASSERT_EQ(scene.nodes.size(), 3U);
+    EXPECT_EQ(scene.meshes.size(), 1U);
+    EXPECT_EQ(scene.nodes[2].mesh, 0);
+    EXPECT_EQ(scene.nodes[2].translation, Vec3(64, 0, 0));
+}
+
 } // namespace
 } // namespace q3kiln

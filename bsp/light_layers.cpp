@@ -1,0 +1,212 @@
+#include "q3kiln/bsp/light_layers.h"
+
+#include "q3kiln/bsp/level_queries.h"
+#include "q3kiln/bsp/mesh.h"
+
+#include <algorithm>
+
+namespace q3kiln {
+namespace {
+
+/// Whether one texel holds all of a layer's light. Compilers store a uniform layer so, whatever size the others have.
+bool isUniform(const Surface& surface, int layer) {
+    return std::all_of(surface.vertices.begin(), surface.vertices.end(), [&](const Vertex& vertex) {
+        return vertex.lightmapUv[layer] == surface.vertices[0].lightmapUv[layer];
+    });
+}
+
+Rgba8 asBytes(const Vec3& sum, std::uint8_t alpha) {
+    return {shiftLight(sum, 0) + 0.5F, alpha};
+}
+
+/// Sums each surface's lightmaps where its first layer of full size lies. Surfaces may share texels there and differ
+/// in their other layers; then the later one goes to a copy of the page.
+class PageSummer {
+public:
+    explicit PageSummer(const std::vector<Image>& pages)
+        : originals_(pages), size_(pages[0].width, pages[0].height), pages_(pages),
+          taken_(pages.size(), Mask(size_.x, size_.y)), copies_(pages.size()) {}
+
+    void keep(const Surface& surface) {
+        for (const TexelBox& box : texelBoxes(surface, 0, size_))
+            for (int y = box.min.y; y <= box.max.y; ++y)
+                std::fill_n(&taken_[surface.lightmap[0]].at(box.min.x, y), box.max.x - box.min.x + 1, 1);
+    }
+
+    void sum(Surface& surface) {
+        const int frame = frameOf(surface);
+        const std::vector<TexelBox> boxes = texelBoxes(surface, frame, size_);
+        const std::vector<Texel> texels = sumsIn(boxes, surface);
+        const int page = pageFor(texels, surface.lightmap[frame]);
+        for (const Texel& texel : texels) {
+            pages_[page].at(texel.x, texel.y) = texel.light;
+            taken_[page].at(texel.x, texel.y) = 1;
+        }
+        for (const TexelBox& box : boxes)
+            summed_.emplace_back(page, box);
+        surface.lightmap[0] = page;
+        for (Vertex& vertex : surface.vertices)
+            vertex.lightmapUv[0] = vertex.lightmapUv[frame];
+    }
+
+    /// Spreads the sums into the unused texels around them, which smaller mip levels mix in.
+    std::vector<Image> finish() {
+        constexpr int kMargin = 4;
+        for (const auto& [page, box] : summed_) {
+            const IVec2 min = glm::max(box.min - kMargin, 0);
+            const IVec2 max = glm::min(box.max + kMargin, size_ - 1);
+            for (int y = min.y; y <= max.y; ++y)
+                for (int x = min.x; x <= max.x; ++x)
+                    if (taken_[page].at(x, y) == 0 && !nearerToOther(page, {x, y}, box))
+                        pages_[page].at(x, y) = texelNear(pages_[page], glm::clamp(IVec2{x, y}, box.min, box.max));
+        }
+        return std::move(pages_);
+    }
+
+private:
+    using Mask = BasicImage<std::uint8_t>;
+    struct Texel {
+        int x;
+        int y;
+        Rgba8 light;
+    };
+
+    /// Whether a used texel lies nearer to `position` than `box` does, so that it is another chart's padding.
+    bool nearerToOther(int page, const IVec2& position, const TexelBox& box) const {
+        const IVec2 away = glm::abs(position - glm::clamp(position, box.min, box.max));
+        const int reach = std::max(away.x, away.y) - 1;
+        const IVec2 min = glm::max(position - reach, 0);
+        const IVec2 max = glm::min(position + reach, size_ - 1);
+        for (int y = min.y; y <= max.y; ++y)
+            for (int x = min.x; x <= max.x; ++x)
+                if (taken_[page].at(x, y) != 0)
+                    return true;
+        return false;
+    }
+
+    static int frameOf(const Surface& surface) {
+        for (int layer = 0; layer < layerCount(surface); ++layer)
+            if (surface.lightmap[layer] >= 0 && !isUniform(surface, layer))
+                return layer;
+        return 0;
+    }
+
+    std::vector<Texel> sumsIn(const std::vector<TexelBox>& boxes, const Surface& surface) const {
+        std::vector<std::pair<int, bool>> layers;
+        for (int layer = 0; layer < layerCount(surface); ++layer)
+            if (surface.lightmap[layer] >= 0)
+                layers.emplace_back(layer, isUniform(surface, layer));
+        const auto sumAt = [&](const IVec2& position, const TexelBox& box) {
+            Vec3 sum{0};
+            for (const auto& [layer, uniform] : layers) {
+                const IVec2 source =
+                    uniform ? IVec2(glm::clamp(surface.vertices[0].lightmapUv[layer], 0.0F, 1.0F) * Vec2(size_))
+                            : position + box.shift[layer];
+                sum += Vec3(texelNear(originals_[surface.lightmap[layer]], source));
+            }
+            return asBytes(sum, 255);
+        };
+        std::vector<Texel> texels;
+        for (const TexelBox& box : boxes)
+            for (int y = box.min.y; y <= box.max.y; ++y)
+                for (int x = box.min.x; x <= box.max.x; ++x)
+                    texels.push_back({x, y, sumAt({x, y}, box)});
+        return texels;
+    }
+
+    int pageFor(const std::vector<Texel>& texels, int original) {
+        const auto fits = [&](int page) {
+            return std::all_of(texels.begin(), texels.end(), [&](const Texel& texel) {
+                return taken_[page].at(texel.x, texel.y) == 0 || pages_[page].at(texel.x, texel.y) == texel.light;
+            });
+        };
+        if (fits(original))
+            return original;
+        std::vector<int>& copies = copies_[original];
+        if (const auto copy = std::find_if(copies.begin(), copies.end(), fits); copy != copies.end())
+            return *copy;
+        copies.push_back(static_cast<int>(pages_.size()));
+        pages_.push_back(originals_[original]);
+        taken_.emplace_back(size_.x, size_.y);
+        return copies.back();
+    }
+
+    const std::vector<Image>& originals_;
+    IVec2 size_;
+    std::vector<Image> pages_;
+    std::vector<Mask> taken_; ///< for each of pages_, the texels that a surface reads
+    std::vector<std::vector<int>> copies_;
+    std::vector<std::pair<int, TexelBox>> summed_;
+};
+
+void sumLightmaps(Level& level) {
+    PageSummer summer(level.lightmaps);
+    for (const Surface& surface : level.surfaces)
+        if (surface.lightmap[0] >= 0 && layerCount(surface) == 1)
+            summer.keep(surface);
+    for (Surface& surface : level.surfaces)
+        if (surface.lightmap[0] >= 0 && layerCount(surface) > 1)
+            summer.sum(surface);
+    level.lightmaps = summer.finish();
+}
+
+} // namespace
+
+std::vector<TexelBox> texelBoxes(const Surface& surface, int layer, const IVec2& pageSize) {
+    constexpr float kPatchError = 1;
+    constexpr float kSlack = 0.01F;
+    const Mesh mesh = surfaceMesh(surface, kPatchError);
+    const Vec2 size(pageSize);
+    std::vector<TexelBox> boxes;
+    for (std::size_t first = 0; first + 2 < mesh.indices.size(); first += 3) {
+        Vec2 low{1};
+        Vec2 high{0};
+        for (std::size_t corner = first; corner < first + 3; ++corner) {
+            const Vec2 uv = glm::clamp(mesh.vertices[mesh.indices[corner]].lightmapUv[layer], 0.0F, 1.0F);
+            low = glm::min(low, uv);
+            high = glm::max(high, uv);
+        }
+        // A bilinear lookup reads the texels whose centres surround it.
+        TexelBox box{glm::max(IVec2(glm::floor(low * size - 0.5F + kSlack)), 0),
+                     glm::min(IVec2(glm::ceil(high * size - 0.5F - kSlack)), pageSize - 1)};
+        const auto& uv = mesh.vertices[mesh.indices[first]].lightmapUv;
+        for (int other = 0; other < layerCount(surface); ++other)
+            box.shift[other] = glm::round(glm::clamp(uv[other] - uv[layer], -1.0F, 1.0F) * size);
+        boxes.push_back(box);
+    }
+    return boxes;
+}
+
+Rgba8 texelNear(const Image& page, const IVec2& position) {
+    return page.at(std::clamp(position.x, 0, page.width - 1), std::clamp(position.y, 0, page.height - 1));
+}
+
+int layerCount(const Surface& surface) {
+    return static_cast<int>(std::find(surface.styles.begin() + 1, surface.styles.end(), kNoStyle) -
+                            surface.styles.begin());
+}
+
+bool hasStyledLight(const Level& level) {
+    return std::any_of(level.surfaces.begin(), level.surfaces.end(),
+                       [](const Surface& surface) { return layerCount(surface) > 1; });
+}
+
+Level withStylesOn(Level level) {
+    if (!level.lightmaps.empty())
+        sumLightmaps(level);
+    level.deluxemaps.clear();
+    for (Surface& surface : level.surfaces) {
+        const int layers = layerCount(surface);
+        for (Vertex& vertex : surface.vertices) {
+            Vec3 sum{0};
+            for (int layer = 0; layer < layers; ++layer)
+                sum += Vec3(vertex.colour[layer]);
+            vertex.colour = {asBytes(sum, vertex.colour[0].a), Rgba8{0}, Rgba8{0}, Rgba8{0}};
+        }
+        std::fill(surface.lightmap.begin() + 1, surface.lightmap.end(), kNoLightmap);
+        surface.styles = kSteadyLightOnly;
+    }
+    return level;
+}
+
+} // namespace q3kiln

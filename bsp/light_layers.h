@@ -1,0 +1,32 @@
+#pragma once
+
+#include "q3kiln/bsp/level.h"
+
+#include <vector>
+
+namespace q3kiln {
+
+/// The texels that bilinear lookups in one triangle read.
+struct TexelBox {
+    IVec2 min{0};
+    IVec2 max{0}; ///< inclusive
+    /// For each layer, what to add to a texel's position to find it in that layer.
+    std::array<IVec2, kLightLayers> shift{};
+};
+
+/// A box for each triangle of `surface`, on the page of its `layer`.
+std::vector<TexelBox> texelBoxes(const Surface& surface, int layer, const IVec2& pageSize);
+
+/// The nearest texel to `position` that the page has.
+Rgba8 texelNear(const Image& page, const IVec2& position);
+
+/// How many layers of light a surface has, the steady one included.
+int layerCount(const Surface& surface);
+
+/// Whether any surface has more than the steady layer of light.
+bool hasStyledLight(const Level& level);
+
+/// `level` with the styled layers of its surfaces added, at full strength, to their steady one. It has no deluxemaps.
+Level withStylesOn(Level level);
+
+} // namespace q3kiln
