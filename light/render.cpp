@@ -1,5 +1,6 @@
 #include "q3kiln/light/render.h"
 
+#include "q3kiln/bsp/light_layers.h"
 #include "q3kiln/core/parallel.h"
 #include "q3kiln/light/preview/camera.h"
 #include "q3kiln/light/preview/view.h"
@@ -52,6 +53,8 @@ void renderRow(const preview::View& view, const preview::EyeRay& corner, int sam
 } // namespace
 
 Image renderLevel(const Level& level, const Assets& assets, const RenderOptions& options) {
+    if (hasStyledLight(level))
+        return renderLevel(withStylesOn(level), assets, options);
     check(options);
     const auto halfWidth = static_cast<float>(std::tan(options.fieldOfView * kRadiansPerDegree / 2));
     const Vec2 halfView{halfWidth, halfWidth * options.height / options.width};

@@ -176,15 +176,9 @@ Fragment View::fragmentAt(const EyeRay& ray, const Hit& hit) const {
         fragment.lightmap = Vec3(identity_);
         return fragment;
     }
-    for (int layer = 0; layer < kLightLayers && (layer == 0 || surface.styles[layer] != kNoStyle); ++layer) {
-        if (layer > 0)
-            fragment.vertex +=
-                Vec4(mix(Vec3(a.colour[layer]), Vec3(b.colour[layer]), Vec3(c.colour[layer])) / 255.F, 0);
-        if (surface.lightmap[layer] < 0)
-            continue;
-        const Vec2 uv = mix(a.lightmapUv[layer], b.lightmapUv[layer], c.lightmapUv[layer]);
-        fragment.lightmap =
-            fragment.lightmap.value_or(Vec3{0}) + Vec3(sampleBilinear(lightmaps_[surface.lightmap[layer]], uv, true));
+    if (surface.lightmap[0] >= 0) {
+        const Vec2 uv = mix(a.lightmapUv[0], b.lightmapUv[0], c.lightmapUv[0]);
+        fragment.lightmap = Vec3(sampleBilinear(lightmaps_[surface.lightmap[0]], uv, true));
     }
     return fragment;
 }

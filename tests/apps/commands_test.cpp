@@ -456,7 +456,7 @@ TEST_F(Commands, StyledLightsAreExportedAndRenderedSwitchedOnInEveryFormat) {
         const Image styled = picture("@maps/room.bsp");
         // Each layer is rounded to a stored byte, which is four levels on the screen.
         for (std::size_t i = 0; i < styled.pixels.size(); ++i)
-            ASSERT_NEAR(styled.pixels[i].y, steady.pixels[i].y, 8) << format << ' ' << i;
+            ASSERT_NEAR(styled.pixels[i].y, steady.pixels[i].y, 4) << format << ' ' << i;
     }
 }
 
