@@ -60,7 +60,7 @@ void bareGatherRays(benchmark::State& state) {
     std::size_t rays = 0;
     for ([[maybe_unused]] auto round : state) {
         for (const auto& [packet, active] : packets) {
-            benchmark::DoNotOptimize(demo().scene.occluders().opaque().nearest(packet, active));
+            benchmark::DoNotOptimize(demo().scene.surroundings().opaque().nearest(packet, active));
             rays += std::popcount(active);
         }
     }

@@ -99,7 +99,8 @@ Baked bakeLight(Level level, const Assets& assets, const LightOptions& options, 
                            grid = gridPoints(solveGrid(gridLayout(level), solution, job), solution, job);
                    });
 
-    level.grid = std::move(grid);
+    if (options.grid.enabled)
+        level.grid = std::move(grid);
     level.lightmaps = std::move(stored.pages.lightmaps);
     level.deluxemaps = std::move(stored.pages.deluxemaps);
     replaceSurfaces(level, std::move(stored.surfaces));

@@ -115,12 +115,14 @@ std::size_t addCompact(Piece piece, std::vector<Piece>& pieces) {
 
 } // namespace
 
-std::vector<Piece> cutSheet(const Sheet& sheet, const std::vector<ThinWall>& walls, int maxSide) {
+Piece wholeSheet(const Sheet& sheet) {
     Piece whole;
     for (const SheetTriangle& flat : sheet.triangles)
         whole.push_back({static_cast<int>(whole.size()), flat.uv});
-    if (!sheet.controlUv.empty())
-        return {whole};
+    return whole;
+}
+
+std::vector<Piece> cutPiece(Piece whole, const std::vector<ThinWall>& walls, int maxSide) {
 
     std::vector<Piece> pieces;
     std::vector<std::pair<Piece, std::vector<ThinWall>>> pending;

@@ -12,11 +12,16 @@ struct ThinWall {
     float halfThickness = 0;
     /// Pairs of points in the open, one on each side.
     std::vector<std::array<Vec2, 2>> crossings;
+    /// Pairs of samples: the first is read on the side of the second.
+    std::vector<std::pair<std::size_t, std::size_t>> readAcross;
 };
 
-/// The thin walls that are long and tall enough to keep light from going round.
+/// The thin walls that are tall enough to keep light from spilling over, the longest first.
 std::vector<ThinWall> findThinWalls(const Sheet& sheet, const SampleGrid& grid, const std::vector<Barrier>& barriers,
                                     const BakeScene& scene);
+
+/// Drops the walls that light goes round: those that cross one link only, unless they are facets of a curved wall.
+void dropPosts(std::vector<ThinWall>& walls);
 
 /// A sheet's triangle, or a part of one with the same winding.
 struct ChartTriangle {
@@ -25,8 +30,10 @@ struct ChartTriangle {
 };
 using Piece = std::vector<ChartTriangle>;
 
-/// Divides a sheet into charts: along thin walls, until each fits `maxSide`, and where that saves much empty space.
+Piece wholeSheet(const Sheet& sheet);
+
+/// Divides a piece into charts: along thin walls, until each fits `maxSide`, and where that saves much empty space.
 /// Triangles are cut only where sharing them out whole would not do.
-std::vector<Piece> cutSheet(const Sheet& sheet, const std::vector<ThinWall>& walls, int maxSide);
+std::vector<Piece> cutPiece(Piece whole, const std::vector<ThinWall>& walls, int maxSide);
 
 } // namespace q3kiln

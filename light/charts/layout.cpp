@@ -15,6 +15,7 @@ struct SheetLayout {
     std::vector<Receiver> receivers;
     std::vector<IVec2> latticePoints;
     std::vector<Cell> cells;
+    std::vector<std::pair<int, int>> readAcrossWalls;
 
     int add(const Receiver& receiver, const IVec2& point) {
         receivers.push_back(receiver);
@@ -82,59 +83,106 @@ std::vector<Fragment> fragmentsOf(const Piece& piece, const Sheet& sheet, const 
     return parts;
 }
 
-SheetLayout layOutSheet(const Sheet& sheet, const BakeScene& scene, int maxSide) {
-    const std::vector<Fragment> fragments = openFragments(sheet, scene);
-    SampleGrid whole = placeSamples(sheet, fragments, latticeAround(sheet.triangles), scene);
-    const std::vector<Barrier> barriers = findBarriers(whole, scene);
-    const std::vector<ThinWall> walls = findThinWalls(sheet, whole, barriers, scene);
-    std::vector<bool> barred = barredSquares(whole, barriers);
+class SheetCharter {
+public:
+    SheetCharter(const Sheet& sheet, const BakeScene& scene, int maxSide)
+        : sheet_(sheet), scene_(scene), maxSide_(maxSide), fragments_(openFragments(sheet, scene)),
+          whole_(placeSamples(sheet, fragments_, latticeAround(sheet.triangles), scene)),
+          shared_(whole_.samples.size(), -1) {
+        const std::vector<Barrier> barriers = findBarriers(whole_, scene);
+        barred_ = barredSquares(whole_, barriers);
+        walls_ = findThinWalls(sheet, whole_, barriers, scene);
+        dropPosts(walls_);
+    }
 
-    SheetLayout layout;
-    std::vector<int> shared(whole.samples.size(), -1);
-    const auto sharedReceiver = [&](const IVec2& point) {
-        if (!whole.box.contains(point))
-            return -1;
-        const std::size_t index = whole.box.index(point);
-        if (shared[index] < 0 && whole.samples[index].source >= 0)
-            shared[index] = layout.add(whole.samples[index].receiver, point);
-        return shared[index];
-    };
-    for (Piece& piece : cutSheet(sheet, walls, maxSide)) {
-        Chart& chart = layout.charts.emplace_back(Chart{.box = latticeAround(piece)});
-        chart.triangles = std::move(piece);
-        if (!isNearAny(chart.box, walls)) {
-            chart.receivers.reserve(chart.box.area());
-            for (int y = 0; y < chart.box.size.y; ++y)
-                for (int x = 0; x < chart.box.size.x; ++x)
-                    chart.receivers.push_back(sharedReceiver(chart.box.min + IVec2(x, y)));
-            addCells(chart, whole.box, barred, layout.cells);
-            continue;
+    SheetLayout layOut() && {
+        if (sheet_.controlUv.empty()) {
+            addPieces(wholeSheet(sheet_), walls_, kRecuts);
+            return std::move(layout_);
         }
-        SampleGrid own = placeSamples(sheet, fragmentsOf(chart.triangles, sheet, fragments), chart.box, scene);
-        findBarriers(own, scene);
+        addSharedChart(wholeSheet(sheet_));
+        for (const ThinWall& wall : walls_)
+            for (const auto& [read, side] : wall.readAcross)
+                layout_.readAcrossWalls.emplace_back(shared_[read], shared_[side]);
+        return std::move(layout_);
+    }
+
+private:
+    /// Straight cuts along a curved wall leave slivers on the wrong side, which further rounds cut off.
+    static constexpr int kRecuts = 3;
+
+    void addPieces(Piece whole, const std::vector<ThinWall>& walls, int recuts) {
+        for (Piece& piece : cutPiece(std::move(whole), walls, maxSide_)) {
+            const LatticeBox box = latticeAround(piece);
+            if (!isNearAny(box, walls_)) {
+                addSharedChart(std::move(piece));
+                continue;
+            }
+            SampleGrid own = placeSamples(sheet_, fragmentsOf(piece, sheet_, fragments_), box, scene_);
+            std::vector<ThinWall> left = findThinWalls(sheet_, own, findBarriers(own, scene_), scene_);
+            std::erase_if(left, [&](const ThinWall& wall) {
+                return !isNearAny({glm::floor(wall.crossings[0][0]), IVec2{1}}, walls_);
+            });
+            if (left.empty() || recuts == 0)
+                addWalledChart(std::move(piece), own);
+            else
+                addPieces(std::move(piece), left, recuts - 1);
+        }
+    }
+
+    int sharedReceiver(const IVec2& point) {
+        if (!whole_.box.contains(point))
+            return -1;
+        const std::size_t index = whole_.box.index(point);
+        if (shared_[index] < 0 && whole_.samples[index].source >= 0)
+            shared_[index] = layout_.add(whole_.samples[index].receiver, point);
+        return shared_[index];
+    }
+
+    void addSharedChart(Piece piece) {
+        Chart& chart = layout_.charts.emplace_back(Chart{.box = latticeAround(piece)});
+        chart.triangles = std::move(piece);
+        chart.receivers.reserve(chart.box.area());
+        for (int y = 0; y < chart.box.size.y; ++y)
+            for (int x = 0; x < chart.box.size.x; ++x)
+                chart.receivers.push_back(sharedReceiver(chart.box.min + IVec2(x, y)));
+        addCells(chart, whole_.box, barred_, layout_.cells);
+    }
+
+    /// The sheet's samples serve, except where they are on the far side of a wall from the piece's own.
+    void addWalledChart(Piece piece, SampleGrid& own) {
+        Chart& chart = layout_.charts.emplace_back(Chart{.triangles = std::move(piece), .box = own.box});
         chart.receivers.assign(own.samples.size(), -1);
         for (std::size_t index = 0; index < own.samples.size(); ++index) {
             Sample& sample = own.samples[index];
-            const IVec2 point = chart.box.point(index);
             if (sample.source < 0)
                 continue;
-            // The sheet's own sample serves unless it is on the far side of a wall.
-            const Sample* common = whole.box.contains(point) ? &whole.samples[whole.box.index(point)] : nullptr;
+            const IVec2 point = chart.box.point(index);
+            const Sample* common = whole_.box.contains(point) ? &whole_.samples[whole_.box.index(point)] : nullptr;
             const Vec3& here = sample.receiver.position;
             if (common != nullptr && common->source >= 0 &&
                 (common->receiver.position == here ||
-                 !scene.occluders().opaque().blocked({here, common->receiver.position - here, 0, 1}))) {
+                 !scene_.surroundings().opaque().blocked({here, common->receiver.position - here, 0, 1}))) {
                 sample = *common;
                 chart.receivers[index] = sharedReceiver(point);
             } else {
-                chart.receivers[index] = layout.add(sample.receiver, point);
+                chart.receivers[index] = layout_.add(sample.receiver, point);
             }
         }
-        std::vector<bool> ownBarred = barredSquares(own, findBarriers(own, scene));
-        addCells(chart, chart.box, ownBarred, layout.cells);
+        std::vector<bool> barred = barredSquares(own, findBarriers(own, scene_));
+        addCells(chart, chart.box, barred, layout_.cells);
     }
-    return layout;
-}
+
+    const Sheet& sheet_;
+    const BakeScene& scene_;
+    int maxSide_;
+    std::vector<Fragment> fragments_;
+    SampleGrid whole_;
+    std::vector<int> shared_; ///< for each sample of the whole sheet, its receiver once a chart needs it
+    std::vector<bool> barred_;
+    std::vector<ThinWall> walls_;
+    SheetLayout layout_;
+};
 
 /// A vertex is lit a little way into one of its triangles, as near as is open.
 std::vector<std::optional<Receiver>> vertexReceivers(const BakeSurface& surface, int index, const Solids& solids) {
@@ -176,6 +224,23 @@ void addVertices(const BakeScene& scene, Layout& layout) {
     layout.latticePoints.resize(layout.receivers.size(), IVec2{0});
 }
 
+void noteCoarsePatches(const std::vector<Sheet>& sheets, const BakeScene& scene, int maxSide,
+                       Diagnostics& diagnostics) {
+    const auto fillsPage = [&](const Sheet& sheet) {
+        const IVec2 size = sheet.controlUv.empty() ? IVec2{0} : latticeAround(sheet.triangles).size;
+        return std::max(size.x, size.y) >= maxSide - 2;
+    };
+    const auto first = std::find_if(sheets.begin(), sheets.end(), fillsPage);
+    if (first == sheets.end())
+        return;
+    const Level& level = scene.level();
+    const MapPlace& place = level.surfaces[first->triangles[0].surface].place;
+    diagnostics.note(fmt::format("patches too large for a lightmap page, this the first of {}, get coarser luxels; "
+                                 "split them, or use larger pages",
+                                 std::count_if(first, sheets.end(), fillsPage)),
+                     {level.source ? level.source->mapName : "", place.line, place.entity, place.brush});
+}
+
 void checkSize(const std::vector<Sheet>& sheets) {
     double texels = 0;
     for (const Sheet& sheet : sheets)
@@ -192,11 +257,12 @@ Layout layOut(const BakeScene& scene, int maxChartSide, Diagnostics& diagnostics
     Layout layout;
     layout.sheets = formSheets(scene.level(), scene.surfaces(), maxChartSide);
     checkSize(layout.sheets);
+    noteCoarsePatches(layout.sheets, scene, maxChartSide, diagnostics);
     std::vector<SheetLayout> parts(layout.sheets.size());
     {
         Progress progress(diagnostics, "charts", parts.size());
         parallelFor(parts.size(), [&](std::size_t sheet) {
-            parts[sheet] = layOutSheet(layout.sheets[sheet], scene, maxChartSide);
+            parts[sheet] = SheetCharter(layout.sheets[sheet], scene, maxChartSide).layOut();
             progress.advance();
         });
     }
@@ -212,6 +278,8 @@ Layout layOut(const BakeScene& scene, int maxChartSide, Diagnostics& diagnostics
         layout.latticePoints.insert(layout.latticePoints.end(), part.latticePoints.begin(), part.latticePoints.end());
         for (const Cell& cell : part.cells)
             layout.cells.push_back({cell[0] + first, cell[1] + first, cell[2] + first, cell[3] + first});
+        for (const auto& [read, side] : part.readAcrossWalls)
+            layout.readAcrossWalls.emplace_back(read + first, side + first);
         for (Chart& chart : part.charts) {
             chart.sheet = static_cast<int>(sheet);
             for (int& receiver : chart.receivers)

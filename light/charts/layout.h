@@ -29,6 +29,9 @@ struct Layout {
     /// For each receiver, its lattice point; zero for a vertex.
     std::vector<IVec2> latticePoints;
     std::vector<Cell> cells;
+    /// A patch cannot be cut under a thin wall. There, the first of each pair is also read on the side of the second,
+    /// so it must be no brighter.
+    std::vector<std::pair<int, int>> readAcrossWalls;
     /// For each vertex-lit surface, the receiver of each vertex of its mesh; -1 for one that is buried.
     std::vector<std::vector<int>> vertexReceivers;
     std::size_t luxelCount = 0; ///< the receivers before this are luxels, the others vertices

@@ -216,17 +216,17 @@ std::vector<Barrier> findBarriers(SampleGrid& grid, const BakeScene& scene) {
                 links.emplace_back(index, index + size.x);
         }
     }
-    std::vector<Barrier> barriers = barriersAmong(links, grid, scene.occluders());
+    std::vector<Barrier> barriers = barriersAmong(links, grid, scene.surroundings());
     // The second round reaches samples whose only open neighbour lay on a diagonal.
     for (int round = 0; round < 2; ++round) {
-        const std::vector<bool> moved = bringOut(barriers, grid, scene.occluders());
+        const std::vector<bool> moved = bringOut(barriers, grid, scene.surroundings());
         if (moved.empty())
             break;
         std::erase_if(barriers, [&](const Barrier& barrier) { return moved[barrier.from] || moved[barrier.to]; });
         std::vector<Link> changed;
         std::copy_if(links.begin(), links.end(), std::back_inserter(changed),
                      [&](const Link& link) { return moved[link.first] || moved[link.second]; });
-        const std::vector<Barrier> fresh = barriersAmong(changed, grid, scene.occluders());
+        const std::vector<Barrier> fresh = barriersAmong(changed, grid, scene.surroundings());
         barriers.insert(barriers.end(), fresh.begin(), fresh.end());
     }
     return barriers;

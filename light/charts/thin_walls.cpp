@@ -1,5 +1,7 @@
 #include "q3kiln/light/charts/cutting.h"
 
+#include "q3kiln/light/scene/disjoint_sets.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -34,7 +36,7 @@ std::optional<ThinWall> wallAt(const Barrier& barrier, const Sheet& sheet, const
     const Sample& to = grid.samples[barrier.to];
     const Vec3 step = to.receiver.position - from.receiver.position;
     const auto facing = [&](const Hit& hit, const Vec3& direction) {
-        const Face& face = scene.occluders().faces()[hit.triangle];
+        const Face& face = scene.surroundings().faces()[hit.triangle];
         return face.twoSided && glm::dot(face.normal, direction) > 0 ? -face.normal : face.normal;
     };
     const Vec3 nearNormal = facing(barrier.nearFrom, step);
@@ -46,15 +48,20 @@ std::optional<ThinWall> wallAt(const Barrier& barrier, const Sheet& sheet, const
     const Vec2 farFace = glm::mix(to.uv, from.uv, barrier.nearTo.t);
     const int axis = barrier.to == barrier.from + 1 ? 0 : 1;
     const auto cellStart = static_cast<float>(grid.box.point(barrier.from)[axis]);
-    if (std::max(nearFace[axis] - cellStart, cellStart + 1 - farFace[axis]) < kSmallestWeight ||
-        !isTall(from.receiver, to.receiver, scene.occluders().opaque()))
+    std::vector<std::pair<std::size_t, std::size_t>> readAcross;
+    if (nearFace[axis] - cellStart >= kSmallestWeight)
+        readAcross.emplace_back(barrier.to, barrier.from);
+    if (cellStart + 1 - farFace[axis] >= kSmallestWeight)
+        readAcross.emplace_back(barrier.from, barrier.to);
+    if (readAcross.empty() || !isTall(from.receiver, to.receiver, scene.surroundings().opaque()))
         return std::nullopt;
 
     const SheetTriangle& flat = sheet.triangles[from.source];
     const Vec2 normal = latticeNormal(flat, scene.surfaces()[flat.surface].triangle(flat.triangle), nearNormal);
     return ThinWall{{normal, glm::dot(normal, nearFace + farFace) / 2},
                     std::abs(glm::dot(normal, farFace - nearFace)) / 2,
-                    {{from.uv, to.uv}}};
+                    {{from.uv, to.uv}},
+                    std::move(readAcross)};
 }
 
 /// Whether `part` lies on the line of `wall`, next to one of its crossings.
@@ -69,6 +76,29 @@ bool continues(const ThinWall& wall, const ThinWall& part) {
 
 } // namespace
 
+void dropPosts(std::vector<ThinWall>& walls) {
+    constexpr float kNextFacet = 2;
+    constexpr float kLongerThanAPost = 3;
+    std::vector<std::pair<Vec2, int>> places;
+    for (std::size_t wall = 0; wall < walls.size(); ++wall)
+        for (const auto& [from, to] : walls[wall].crossings)
+            places.emplace_back((from + to) / 2.0F, static_cast<int>(wall));
+    std::stable_sort(places.begin(), places.end(), [](const auto& a, const auto& b) { return a.first.x < b.first.x; });
+    DisjointSets chains(walls.size());
+    for (auto place = places.begin(); place != places.end(); ++place)
+        for (auto next = place + 1; next != places.end() && next->first.x - place->first.x < kNextFacet; ++next)
+            if (glm::distance(place->first, next->first) < kNextFacet)
+                chains.join(place->second, next->second);
+    std::vector<Bounds> extents(walls.size());
+    for (const auto& [place, wall] : places)
+        extents[chains.find(wall)].add(Vec3(place, 0));
+    for (std::size_t wall = 0; wall < walls.size(); ++wall)
+        if (walls[wall].crossings.size() < 2 &&
+            largest(extents[chains.find(static_cast<int>(wall))].size()) < kLongerThanAPost)
+            walls[wall].crossings.clear();
+    std::erase_if(walls, [](const ThinWall& wall) { return wall.crossings.empty(); });
+}
+
 std::vector<ThinWall> findThinWalls(const Sheet& sheet, const SampleGrid& grid, const std::vector<Barrier>& barriers,
                                     const BakeScene& scene) {
     std::vector<ThinWall> walls;
@@ -82,11 +112,10 @@ std::vector<ThinWall> findThinWalls(const Sheet& sheet, const SampleGrid& grid, 
             walls.push_back(std::move(*part));
         } else {
             wall->crossings.push_back(part->crossings[0]);
+            wall->readAcross.insert(wall->readAcross.end(), part->readAcross.begin(), part->readAcross.end());
             wall->halfThickness = std::min(wall->halfThickness, part->halfThickness);
         }
     }
-    // What crosses one link only is a post.
-    std::erase_if(walls, [](const ThinWall& wall) { return wall.crossings.size() < 2; });
     std::stable_sort(walls.begin(), walls.end(),
                      [](const ThinWall& a, const ThinWall& b) { return a.crossings.size() > b.crossings.size(); });
     return walls;

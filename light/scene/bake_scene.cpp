@@ -23,8 +23,12 @@ BakeScene::BakeScene(const Level& level, const Assets& assets, const Vec3& world
                 (surface.sky || (!surface.translucent && std::all_of(groups.begin(), groups.end(), blocks))));
         }
         const std::vector<Triangle> hull = solidHull(level, blocksForAll);
+        world_.emplace(surfaces_, hull, kWorldShadows, options.patchShadows);
+        if (!options.patchShadows && options.bounces > 0)
+            withPatches_.emplace(surfaces_, hull, kWorldShadows, true);
         for (const int group : groups)
-            occluders_.try_emplace(group, surfaces_, hull, group, options.patchShadows);
+            if (group != kWorldShadows)
+                occluders_.try_emplace(group, surfaces_, hull, group, options.patchShadows);
     };
     parallelInvoke(buildOccluders, [&] { textures_.emplace(surfaces_, assets, options); });
 }

@@ -25,8 +25,13 @@ public:
     const std::vector<BakeSurface>& surfaces() const { return surfaces_; }
     const Solids& solids() const { return solids_; }
     const LightTextures& textures() const { return *textures_; }
-    /// `shadowGroup` is that of some surface, or the world's.
-    const Occluders& occluders(int shadowGroup = kWorldShadows) const { return occluders_.at(shadowGroup); }
+    /// What shadows a group. It must be that of some surface, or the grid's.
+    const Occluders& occluders(int shadowGroup) const {
+        return shadowGroup == kWorldShadows ? *world_ : occluders_.at(shadowGroup);
+    }
+    /// What closes a point in and reflects light to it: the world's occluders, with its patches even if they cast no
+    /// direct shadow.
+    const Occluders& surroundings() const { return withPatches_ ? *withPatches_ : *world_; }
     int gridShadowGroup() const { return gridShadowGroup_; }
     /// Whether a ray that meets nothing sees the sky.
     bool voidIsSky() const { return level_.source && !level_.source->sealed; }
@@ -37,7 +42,9 @@ private:
     Solids solids_;
     int gridShadowGroup_;
     std::optional<LightTextures> textures_;
-    std::map<int, Occluders> occluders_;
+    std::optional<Occluders> world_;
+    std::optional<Occluders> withPatches_;
+    std::map<int, Occluders> occluders_; ///< of the other groups
 };
 
 } // namespace q3kiln

@@ -100,10 +100,11 @@ DirectPass directPass(const BakeJob& job, const LightPlan& plan, Share share, bo
     DirectPass pass{.share = share, .plan = plan};
     const Sources& sources = job.sources;
     for (const SkyLight& sky : sources.skies) {
-        const std::vector<Sun> suns =
-            sunsOfSky(sky, share == Share::Sampled && wanted({}) ? job.effort.skyDirections : 0);
+        const int phases = share == Share::Sampled ? 4 : 1;
+        const int count = share == Share::Sampled ? job.effort.skyDirections : job.effort.skyDirections / 4;
+        const std::vector<Sun> suns = sunsOfSky(sky, share != Share::Exact && wanted({sky.style}) ? count : 0);
         for (std::size_t index = 0; index < suns.size(); ++index)
-            pass.suns[index % 4].emplace_back(suns[index]).colour *= 4;
+            pass.suns[index % phases].emplace_back(suns[index]).colour *= static_cast<float>(phases);
     }
     if (share == Share::Sampled && plan.exactAbove <= 0)
         return pass;

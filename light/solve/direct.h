@@ -24,7 +24,7 @@ struct BakeJob {
 enum class Share {
     Exact,   ///< with the suns
     Sampled, ///< with the sky light; for tilings whose slots have phases
-    Whole,   ///< faint lights are still drawn by lot
+    Whole,   ///< with the suns and the sky light; faint lights are still drawn by lot
 };
 
 struct DirectPass {

@@ -15,7 +15,7 @@ Effort effortFor(Quality quality) {
     case Quality::Final:     return {   64,     64,     1,   16,     32, 1024,   64, 256,        2, true};
     case Quality::Reference: break;
     }
-    return                          { kAll,      0, 0.25F,   16,     32,   0,  2048, 512,        0, false};
+    return                          { kAll,      0, 0.25F,   16,     32, 4096,  2048, 512,        0, false};
     // clang-format on
 }
 

@@ -2,7 +2,6 @@
 
 #include "q3kiln/core/parallel.h"
 #include "q3kiln/core/vectorised.h"
-#include "q3kiln/light/solve/shadows.h"
 
 #include <algorithm>
 #include <cmath>
@@ -56,7 +55,7 @@ bool hasFloodLight(const BakeJob& job) {
 class TileGather {
 public:
     TileGather(const Tile& tile, std::span<const Receiver> receivers, bool floods, const BakeJob& job)
-        : tile_(tile), job_(job), occluders_(job.scene.occluders()), floods_(floods) {
+        : tile_(tile), job_(job), occluders_(job.scene.surroundings()), floods_(floods) {
         for (int lane = 0; lane < kLanes; ++lane) {
             const auto [u, v] = tangentsOf(tile.normal[lane]);
             tangent_.set(lane, u);
@@ -181,14 +180,6 @@ Vec3 gatherDirection(int phase, int ray, int count) {
     const double radius = std::sqrt((index + 0.5) / (4 * count));
     const double angle = 2 * std::numbers::pi * glm::fract((index + 0.5) * std::numbers::phi);
     return {radius * std::cos(angle), radius * std::sin(angle), std::sqrt(1 - radius * radius)};
-}
-
-Vec3 skyLightAlong(const Vec3& direction, int face, const BakeJob& job) {
-    Vec3 light{0};
-    for (const SkyLight& sky : job.sources.skies)
-        if (face == kAnySky || seesSky(face, sky.sky, job.scene.occluders(), job.scene))
-            light += sky.towards(direction);
-    return light;
 }
 
 bool needsGather(const BakeJob& job) {

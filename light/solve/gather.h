@@ -33,12 +33,6 @@ Gathered gather(const Tiling& tiling, std::span<const Receiver> receivers, std::
 /// with the density of the cosine, and the first quarter of each phase's rays is spread evenly too.
 Vec3 gatherDirection(int phase, int ray, int count);
 
-/// In place of a face: the ray sees every sky.
-constexpr int kAnySky = -2;
-
-/// What a ray that ends at `face`, or at none, gets from the sky if it is one of the whole hemisphere.
-Vec3 skyLightAlong(const Vec3& direction, int face, const BakeJob& job);
-
 /// The weight of a ray with this cosine in dirt, and in floodlight, when rays have the density of the cosine.
 float dirtWeight(float cosine);
 float floodWeight(float cosine);

@@ -53,7 +53,7 @@ std::vector<Vec3> samplePlaces(const Vec3& point, const Vec3& spacing, const Sol
 void bringOut(std::span<std::pair<std::size_t, Receiver>> points, const Vec3& spacing, const BakeScene& scene) {
     constexpr float kOnFace = 0.25F;
     constexpr float kClearance = 1;
-    const Occluders& occluders = scene.occluders();
+    const Occluders& occluders = scene.surroundings();
     const int count = static_cast<int>(points.size());
     Lanes<float> nearest;
     nearest.fill(std::numeric_limits<float>::max());
@@ -98,7 +98,7 @@ Vec3 sphereDirection(int ray, int count) {
 /// Adds what rays in all directions bring to each layer's arrivals. Returns the floodlight's ambient part.
 LaneVectors gatherSphere(const Tile& tile, const std::vector<Vec3>& directions, const Solution& solution, bool bounce,
                          const BakeJob& job, std::vector<std::vector<Arrival>>& arrivals) {
-    const Occluders& occluders = job.scene.occluders();
+    const Occluders& occluders = job.scene.surroundings();
     const std::optional<FloodLight>& flood = job.sources.world.floodLight;
     // A ray stands for 4 pi / n of the sphere, and light that fills the view of a surface, pi of it, gives its
     // strength.
@@ -124,15 +124,15 @@ LaneVectors gatherSphere(const Tile& tile, const std::vector<Vec3>& directions, 
             if (flood)
                 flooded.set(lane,
                             flooded[lane] + floodAlong(*flood, open ? flood->distance : hits.t[lane]) * share / 2.0F);
-            if (open) {
-                arrivals[0].back().colour.set(lane, skyLightAlong(direction, face, job) * weight);
-            } else if (bounce && !solution.reflectors) {
+            if (open || !bounce)
+                return;
+            if (!solution.reflectors) {
                 const Hit hit{face, hits.t[lane], hits.u[lane], hits.v[lane]};
                 const std::uint64_t seed = mixHash(mixHash(0, tile.position[lane], 64), direction, 4096);
                 for (std::size_t layer = 0; layer < arrivals.size(); ++layer)
                     arrivals[layer].back().colour.set(
                         lane, solution.layers[layer].paths->bouncedAlong(direction, hit, 1, seed) * weight);
-            } else if (bounce) {
+            } else {
                 const std::uint32_t reflector =
                     solution.reflectors->at(face, hits.u[lane], hits.v[lane], hits.t[lane], direction, 1);
                 for (std::size_t layer = 0; layer < arrivals.size(); ++layer)
@@ -195,12 +195,12 @@ GridSolution solveReceivers(const std::vector<Receiver>& receivers, const Soluti
     std::vector<DirectPass> passes;
     passes.reserve(solution.layers.size());
     for (const LightLayer& layer : solution.layers)
-        passes.push_back(directPass(job, plan, Share::Whole, true,
-                                    [&](const Channel& channel) { return channel.style == layer.style; }));
+        passes.push_back(directPass(job, plan, Share::Whole, true, [&](const Channel& channel) {
+            return channel.style == layer.style && !job.options.bounceOnly;
+        }));
     const bool bounce = job.options.bounces > 0 && job.options.grid.bounce;
     std::vector<Vec3> directions;
-    for (int ray = 0;
-         ray < job.effort.gridRays && (bounce || !job.sources.skies.empty() || job.sources.world.floodLight); ++ray)
+    for (int ray = 0; ray < job.effort.gridRays && (bounce || job.sources.world.floodLight); ++ray)
         directions.push_back(sphereDirection(ray, job.effort.gridRays));
 
     GridSolution result{std::vector<GridSample>(receivers.size()),
@@ -225,7 +225,8 @@ GridSolution solveReceivers(const std::vector<Receiver>& receivers, const Soluti
             }
             forLanes(tile.active, [&](int lane) {
                 result.points[tile.item[lane]] = {true, main[lane]};
-                result.layers[0][tile.item[lane]].ambient += job.sources.world.ambient + flooded[lane];
+                if (!job.options.bounceOnly)
+                    result.layers[0][tile.item[lane]].ambient += job.sources.world.ambient + flooded[lane];
             });
         }
         progress.advance();

@@ -23,12 +23,6 @@ float amountAt(const Light& light, const Vec3& position, const Vec3& normal, boo
                : pointLightAt<Facing::Front, false>(light.falloff, light.strength, light.position - position, normal);
 }
 
-/// Where a ray starts: a two-sided surface takes light from behind on its far side.
-Vec3 startOf(const Vec3& position, const Vec3& normal, const Reception& reception, const Vec3& towards) {
-    return glm::dot(towards, normal) < 0 && reception.twoSided ? position - normal * (2 * reception.sampleOffset)
-                                                               : position;
-}
-
 } // namespace
 
 class PathTracer::Random {
@@ -63,8 +57,27 @@ Vec3 PathTracer::passedAlong(const Ray& ray, const Occluders& occluders) const {
     return passed[0];
 }
 
+Ray PathTracer::rayFrom(const Point& point, const Vec3& direction) const {
+    const float depth = glm::dot(direction, point.normal) < 0
+                            ? depthToBack(point.position, point.normal, *point.reception, job_.scene.solids())
+                            : 0;
+    return {point.position - point.normal * depth, direction};
+}
+
+Vec3 PathTracer::skyAlong(const Point& point, const Vec3& direction) const {
+    const Occluders& occluders = job_.scene.occluders(point.reception->shadowGroup);
+    Ray ray = rayFrom(point, direction);
+    const std::optional<Hit> hit = occluders.opaque().nearest(ray);
+    ray.end = hit ? hit->t : ray.end;
+    Vec3 light{0};
+    for (const SkyLight& sky : job_.sources.skies)
+        if (sky.style == style_ && seesSky(hit ? hit->triangle : -1, sky.sky, point.reception->shadowGroup, job_.scene))
+            light += sky.towards(direction);
+    return light == Vec3{0} ? light : light * passedAlong(ray, occluders);
+}
+
 PathTracer::Probe PathTracer::probe(const Point& point, const Vec2& unit) const {
-    const Occluders& occluders = job_.scene.occluders();
+    const Occluders& occluders = job_.scene.surroundings();
     const auto [u, v] = tangentsOf(point.normal);
     const float angle = 2 * std::numbers::pi_v<float> * unit.y;
     Probe found{.facing = std::sqrt(1 - unit.x)};
@@ -78,19 +91,13 @@ PathTracer::Probe PathTracer::probe(const Point& point, const Vec2& unit) const 
     const float open = face < 0 || occluders.faces()[face].sky ? std::numeric_limits<float>::max() : ray.end;
     if (job_.options.dirt && point.reception->dirty)
         found.closedIn = dirtWeight(found.facing) * std::max(0.0F, 1 - open / job_.options.dirt->depth);
-    if (style_ != 0)
-        return found;
-    found.sky = skyLightAlong(found.direction, point.reception->shadowGroup == 0 ? kAnySky : face, job_) * found.passed;
+    if (!job_.sources.skies.empty())
+        found.sky = skyAlong(point, found.direction) +
+                    (point.reception->twoSided ? skyAlong(point, -found.direction) : Vec3{0});
     const std::optional<FloodLight>& world = job_.sources.world.floodLight;
     for (const FloodLight* flood : {world ? &*world : nullptr, point.reception->floodLight})
-        if (flood != nullptr)
+        if (flood != nullptr && style_ == 0)
             found.sky += floodAlong(*flood, open) * floodWeight(found.facing);
-    if (point.reception->twoSided && !job_.sources.skies.empty()) {
-        Ray back{startOf(point.position, point.normal, *point.reception, -point.normal), -found.direction};
-        const std::optional<Hit> behind = occluders.opaque().nearest(back);
-        back.end = behind ? behind->t : back.end;
-        found.sky += skyLightAlong(back.direction, behind ? behind->triangle : -1, job_) * passedAlong(back, occluders);
-    }
     return found;
 }
 
@@ -141,7 +148,7 @@ Vec3 PathTracer::oneLight(const Point& point, Random& random) const {
     if (light.emitter && light.emitter->twoSided &&
         glm::dot(point.position - light.position, light.emitter->normal) < 0)
         target -= 2.0F * light.emitter->normal;
-    const Vec3 start = startOf(point.position, point.normal, *point.reception, target - point.position);
+    const Vec3 start = rayFrom(point, target - point.position).origin;
     const Ray ray{start, target - start, 0, 0.9999F};
     const Occluders& occluders = job_.scene.occluders(point.reception->shadowGroup);
     return occluders.opaque().blocked(ray) ? Vec3{0} : light.colour * passedAlong(ray, occluders) * (amount / chance);
@@ -156,10 +163,10 @@ Vec3 PathTracer::oneSun(const Point& point, Random& random) const {
     if (facing <= 0)
         return Vec3{0};
     const Occluders& occluders = job_.scene.occluders(point.reception->shadowGroup);
-    Ray ray{startOf(point.position, point.normal, *point.reception, sun.direction), sun.direction};
+    Ray ray = rayFrom(point, sun.direction);
     const std::optional<Hit> hit = occluders.opaque().nearest(ray);
     ray.end = hit ? hit->t : ray.end;
-    if (!seesSky(hit ? hit->triangle : -1, sun.sky, occluders, job_.scene))
+    if (!seesSky(hit ? hit->triangle : -1, sun.sky, point.reception->shadowGroup, job_.scene))
         return Vec3{0};
     return sun.colour * passedAlong(ray, occluders) * (facing * static_cast<float>(suns_.size()));
 }
@@ -170,7 +177,7 @@ Vec3 PathTracer::bouncedAlong(const Vec3& direction, const Hit& hit, float facin
     Vec3 sum{0};
     Vec3 share{1};
     for (int bounce = 0; bounce < job_.options.bounces && ray.hit; ++bounce) {
-        const Face& face = job_.scene.occluders().faces()[ray.hit->triangle];
+        const Face& face = job_.scene.surroundings().faces()[ray.hit->triangle];
         if (face.surface < 0)
             break;
         const BakeSurface& surface = job_.scene.surfaces()[face.surface];

@@ -43,6 +43,9 @@ private:
     class Random;
 
     Probe probe(const Point& point, const Vec2& unit) const;
+    /// A ray from the point, or from its back if it runs that way.
+    Ray rayFrom(const Point& point, const Vec3& direction) const;
+    Vec3 skyAlong(const Point& point, const Vec3& direction) const;
     Vec3 passedAlong(const Ray& ray, const Occluders& occluders) const;
     Vec3 oneLight(const Point& point, Random& random) const;
     Vec3 oneSun(const Point& point, Random& random) const;

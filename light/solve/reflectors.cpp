@@ -48,7 +48,7 @@ float faintBounceLimit(const BakeSurface& surface, int triangle, const LightOpti
 }
 
 Reflectors::Reflectors(const Layout& layout, const ChartIndex& index, const BakeJob& job)
-    : layout_(layout), index_(index), faces_(job.scene.occluders().faces()) {
+    : layout_(layout), index_(index), faces_(job.scene.surroundings().faces()) {
     group(job);
     for (const Sheet& sheet : layout.sheets) {
         sheetBoxes_.push_back(latticeAround(sheet.triangles));

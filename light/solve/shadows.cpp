@@ -62,7 +62,7 @@ const LaneVectors& Shadows::origins(int which) {
     }
     // A part of the luxel that is behind a wall is stood in for by its centre.
     const LaneMask moving = lanesAbove(tile_.size, 0) & tile_.active;
-    const LaneMask free = moving & ~scene_.occluders().opaque().blocked(steps, moving);
+    const LaneMask free = moving & ~scene_.surroundings().opaque().blocked(steps, moving);
     rays_ += std::popcount(moving);
     points = tile_.position;
     forLanes(free, [&](int lane) { points.set(lane, tile_.position[lane] + steps.direction[lane]); });
@@ -124,9 +124,7 @@ inline LaneMask Shadows::castTo(const Sun& sun, const LaneVectors& from, LaneMas
     packet_.end = hits.t;
     LaneMask clear = 0;
     forLanes(active, [&](int lane) {
-        // What takes no shadows has only the sky to hit, and the sun shines on it even where that is missed.
-        if (seesSky(hits.triangle[lane], sun.sky, occluders_, scene_) ||
-            (tile_.shadowGroup == 0 && hits.triangle[lane] < 0))
+        if (seesSky(hits.triangle[lane], sun.sky, tile_.shadowGroup, scene_))
             clear |= 1U << lane;
     });
     return finishCast(clear);
@@ -156,7 +154,8 @@ const LaneVectors* Shadows::overFootprint(const Lanes<float>& amounts, const Cas
 
 inline const LaneVectors* Shadows::overEmitter(const Light& light, const Lanes<float>& amounts) {
     const LaneMask active = lanesAbove(amounts, 0) & tile_.active;
-    const int most = std::min(effort_.emitterRays, static_cast<int>(light.points.size()));
+    const int factor = effort_.emitterRays > 1 ? raysFactor(*light.emitter) : 1;
+    const int most = std::min(effort_.emitterRays * factor, static_cast<int>(light.points.size()));
     if (most == 1 || highest(amounts) <= effort_.levelsPerRay)
         return castTo(light, 0, tile_.position, active) != 0 ? &sample_ : nullptr;
 
@@ -169,7 +168,8 @@ inline const LaneVectors* Shadows::overEmitter(const Light& light, const Lanes<f
     sum_ = {};
     filtered_ = false;
     for (int point = 0; point < most; ++point) {
-        if (effort_.adaptive && point == kEmitterProbes && !filtered_ && (everClear == 0 || everBlocked == 0))
+        if (effort_.adaptive && point == kEmitterProbes * (everClear == 0 ? factor * factor : factor) && !filtered_ &&
+            (everBlocked == 0 || everClear == 0))
             break;
         Lanes<float> weights;
         for (int lane = 0; lane < kLanes; ++lane) {

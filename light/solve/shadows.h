@@ -47,11 +47,12 @@ private:
     std::size_t rays_ = 0;
 };
 
-/// Whether a ray that ends at this face, or at none, sees that sky.
-inline bool seesSky(int face, const Shader* sky, const Occluders& occluders, const BakeScene& scene) {
+/// Whether a ray of that shadow group which ends at this face, or at none, sees that sky.
+inline bool seesSky(int face, const Shader* sky, int shadowGroup, const BakeScene& scene) {
+    // What takes no shadows has only the sky to hit, and is lit even where that is missed.
     if (face < 0)
-        return scene.voidIsSky();
-    const Face& hit = occluders.faces()[face];
+        return shadowGroup == 0 || scene.voidIsSky();
+    const Face& hit = scene.occluders(shadowGroup).faces()[face];
     return hit.sky && (sky == nullptr || scene.surfaces()[hit.surface].shader == sky);
 }
 

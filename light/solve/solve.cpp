@@ -16,6 +16,8 @@ std::set<Channel> channelsOf(const Sources& sources) {
     std::set<Channel> channels{Channel{}};
     for (const Light& light : sources.lights)
         channels.insert(light.channel);
+    for (const SkyLight& sky : sources.skies)
+        channels.insert({sky.style});
     for (const Sun& sun : sources.suns)
         channels.insert(sun.channel);
     return channels;
@@ -76,15 +78,17 @@ public:
         if (style == 0)
             addAmbient(layer.received);
         multiply(layer.received, dirt_);
+        keepDarkerSide(layer.received);
 
-        if (reflectors_ != nullptr) {
+        if (reflectors_ != nullptr)
             layer.reflected = reflectedLight(layer.received.colour, dirt_, *reflectors_, gathered_.hits, *cells_, job_);
+        if (job_.options.bounceOnly)
+            layer.received = LightField(layout_.receivers.size(), job_.directed());
+        if (reflectors_ != nullptr) {
             LightField bounced = receiveBounce(layer.reflected, gathered_.hits, *cells_, layout_.receivers, job_);
             multiply(bounced, dirt_);
-            if (job_.options.bounceOnly)
-                layer.received = std::move(bounced);
-            else
-                add(layer.received, bounced);
+            add(layer.received, bounced);
+            keepDarkerSide(layer.received);
         }
         return layer;
     }
@@ -92,6 +96,11 @@ public:
 private:
     const Reception& receptionOf(std::size_t receiver) const {
         return job_.scene.surfaces()[layout_.receivers[receiver].surface].reception;
+    }
+
+    void keepDarkerSide(LightField& field) const {
+        for (const auto& [read, side] : layout_.readAcrossWalls)
+            field.colour[read] = glm::min(field.colour[read], field.colour[side]);
     }
 
     void addAmbient(LightField& field) const {

@@ -90,6 +90,11 @@ std::uint64_t everyThirdBit(float coordinate) {
 
 } // namespace
 
+float depthToBack(const Vec3& position, const Vec3& normal, const Reception& reception, const Solids& solids) {
+    const float depth = 2 * reception.sampleOffset;
+    return reception.twoSided && solids.isOpen(position - normal * depth) ? depth : 0;
+}
+
 std::uint64_t mortonCode(const Vec3& point) {
     return everyThirdBit(point.x) | everyThirdBit(point.y) << 1 | everyThirdBit(point.z) << 2;
 }
@@ -157,7 +162,7 @@ Tile Tiling::tile(std::size_t index) const {
         if (receiver.surface < 0)
             continue;
         const BakeSurface& surface = scene_.surfaces()[receiver.surface];
-        tile.depth[lane] = 2 * surface.reception.sampleOffset;
+        tile.depth[lane] = depthToBack(receiver.position, receiver.normal, surface.reception, scene_.solids());
         if (!surface.lightmapped && surface.shader->light.forceSunlight)
             tile.alwaysSunlit |= 1U << lane;
     }

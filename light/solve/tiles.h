@@ -17,7 +17,7 @@ struct Tile {
     Lanes<int> receiver{};
     Lanes<int> cluster{};
     Lanes<float> size{};
-    Lanes<float> depth{}; ///< how far it is to the same point on the other side of the surface
+    Lanes<float> depth{}; ///< see depthToBack
     LaneMask active = 0;
     LaneMask alwaysSunlit = 0; ///< vertices with q3map_forceSunlight
     Bounds bounds;
@@ -57,6 +57,10 @@ private:
 
 /// A slot of phase 0 for each of `count` receivers.
 std::vector<Slot> oneSlotEach(std::size_t count);
+
+/// How far behind a receiver the same point of its surface's back is, where a two-sided surface takes light from
+/// behind. Zero if it is one-sided, or if that point is buried.
+float depthToBack(const Vec3& position, const Vec3& normal, const Reception& reception, const Solids& solids);
 
 /// The place of a point along a Z-order curve through the world, in steps of one unit.
 std::uint64_t mortonCode(const Vec3& point);

@@ -76,7 +76,7 @@ void addSpreadLight(Light light, float spread, int copies, const BakeScene& scen
             glm::fract(0.5 + static_cast<double>(copy) * DVec3(0.8191725134, 0.6710436067, 0.5497004779));
         Vec3 step = Vec3(2.0 * inCube - 1.0) * spread;
         if (step != Vec3{0})
-            if (const std::optional<Hit> wall = scene.occluders().opaque().nearest({light.position, step, 0, 1}))
+            if (const std::optional<Hit> wall = scene.surroundings().opaque().nearest({light.position, step, 0, 1}))
                 step *= wall->t * 0.9F;
         sources.lights.emplace_back(light).position += step;
     }

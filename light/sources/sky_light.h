@@ -32,6 +32,7 @@ struct SkyLight {
     /// By the height of the direction, from -1 to 1: what a surface would get if it saw this all round.
     std::array<float, kBands> strength{};
     DomeColour colour;
+    int style = 0;
     const Shader* sky = nullptr; ///< the only sky that lets it in; any, if null
 
     Vec3 towards(const Vec3& direction) const {

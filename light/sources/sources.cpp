@@ -36,6 +36,7 @@ void addSkies(const BakeScene& scene, const Assets& assets, const SourceOptions&
                 continue;
             SkyLight& light = sources.skies.emplace_back(makeSkyLight(sky, options.skyScale));
             light.sky = opening;
+            light.style = channel.style;
             const auto fromBox =
                 sky.sampleColour ? skyBoxColour(*shader, sky, assets, options.srgbTextures) : std::nullopt;
             light.colour = fromBox.value_or(DomeColour{{Vec4(glowColour(*shader, scene, options), 1)}});
@@ -122,7 +123,8 @@ Sources findSources(const BakeScene& scene, const WorldLight& world, const Asset
         Light& light = sources.lights[index];
         light.clusters = {scene.solids().clusterAt(light.points.empty() ? light.position : light.points[0])};
         // A small emitter is in one cluster, or in a few that see much the same.
-        const std::size_t tried = light.emitter && light.emitter->radius > 16 ? light.points.size() : 0;
+        const std::size_t tried =
+            light.emitter && light.emitter->radius > 16 ? std::min<std::size_t>(light.points.size(), 64) : 0;
         for (std::size_t point = 1; point < tried; ++point)
             if (const int cluster = scene.solids().clusterAt(light.points[point]);
                 std::find(light.clusters.begin(), light.clusters.end(), cluster) == light.clusters.end())

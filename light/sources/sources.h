@@ -33,7 +33,7 @@ constexpr float kInverseSquareScale = 7500;
 /// Point lights end where they fall to one level. Maps with thousands of them were balanced that way.
 constexpr float kPointCutoff = 1;
 
-/// Shadow rays go to this many points of a glowing surface at most.
+/// Shadow rays go to this many points of a small piece of a glowing surface at most.
 constexpr int kEmitterPoints = 32;
 
 /// A flat, convex piece of a glowing surface.
@@ -44,6 +44,11 @@ struct Emitter {
     float radius = 0;
     bool twoSided = false;
 };
+
+/// A large piece may show through a window that a few rays would miss, so it gets this many times the points and rays.
+inline int raysFactor(const Emitter& piece) {
+    return piece.radius < 48 ? 1 : piece.radius < 128 ? 2 : 8;
+}
 
 /// A point light, or a piece of a glowing surface.
 struct Light {

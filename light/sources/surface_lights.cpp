@@ -10,7 +10,7 @@ namespace {
 
 /// q3map_surfacelight 100 gives 75 where it fills the view.
 constexpr float kSurfaceScale = 0.75F;
-constexpr float kDefaultPieceSize = 999;
+constexpr double kDefaultPieceSize = 999;
 /// However finely a shader asks to be cut, one triangle makes no more pieces than about this along a side.
 constexpr double kMaxPiecesAcross = 64;
 constexpr float kDefaultBacksplashPercent = 5;
@@ -57,19 +57,20 @@ void addPieces(const Winding& winding, double maxSide, std::vector<Emitter>& pie
     }
 }
 
-/// Where faint pieces are dropped, their size sets the look, so a brush's triangles are then left apart.
-std::vector<Emitter> piecesOf(const BakeSurface& surface, bool joinTriangles) {
+/// Where faint pieces are dropped, their size sets the look, so with `asDrawn` a brush's triangles stay apart.
+std::vector<Emitter> piecesOf(const BakeSurface& surface, bool asDrawn) {
     std::vector<Emitter> pieces;
     for (int triangle = 0; triangle < surface.triangleCount(); ++triangle) {
         const Triangle corners = surface.triangle(triangle);
         std::optional<Winding> quad;
-        if (joinTriangles && triangle + 1 < surface.triangleCount())
+        if ((surface.patch || !asDrawn) && triangle + 1 < surface.triangleCount())
             quad = quadOf(corners, surface.triangle(triangle + 1));
         triangle += quad ? 1 : 0;
         const Winding winding = quad.value_or(Winding{corners[0], corners[1], corners[2]});
-        const double asked =
+        const double size = largest(windingBounds(winding).size());
+        const double side =
             surface.shader->light.subdivide.value_or(0) > 0 ? *surface.shader->light.subdivide : kDefaultPieceSize;
-        addPieces(winding, std::max({asked, 2.0, largest(windingBounds(winding).size()) / kMaxPiecesAcross}), pieces);
+        addPieces(winding, std::max({side, 2.0, size / kMaxPiecesAcross}), pieces);
     }
     return pieces;
 }
@@ -82,9 +83,10 @@ void spreadPoints(Light& light) {
     light.position = glm::mix((a + c + d) / 3.0F, (a + b + c) / 3.0F, firstShare);
     for (const Vec3& corner : piece.corners)
         piece.radius = std::max(piece.radius, glm::distance(corner, light.position));
-    light.points.reserve(kEmitterPoints);
+    const int count = kEmitterPoints * raysFactor(piece);
+    light.points.reserve(count);
     light.points.push_back(light.position + piece.normal);
-    for (int index = 1; index < kEmitterPoints; ++index) {
+    for (int index = 1; index < count; ++index) {
         // Out from the first corner towards the far edges, as far as the square root keeps the density even.
         const Vec2 unit = spreadPoint(index);
         const Vec3 onFarEdges = unit.x < firstShare ? glm::mix(b, c, unit.x / firstShare)
@@ -98,12 +100,13 @@ void dropBuriedPoints(Light& light, const Solids& solids) {
     Bounds bounds;
     for (const Vec3& point : light.points)
         bounds.add(point);
+    const auto spread = static_cast<float>(light.points.size());
     const std::optional<Vec3> centre = openPointNear(light.points[0], solids);
     if (centre)
         light.points[0] = *centre;
     if (!centre || !solids.near(bounds).empty())
         std::erase_if(light.points, [&](const Vec3& point) { return !solids.isOpen(point); });
-    light.strength *= static_cast<float>(light.points.size()) / kEmitterPoints;
+    light.strength *= static_cast<float>(light.points.size()) / spread;
 }
 
 /// The copy in front of a lamp that shines back and lights the wall around it. It never lies beyond another wall.
@@ -118,7 +121,7 @@ std::optional<Light> backsplashOf(const Light& lamp, float share, float distance
         rays.direction.set(lane, normal);
     }
     rays.end.fill(std::max(distance - 1, 0.0F));
-    const HitPacket walls = scene.occluders().opaque().nearest(rays, (1U << count) - 1);
+    const HitPacket walls = scene.surroundings().opaque().nearest(rays, (1U << count) - 1);
     const float reach = walls.t[0] * (walls.triangle[0] < 0 ? 1 : 0.75F);
 
     Light splash = lamp;
@@ -160,7 +163,7 @@ std::vector<Light> lightsOf(const BakeSurface& surface, const BakeScene& scene, 
     const float splashShare = kBacksplashPerPercent * shader.light.backsplashPercent.value_or(
                                                           kDefaultBacksplashPercent * options.sources.backsplashScale);
     const float splashDistance = shader.light.backsplashDistance.value_or(options.sources.backsplashDistance);
-    for (const Emitter& piece : piecesOf(surface, surface.patch || glow.cutoff + glow.gridCutoff == 0)) {
+    for (const Emitter& piece : piecesOf(surface, glow.cutoff + glow.gridCutoff > 0)) {
         Light lamp = glow;
         lamp.emitter = piece;
         lamp.emitter->twoSided = shader.twoSided || (shader.contents & contents::kFog) != 0;

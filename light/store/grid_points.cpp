@@ -19,8 +19,8 @@ GridPoint gridPoint(const GridSolution& grid, std::size_t index, const Solution&
     const GridLight& steady = grid.layers[0][index];
     point.ambient[0] = bytes(glm::max(steady.ambient, job.sources.world.minGridLight) * options.grid.ambientScale);
     point.directed[0] = bytes(steady.directed);
-    // The engine takes a point with no ambient light to be inside a wall, and skips it.
-    if (point.ambient[0] == Rgb8{0} && point.directed[0] != Rgb8{0})
+    // The engine skips a point with no ambient light, and would light a dark room from the far side of its wall.
+    if (point.ambient[0] == Rgb8{0})
         point.ambient[0] = Rgb8{1};
     setGridDirection(point, grid.points[index].direction);
 

@@ -99,7 +99,7 @@ public:
             const Vec3 across = glm::cross(normal, a.along) * gap;
             SeamSample seam;
             if (lookUp(a, s, 0, seam) && lookUp(b, t, 4, seam) && scene_.solids().isOpen(above) &&
-                !scene_.occluders().opaque().blocked({above - across, across, 0, 2}))
+                !scene_.surroundings().opaque().blocked({above - across, across, 0, 2}))
                 seams.push_back(seam);
         }
     }

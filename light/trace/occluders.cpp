@@ -65,7 +65,8 @@ Occluders::Occluders(const std::vector<BakeSurface>& surfaces, const std::vector
                                              shadowGroup == 0 ? std::vector<Triangle>{} : hull)),
       filters_(makeLayer(surfaces, casters(surfaces, shadowGroup, patchShadows, true), {})) {}
 
-LaneMask Occluders::filter(const RayPacket& whole, LaneMask active, const LightTextures& textures, LaneVectors& passed) const {
+LaneMask Occluders::filter(const RayPacket& whole, LaneMask active, const LightTextures& textures,
+                           LaneVectors& passed) const {
     RayPacket rays = whole;
     passed.x.fill(1);
     passed.y.fill(1);

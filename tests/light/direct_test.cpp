@@ -118,7 +118,7 @@ TEST_F(Direct, AmbientAndMinimumLight) {
 TEST_F(Direct, NegativeJuniorAndGridlessLights) {
     EXPECT_NEAR(lightAt(cube(light(kLamp) + light(kLamp, -100)), kFloor).r, 37, 0.1);
     expectRow(cube(entity("lightJunior", {{"origin", "0 0 201"}, {"light", "30"}})), Vec3{0}, Vec3{1}, Vec3{42});
-    expectRow(cube(light(kLamp, 300, {{"spawnflags", "16"}})), Vec3{56}, Vec3{0}, Vec3{0});
+    expectRow(cube(light(kLamp, 300, {{"spawnflags", "16"}})), Vec3{56}, Vec3{1}, Vec3{0});
 }
 
 TEST_F(Direct, WarnsOfLightsThatCannotWork) {
@@ -158,13 +158,10 @@ TEST_F(Direct, WhatCastsShadows) {
     EXPECT_NEAR(under("", entity("func_door", {}, lid("test/white"))), 56, 0.1);
     EXPECT_NEAR(under("", entity("func_door", {{"_castShadows", "1"}}, lid("test/white"))), 0, 0.1);
 
-    std::vector<DVec3> sheet;
-    for (int point = 0; point < 9; ++point)
-        sheet.emplace_back(point % 3 * 64 - 64, point / 3 * 64 - 64, 100);
     LightOptions options = directOnly();
-    EXPECT_NEAR(under(patch(3, sheet), "", options), 0, 0.1);
+    EXPECT_NEAR(under(flatPatch(64, 100), "", options), 0, 0.1);
     options.patchShadows = false;
-    EXPECT_NEAR(under(patch(3, sheet), "", options), 56, 0.1);
+    EXPECT_NEAR(under(flatPatch(64, 100), "", options), 56, 0.1);
 }
 
 TEST_F(Direct, ShadowGroups) {
@@ -213,6 +210,49 @@ TEST_F(Direct, FastDropsFaintPieces) {
     EXPECT_NEAR(lightAt(cube("", options), kFloor).r, 18, 1.1);
     options.dropFaintDirect = true;
     EXPECT_NEAR(lightAt(cube("", options), kFloor).r, 0, 0.1);
+}
+
+TEST_F(Direct, ALargeEmitterThroughAnOpeningIsAsBrightAtEveryQuality) {
+    sky("q3map_surfacelight 600\nq3map_lightRGB 1 1 1");
+    shape.min = {-256, -256, 0};
+    shape.max = {256, 256, 256};
+    const auto slab = [](const DVec2& from, const DVec2& to) {
+        return box({from, 128}, {to, 129}, "test/white", true);
+    };
+    const std::string roof = slab({-256, -256}, {-48, 256}) + slab({48, -256}, {256, 256}) +
+                             slab({-48, -256}, {48, -48}) + slab({-48, 48}, {48, 256});
+    // Points of the floor whose whole view through the opening is of the ceiling.
+    std::vector<Vec3> points;
+    for (int y = -144; y <= 144; y += 16)
+        for (int x = -144; x <= 144; x += 16)
+            points.emplace_back(x, y, 0);
+    double expected = 0;
+    for (const Vec3& point : points)
+        for (int y = -44; y < 48; y += 8)
+            for (int x = -44; x < 48; x += 8)
+                expected += 450 * 64 * 127.5 * 127.5 /
+                            (std::numbers::pi * std::pow(glm::distance(point, Vec3(x, y, 127.5)), 4));
+    for (const auto& [quality, tolerance] :
+         {std::pair{Quality::Draft, 0.06}, {Quality::Normal, 0.03}, {Quality::Final, 0.03}}) {
+        const Level level = cube("", {.quality = quality, .bounces = 0}, {}, roof);
+        double sum = 0;
+        for (const Vec3& point : points)
+            sum += lightAt(level, point).r + 0.5;
+        EXPECT_NEAR(sum / expected, 1, tolerance);
+    }
+}
+
+TEST_F(Direct, SkyLightKeepsToShadowGroups) {
+    sky("q3map_skylight 100 4");
+    const auto onTable = [&](const std::string& cast) {
+        const std::string table =
+            entity("func_group", {{"_rs", "-2"}}, box({-32, -32, 0}, {32, 32, 16}, "test/white", true));
+        const std::string lid =
+            entity("func_group", {{"_cs", cast}}, box({-96, -96, 32}, {96, 96, 40}, "test/white", true));
+        return lightAt(cube(table + lid), {0, 0, 16}).r;
+    };
+    EXPECT_NEAR(onTable("-2"), 0, 0.1);
+    EXPECT_GT(onTable("1"), 10);
 }
 
 TEST_F(Direct, ManyLightsAreSampledWithoutLoss) {

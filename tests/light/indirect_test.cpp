@@ -67,6 +67,22 @@ TEST_F(Indirect, BounceTakesTheColourOfTheTexture) {
     EXPECT_TRUE(isNear(lightAt(cube({{"_ambient", "250"}}, options), {0, 0, 0}) + 0.5F, Vec3(reflected * 1.4F / 3), 1));
 }
 
+TEST_F(Indirect, APatchReflectsEvenIfItCastsNoShadow) {
+    game.addTexture("test/black", Image(8, 8, Rgba8{0, 0, 0, 255}));
+    shape.floor = "test/black";
+    const Level level =
+        cube({{"_ambient", "100"}}, {.patchShadows = false, .bounces = 1}, "", flatPatch(128, 4, "test/white"));
+    EXPECT_NEAR(lightAt(level, {0, 0, 256}, -kUp).r, 155, 0.1);
+}
+
+TEST_F(Indirect, BounceOnlyLeavesNothingElseAndNoGridKeepsTheOldOne) {
+    const Level level = cube({{"_ambient", "100"}}, {.bounces = 0, .bounceOnly = true}, light({0, 0, 201}));
+    EXPECT_NEAR(lightAt(level, {0, 0, 0}).r, 0, 0.1);
+    EXPECT_EQ(gridAt(level, {0, 0, 128}).directed[0], Rgb8{0});
+    EXPECT_TRUE(bakeLight(level, game.assets(), {.grid = {.enabled = false}}, game.diagnostics).level.grid ==
+                level.grid);
+}
+
 TEST_F(Indirect, GlassColoursBouncedLight) {
     game.addTexture("test/pane", Image(8, 8, Rgba8{255, 0, 255, 255}));
     game.addShader("test/glass", "surfaceparm lightfilter\nq3map_lightimage textures/test/pane");

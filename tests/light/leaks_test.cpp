@@ -77,6 +77,50 @@ TEST_F(Leaks, ADiagonalWallDoesNotLeakEither) {
     EXPECT_GT(lightAt(level, {0, -5.2, 0}).r, 50);
 }
 
+TEST_F(Leaks, NorDoesARoundOne) {
+    for (const int sides : {12, 16, 24, 32}) {
+        const auto at = [&](double radius, int corner, double z) {
+            const double angle = 2 * std::numbers::pi * corner / sides;
+            return DVec3{radius * std::cos(angle), radius * std::sin(angle), z};
+        };
+        std::string wall;
+        for (int side = 0; side < sides; ++side)
+            wall += brush({{at(72, side, 0), at(72, side, 1), at(72, side + 1, 0)},
+                           {at(64, side + 1, 0), at(64, side + 1, 1), at(64, side, 0)},
+                           {at(64, side, 0), at(64, side, 1), at(72, side, 0)},
+                           {at(72, side + 1, 0), at(72, side + 1, 1), at(64, side + 1, 0)},
+                           {DVec3{0, 0, 0}, {1, 0, 0}, {0, 1, 0}},
+                           {DVec3{0, 0, 256}, {0, 1, 256}, {1, 0, 256}}},
+                          "test/grey", true);
+        const Level level = bake(game, world(room() + wall) + playerStart({200, 0, 32}) + light({150, 100, 100}) +
+                                           light({-150, -100, 100}));
+        float brightest = 0;
+        for (int step = 0; step < 4 * sides; ++step)
+            brightest =
+                std::max(brightest,
+                         lightAt(level, glm::mix(at(63.7, step / 4, 0), at(63.7, step / 4 + 1, 0), step % 4 / 4.0)).r);
+        EXPECT_LT(brightest, 0.5) << sides;
+    }
+}
+
+TEST_F(Leaks, NorAWallThatStandsOnAPatch) {
+    const Level level = bake(game,
+                             world(room() + flatPatch(256, 4) + box({1, -256, 0}, {9, 256, 256})) +
+                                 playerStart({99, 0, 32}) + light({-99, 0, 99}),
+                             {});
+    for (const float x : {9.5F, 12.5F, 30.0F})
+        EXPECT_LT(lightAt(level, {x, 5, 4}).r, 0.5) << x;
+    EXPECT_GT(lightAt(level, {-20, 5, 4}).r, 100);
+}
+
+TEST_F(Leaks, ATwoSidedWallTakesNoLightThroughItsBrush) {
+    game.addShader("test/both", "cull none");
+    const std::string next = room({{288, -256, 0}, {512, 256, 256}, "test/sky", "test/sky", "test/sky"});
+    const Level level =
+        bake(game, world(room({.walls = "test/both"}) + next) + playerStart() + playerStart({400, 0, 32}), {});
+    EXPECT_LT(lightAt(level, {256, 0, 100}, {-1, 0, 0}).r, 0.5);
+}
+
 TEST_F(Leaks, APatchHasNoDarkBandAtEitherEnd) {
     const std::string slabs = box({-256, -256, -16}, {256, 256, 0}) + box({-256, -256, 256}, {256, 256, 272});
     for (const std::string& shell : {room(), slabs}) {
@@ -123,6 +167,8 @@ TEST_F(Leaks, AGridPointInAWallTakesTheDarkSide) {
                                        light({-40, 0, 128}));
     EXPECT_EQ(gridAt(level, {0, 0, 128}).directed[0], Rgb8{0});
     EXPECT_EQ(gridAt(level, {-64, 0, 128}).directed[0], Rgb8{255});
+    // The engine would skip a dark point with no ambient light.
+    EXPECT_EQ(gridAt(level, {64, 0, 128}).ambient[0], Rgb8{1});
     // One that lies on the floor is in the open.
     EXPECT_GT(gridAt(level, {-64, 0, 0}).directed[0].r, 100);
 }

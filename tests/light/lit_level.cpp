@@ -15,6 +15,13 @@ Room whiteCube() {
     return {{-128, -128, 0}, {128, 128, 256}, "test/white", "test/white", "test/white"};
 }
 
+std::string flatPatch(double half, double height, const std::string& texture) {
+    std::vector<DVec3> points;
+    for (const double y : {-half, 0.0, half})
+        points.insert(points.end(), {{-half, y, height}, {0, y, height}, {half, y, height}});
+    return patch(3, points, texture);
+}
+
 Level bake(Game& game, const std::string& mapText, const LightOptions& options) {
     return bakeLight(game.compile(mapText).level, game.assets(), options, game.diagnostics).level;
 }

@@ -19,6 +19,9 @@ LightOptions directOnly();
 /// The 256-unit white cube that the reference values are measured in. The middle of its floor is the origin.
 Room whiteCube();
 
+/// A square patch that faces up, reaching `half` each way from the Z axis.
+std::string flatPatch(double half, double height, const std::string& texture = "test/grey");
+
 Level bake(Game& game, const std::string& mapText, const LightOptions& options = directOnly());
 
 /// The surface at a point that faces along `normal`, and the vertex that it has there.
