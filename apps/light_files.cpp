@@ -107,6 +107,7 @@ void addScriptedLight(Level& level, bool steadyToo, const Path& bsp, const Path&
 } // namespace
 
 LightOptions withPageLayout(LightOptions options, const LightmapStorage& storage, BspFormat format) {
+    options.sources.styles = options.sources.styles && (storage.scriptedStyles || holdsLightStyles(format));
     // Engines and tools may mipmap a page that they load as an image.
     constexpr int kLeastPaddingInFiles = 2;
     options.pageSize = storage.pageSize.value_or(lightmapPageSide(format));

@@ -7,7 +7,7 @@ namespace q3kiln {
 
 // A lit level as files: the BSP and, beside it, its images of light and their script.
 
-/// `options` with the size and padding of the pages that `storage` asks for.
+/// `options` with the size and padding of the pages, and the styles, that `storage` asks for.
 LightOptions withPageLayout(LightOptions options, const LightmapStorage& storage, BspFormat format);
 
 /// Adds the BSP with whatever else holds its light, and marks as stale what an earlier run of q3kiln left.

@@ -217,6 +217,7 @@ FlagGroup pageFlags(LightOptions& light, LightmapStorage& storage) {
     };
     return {"Lightmap pages",
             {{"--lightmap-size", {"N"}, "Pages of N x N, as images that a generated script draws [in the BSP]", size},
+             toggle("--script-styles", storage.scriptedStyles, "On IBSP, animate light styles by a generated script"),
              toggle("--external-lightmaps", storage.external, "Pages as images, for engines that load them unaided"),
              path("--lightmap-dir", "DIR", storage.folder, "Where such images go [NAME beside the BSP]", false),
              number("--chart-padding", light.chartPadding, kChartPaddingRange,

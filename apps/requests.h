@@ -29,6 +29,8 @@ enum class VisEffort { ByQuality, Full, Fast, Off };
 
 /// Where a lit level's pages go. By default into the BSP; pages of another size need files.
 struct LightmapStorage {
+    /// Whether a format that cannot hold light styles gets them from a generated script, or has them baked steady.
+    bool scriptedStyles = false;
     std::optional<int> pageSize; ///< by default the format's
     /// As files that the engine loads by their numbers, which the stock engine does not.
     bool external = false;

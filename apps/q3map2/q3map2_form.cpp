@@ -110,6 +110,7 @@ const q3map2::GameProfile& gameOf(const Words& arguments, Words& warnings) {
 Settings defaultsFor(const q3map2::GameProfile& game) {
     Settings settings;
     applyDefaults(game, settings.compile, settings.light);
+    settings.storage.scriptedStyles = true;
     settings.tangentDeluxe = game.deluxe == Deluxe::TangentSpace;
     settings.paths.baseFolder = game.baseFolder;
     settings.paths.homeFolder = game.homeFolder;

@@ -155,12 +155,16 @@ const LaneVectors* Shadows::overFootprint(const Lanes<float>& amounts, const Cas
 inline const LaneVectors* Shadows::overEmitter(const Light& light, const Lanes<float>& amounts) {
     const LaneMask active = lanesAbove(amounts, 0) & tile_.active;
     const int factor = effort_.emitterRays > 1 ? raysFactor(*light.emitter) : 1;
-    const int most = std::min(effort_.emitterRays * factor, static_cast<int>(light.points.size()));
-    if (most == 1 || highest(amounts) <= effort_.levelsPerRay)
+    // The centre stands for a small piece, but on a large one it would tip the balance towards the middle.
+    const int first = factor > 1 && light.points.size() > 1 ? 1 : 0;
+    const int most = std::min(effort_.emitterRays * factor, static_cast<int>(light.points.size()) - first);
+    const float peak = highest(amounts);
+    if (most == 1 || peak <= effort_.levelsPerRay)
         return castTo(light, 0, tile_.position, active) != 0 ? &sample_ : nullptr;
 
     // Each ray counts by what its part of the emitter gives. A lane's last ray fades in, so no contour shows.
-    const bool antialias = effort_.pointRays > 1 && highest(amounts) > 4 * effort_.levelsPerRay;
+    const float raysPerLevel = (factor > 2 ? 2.0F : 1.0F) / effort_.levelsPerRay;
+    const bool antialias = effort_.pointRays > 1 && peak > 4 * effort_.levelsPerRay;
     const float turned = tile_.facing == Facing::EveryWay ? 1.0F : 0.0F;
     Lanes<float> total{};
     LaneMask everClear = 0;
@@ -174,19 +178,20 @@ inline const LaneVectors* Shadows::overEmitter(const Light& light, const Lanes<f
         Lanes<float> weights;
         for (int lane = 0; lane < kLanes; ++lane) {
             using namespace falloff;
-            const Vec3 toPoint = light.points[point] - tile_.position[lane];
+            const Vec3 toPoint = light.points[first + point] - tile_.position[lane];
             const float squared = glm::dot(toPoint, toPoint) + 64;
             const float along = glm::dot(toPoint, tile_.normal[lane]);
             const float facing = along + turned * std::sqrt(squared);
-            const float share =
-                lesser(greater(amounts[lane] * (1 / effort_.levelsPerRay) - static_cast<float>(point), 0), 1);
+            const float share = lesser(greater(amounts[lane] * raysPerLevel - static_cast<float>(point), 0), 1);
             weights[lane] = share * greater(facing, 0) / (squared * squared);
         }
         const LaneMask asked = lanesAbove(weights, 0) & active;
+        if (asked == 0 && static_cast<float>(point) >= peak * raysPerLevel)
+            break;
         if (asked == 0)
             continue;
-        const LaneMask clear =
-            castTo(light, point, origins(antialias && point > 0 ? (point - 1) % kFootprintPoints : kCentre), asked);
+        const LaneMask clear = castTo(
+            light, first + point, origins(antialias && point > 0 ? (point - 1) % kFootprintPoints : kCentre), asked);
         everClear |= clear;
         everBlocked |= asked & ~clear;
         for (int lane = 0; lane < kLanes; ++lane) {

@@ -304,7 +304,7 @@ TEST_F(Commands, StylesBecomeStagesThatHoldNoTextButAWave) {
              world(room({.floor = "test/late"}),
                    {{"_style1rgbgen", "wave SIN 0.5 0.5 0 2"}, {"_style2rgbgen", "identity } } evil { { map x"}}) +
                  playerStart() + light({0, 0, 128}, 100, {{"style", "1"}}) + light({0, 9, 128}, 100, {{"style", "2"}}));
-    const Outcome outcome = runProgram({"build", at("maps/my room.map"), "--bounces", "0"});
+    const Outcome outcome = runProgram({"build", at("maps/my room.map"), "--bounces", "0", "--script-styles"});
     EXPECT_THAT(outcome.err, testing::AllOf(HasSubstr("_style2rgbgen"), testing::Not(HasSubstr("styleMarker"))));
     EXPECT_THAT(bytes("scripts/q3kiln_my room.shader"),
                 testing::AllOf(HasSubstr("rgbGen wave sin 0.5 0.5 0 2\n"), testing::Not(HasSubstr("evil"))));
@@ -442,13 +442,14 @@ TEST_F(Commands, StyledLightsAreExportedAndRenderedSwitchedOnInEveryFormat) {
         succeed("render " + bsp + " -o @room.png --size 16 16 --camera 0 0 200 0 89");
         return decodeImage(bytes("room.png"), "room.png");
     };
-    succeed("build @maps/room.map -o @steady --bounces 0 --no-styles");
+    succeed("build @maps/room.map -o @steady --bounces 0");
+    EXPECT_FALSE(std::filesystem::exists(at("steady/q3kiln_room.shader")));
     const Image steady = picture("@steady/room.bsp");
     for (const std::string format : {"ibsp46", "fbsp"}) {
-        succeed("build @maps/room.map -o @out --bounces 0 --range overbright --format " + format);
+        succeed("build @maps/room.map -o @out --bounces 0 --script-styles --range overbright --format " + format);
         succeed("bsp @maps/room.map --format " + format);
-        succeed("light @maps/room.bsp --bounces 0");
-        succeed("light @maps/room.bsp --bounces 0");
+        succeed("light @maps/room.bsp --bounces 0 --script-styles");
+        succeed("light @maps/room.bsp --bounces 0 --script-styles");
         succeed("vis @maps/room.bsp");
         succeed("export @maps/room.bsp --range overbright");
         for (const std::string name : {"room.bsp", "room.gltf", "room.bin", "room_lightmap_1001.png"})
@@ -462,7 +463,7 @@ TEST_F(Commands, StyledLightsAreExportedAndRenderedSwitchedOnInEveryFormat) {
 
 TEST_F(Commands, ADamagedLumpOfStylesIsNamed) {
     game.add("maps/room.map", world(room()) + playerStart() + light({0, 0, 64}, 300, {{"style", "1"}}));
-    succeed("build @maps/room.map --bounces 0");
+    succeed("build @maps/room.map --bounces 0 --script-styles");
     Level lit = level("maps/room.bsp");
     std::ranges::find(lit.extraLumps, "Q3KILN_STYLES", &ExtraLump::name)->bytes.pop_back();
     game.add("maps/room.bsp", encodeBsp(lit));
@@ -476,7 +477,7 @@ TEST_F(Commands, StyleStagesGoWhereAMarkerStands) {
                                  "{\nmap $lightmap\nblendFunc filter\n}");
     game.add("maps/room.map",
              world(room({.floor = "test/grate"})) + playerStart() + light({0, 0, 64}, 99, {{"style", "1"}}));
-    EXPECT_EQ(succeed("build @maps/room.map --bounces 0")["warnings"], Json::array());
+    EXPECT_EQ(succeed("build @maps/room.map --bounces 0 --script-styles")["warnings"], Json::array());
     EXPECT_THAT(bytes("scripts/q3kiln_room.shader"), HasSubstr("depthFunc equal\n\t}\n\tq3map_styleMarker2"));
 }
 

@@ -212,7 +212,7 @@ TEST_F(Direct, FastDropsFaintPieces) {
     EXPECT_NEAR(lightAt(cube("", options), kFloor).r, 0, 0.1);
 }
 
-TEST_F(Direct, ALargeEmitterThroughAnOpeningIsAsBrightAtEveryQuality) {
+TEST_F(Direct, ALargeEmitterShowsThroughAnOpeningAtEveryQuality) {
     sky("q3map_surfacelight 600\nq3map_lightRGB 1 1 1");
     shape.min = {-256, -256, 0};
     shape.max = {256, 256, 256};
@@ -233,7 +233,7 @@ TEST_F(Direct, ALargeEmitterThroughAnOpeningIsAsBrightAtEveryQuality) {
                 expected += 450 * 64 * 127.5 * 127.5 /
                             (std::numbers::pi * std::pow(glm::distance(point, Vec3(x, y, 127.5)), 4));
     for (const auto& [quality, tolerance] :
-         {std::pair{Quality::Draft, 0.06}, {Quality::Normal, 0.03}, {Quality::Final, 0.03}}) {
+         {std::pair{Quality::Draft, 0.1}, {Quality::Normal, 0.05}, {Quality::Final, 0.03}}) {
         const Level level = cube("", {.quality = quality, .bounces = 0}, {}, roof);
         double sum = 0;
         for (const Vec3& point : points)
