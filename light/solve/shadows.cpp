@@ -155,9 +155,7 @@ const LaneVectors* Shadows::overFootprint(const Lanes<float>& amounts, const Cas
 inline const LaneVectors* Shadows::overEmitter(const Light& light, const Lanes<float>& amounts) {
     const LaneMask active = lanesAbove(amounts, 0) & tile_.active;
     const int factor = effort_.emitterRays > 1 ? raysFactor(*light.emitter) : 1;
-    // The centre stands for a small piece, but on a large one it would tip the balance towards the middle.
-    const int first = factor > 1 && light.points.size() > 1 ? 1 : 0;
-    const int most = std::min(effort_.emitterRays * factor, static_cast<int>(light.points.size()) - first);
+    const int most = std::min(effort_.emitterRays * factor, static_cast<int>(light.points.size()));
     const float peak = highest(amounts);
     if (most == 1 || peak <= effort_.levelsPerRay)
         return castTo(light, 0, tile_.position, active) != 0 ? &sample_ : nullptr;
@@ -178,7 +176,7 @@ inline const LaneVectors* Shadows::overEmitter(const Light& light, const Lanes<f
         Lanes<float> weights;
         for (int lane = 0; lane < kLanes; ++lane) {
             using namespace falloff;
-            const Vec3 toPoint = light.points[first + point] - tile_.position[lane];
+            const Vec3 toPoint = light.points[point] - tile_.position[lane];
             const float squared = glm::dot(toPoint, toPoint) + 64;
             const float along = glm::dot(toPoint, tile_.normal[lane]);
             const float facing = along + turned * std::sqrt(squared);
@@ -190,8 +188,8 @@ inline const LaneVectors* Shadows::overEmitter(const Light& light, const Lanes<f
             break;
         if (asked == 0)
             continue;
-        const LaneMask clear = castTo(
-            light, first + point, origins(antialias && point > 0 ? (point - 1) % kFootprintPoints : kCentre), asked);
+        const LaneMask clear =
+            castTo(light, point, origins(antialias && point > 0 ? (point - 1) % kFootprintPoints : kCentre), asked);
         everClear |= clear;
         everBlocked |= asked & ~clear;
         for (int lane = 0; lane < kLanes; ++lane) {

@@ -87,8 +87,12 @@ void spreadPoints(Light& light) {
     light.points.reserve(count);
     light.points.push_back(light.position + piece.normal);
     for (int index = 1; index < count; ++index) {
-        // Out from the first corner towards the far edges, as far as the square root keeps the density even.
         const Vec2 unit = spreadPoint(index);
+        if (glm::distance(a + c, b + d) < 0.1F * piece.radius) {
+            light.points.push_back(glm::mix(glm::mix(a, b, unit.x), glm::mix(d, c, unit.x), unit.y) + piece.normal);
+            continue;
+        }
+        // Not a parallelogram: out from the first corner, as far as the square root keeps the density even.
         const Vec3 onFarEdges = unit.x < firstShare ? glm::mix(b, c, unit.x / firstShare)
                                                     : glm::mix(c, d, (unit.x - firstShare) / (1 - firstShare));
         light.points.push_back(glm::mix(a, onFarEdges, std::sqrt(unit.y)) + piece.normal);

@@ -217,7 +217,7 @@ TEST_F(Direct, ALargeEmitterShowsThroughAnOpeningAtEveryQuality) {
     shape.min = {-256, -256, 0};
     shape.max = {256, 256, 256};
     const auto slab = [](const DVec2& from, const DVec2& to) {
-        return box({from, 128}, {to, 129}, "test/white", true);
+        return box({from, 128}, {to, 128.25}, "test/white", true);
     };
     const std::string roof = slab({-256, -256}, {-48, 256}) + slab({48, -256}, {256, 256}) +
                              slab({-48, -256}, {48, -48}) + slab({-48, 48}, {48, 256});
@@ -230,10 +230,10 @@ TEST_F(Direct, ALargeEmitterShowsThroughAnOpeningAtEveryQuality) {
     for (const Vec3& point : points)
         for (int y = -44; y < 48; y += 8)
             for (int x = -44; x < 48; x += 8)
-                expected += 450 * 64 * 127.5 * 127.5 /
-                            (std::numbers::pi * std::pow(glm::distance(point, Vec3(x, y, 127.5)), 4));
+                expected += 450 * 64 * 127.125 * 127.125 /
+                            (std::numbers::pi * std::pow(glm::distance(point, Vec3(x, y, 127.125)), 4));
     for (const auto& [quality, tolerance] :
-         {std::pair{Quality::Draft, 0.1}, {Quality::Normal, 0.05}, {Quality::Final, 0.03}}) {
+         {std::pair{Quality::Draft, 0.03}, {Quality::Normal, 0.03}, {Quality::Final, 0.03}}) {
         const Level level = cube("", {.quality = quality, .bounces = 0}, {}, roof);
         double sum = 0;
         for (const Vec3& point : points)
