@@ -27,7 +27,8 @@ std::string md3() {
         bytes.resize(std::max(bytes.size(), at + sizeof(values)));
         std::memcpy(&bytes[at], &values, sizeof(values));
     };
-    put(0, "IDP3\x0f\0\0\0models/a.md3");
+    put(0, "IDP3\x0f");
+    put(8, "models/a.md3");
     put(76, std::array{2, 0, 1, 0, 108, 220, 220, 480});
     put(220, "IDP3body");
     put(220 + 72, std::array{2, 1, 3, 1, 176, 108, 188, 212, 260});

@@ -382,6 +382,7 @@ TEST_F(Compile, FogCutsTheFacesThatItReaches) {
 TEST_F(Compile, TouchingPatchesShareOneBox) {
     const auto arch = [](double y) {
         std::vector<DVec3> points;
+        points.reserve(9);
         for (int i = 0; i < 9; ++i)
             points.emplace_back(32 * (i % 3), y + 32 * (i / 3 % 3), i % 3 == 1 ? 64 : 32);
         return patch(3, points, "test/white");
