@@ -27,6 +27,7 @@ class Row:
 ROWS = [
     Row("release", "-light -fast -patchshadows -dirty -filter -samples 3 -bounce 8", MAPS),
     Row("fast", "-light -fast -patchshadows", MAPS),
+    Row("exact", "-light -patchshadows", ["oacmpdm5", "oacmpctf2", "oacmpdm8"]),
     Row("full", "-light -patchshadows -samples 2 -bounce 8", ["oacmpdm5"]),
     Row("vis", "-vis -saveprt", ["oacmpdm4", "oacmpdm5", "oacmpdm9", "oacmpctf2", "oacmpctf3", "oacmpdm10"]),
     Row("bsp", "-bsp -meta", MAPS),
