@@ -80,9 +80,9 @@ Path rewrittenPath(const LevelInput& input, const Path& requested) {
     return requested.empty() ? input.file : outputPath(requested, {}, input.name, {".bsp"});
 }
 
-void checkUsage(const ExportOptions& options) {
+void checkUsage(const ExportOptions& options, bool glb) {
     try {
-        checkExportOptions(options);
+        checkExportOptions(options, glb);
     } catch (const Error& error) {
         throw UsageError(error.what());
     }
@@ -147,16 +147,16 @@ void describe(const Baked& baked, const std::string& name, Job& job) {
 }
 
 void exportStage(const Level& level, const std::string& name, const Path& target, const Assets& assets,
-                 const ExportOptions& options, Outputs& outputs, Job& job) {
+                 const ExportOptions& options, Outputs& outputs, Job& job, const Lighting* lighting = nullptr) {
     const char* kind = "gltf";
-    for (OutputFile& file : exportLevel(level, name, target, assets, options, job.diagnostics))
+    for (OutputFile& file : exportLevel(level, name, target, assets, options, job.diagnostics, lighting))
         outputs.add(std::exchange(kind, "resource"), std::move(file));
     endStage(job, "export");
 }
 
 void runCommand(const BuildRequest& request, Job& job) {
     begin(job, "build", request.map);
-    checkUsage(request.exporting);
+    checkUsage(request.exporting, request.glb);
     const std::string name = pathText(request.map.stem());
     const Path folder = request.output.empty() ? request.map.parent_path() : request.output;
     if (std::filesystem::is_regular_file(folder))
@@ -178,7 +178,7 @@ void runCommand(const BuildRequest& request, Job& job) {
     Outputs outputs;
     addLitLevel(baked.level, bsp, request.storage, assetOptions(assetFoldersAround(request.map), job), outputs,
                 job.diagnostics);
-    exportStage(baked.level, name, gltf, assets, request.exporting, outputs, job);
+    exportStage(baked.level, name, gltf, assets, request.exporting, outputs, job, &baked.lighting);
     addPortalFile(compiled.portals, baked.level, bsp, outputs);
     outputs.write(job);
     endStage(job, "write");
@@ -247,7 +247,7 @@ void runCommand(const LightRequest& request, Job& job) {
 
 void runCommand(const ExportRequest& request, Job& job) {
     begin(job, "export", request.bsp);
-    checkUsage(request.exporting);
+    checkUsage(request.exporting, hasExtension(request.output, ".glb"));
     LevelInput input = readLevel(request.bsp, job.diagnostics);
     const Path gltf = outputPath(request.output, input.file.parent_path(), input.name, {".gltf", ".glb"});
     const Assets assets = openAssets(input, OldLight::Loaded, job);

@@ -4,6 +4,7 @@
 #include "q3kiln/bsp/mesh.h"
 
 #include <algorithm>
+#include <type_traits>
 
 namespace q3kiln {
 namespace {
@@ -21,9 +22,12 @@ Rgba8 asBytes(const Vec3& sum, std::uint8_t alpha) {
 
 /// Sums each surface's lightmaps where its first layer of full size lies. Surfaces may share texels there and differ
 /// in their other layers; then the later one goes to a copy of the page.
+template <class Pixel>
 class PageSummer {
 public:
-    explicit PageSummer(const std::vector<Image>& pages)
+    using Pages = std::vector<BasicImage<Pixel>>;
+
+    explicit PageSummer(const Pages& pages)
         : originals_(pages), size_(pages[0].width, pages[0].height), pages_(pages),
           taken_(pages.size(), Mask(size_.x, size_.y)), copies_(pages.size()) {}
 
@@ -50,7 +54,7 @@ public:
     }
 
     /// Spreads the sums into the unused texels around them, which smaller mip levels mix in.
-    std::vector<Image> finish() {
+    Pages finish() {
         constexpr int kMargin = 4;
         for (const auto& [page, box] : summed_) {
             const IVec2 min = glm::max(box.min - kMargin, 0);
@@ -68,7 +72,7 @@ private:
     struct Texel {
         int x;
         int y;
-        Rgba8 light;
+        Pixel light;
     };
 
     /// Whether a used texel lies nearer to `position` than `box` does, so that it is another chart's padding.
@@ -104,7 +108,10 @@ private:
                             : position + box.shift[layer];
                 sum += Vec3(texelNear(originals_[surface.lightmap[layer]], source));
             }
-            return asBytes(sum, 255);
+            if constexpr (std::is_same_v<Pixel, Rgba8>)
+                return asBytes(sum, 255);
+            else
+                return sum;
         };
         std::vector<Texel> texels;
         for (const TexelBox& box : boxes)
@@ -131,23 +138,43 @@ private:
         return copies.back();
     }
 
-    const std::vector<Image>& originals_;
+    const Pages& originals_;
     IVec2 size_;
-    std::vector<Image> pages_;
+    Pages pages_;
     std::vector<Mask> taken_; ///< for each of pages_, the texels that a surface reads
     std::vector<std::vector<int>> copies_;
     std::vector<std::pair<int, TexelBox>> summed_;
 };
 
-void sumLightmaps(Level& level) {
-    PageSummer summer(level.lightmaps);
-    for (const Surface& surface : level.surfaces)
+template <class Pixel>
+void sumLightmaps(std::vector<Surface>& surfaces, std::vector<BasicImage<Pixel>>& pages) {
+    if (pages.empty())
+        return;
+    PageSummer<Pixel> summer(pages);
+    for (const Surface& surface : surfaces)
         if (surface.lightmap[0] >= 0 && layerCount(surface) == 1)
             summer.keep(surface);
-    for (Surface& surface : level.surfaces)
+    for (Surface& surface : surfaces)
         if (surface.lightmap[0] >= 0 && layerCount(surface) > 1)
             summer.sum(surface);
-    level.lightmaps = summer.finish();
+    pages = summer.finish();
+}
+
+/// Sums the vertices' layers, and drops all but the first.
+Level withOneLayer(Level level) {
+    level.deluxemaps.clear();
+    for (Surface& surface : level.surfaces) {
+        const int layers = layerCount(surface);
+        for (Vertex& vertex : surface.vertices) {
+            Vec3 sum{0};
+            for (int layer = 0; layer < layers; ++layer)
+                sum += Vec3(vertex.colour[layer]);
+            vertex.colour = {asBytes(sum, vertex.colour[0].a), Rgba8{0}, Rgba8{0}, Rgba8{0}};
+        }
+        std::fill(surface.lightmap.begin() + 1, surface.lightmap.end(), kNoLightmap);
+        surface.styles = kSteadyLightOnly;
+    }
+    return level;
 }
 
 } // namespace
@@ -177,10 +204,6 @@ std::vector<TexelBox> texelBoxes(const Surface& surface, int layer, const IVec2&
     return boxes;
 }
 
-Rgba8 texelNear(const Image& page, const IVec2& position) {
-    return page.at(std::clamp(position.x, 0, page.width - 1), std::clamp(position.y, 0, page.height - 1));
-}
-
 int layerCount(const Surface& surface) {
     return static_cast<int>(std::find(surface.styles.begin() + 1, surface.styles.end(), kNoStyle) -
                             surface.styles.begin());
@@ -192,21 +215,17 @@ bool hasStyledLight(const Level& level) {
 }
 
 Level withStylesOn(Level level) {
-    if (!level.lightmaps.empty())
-        sumLightmaps(level);
-    level.deluxemaps.clear();
-    for (Surface& surface : level.surfaces) {
-        const int layers = layerCount(surface);
-        for (Vertex& vertex : surface.vertices) {
-            Vec3 sum{0};
-            for (int layer = 0; layer < layers; ++layer)
-                sum += Vec3(vertex.colour[layer]);
-            vertex.colour = {asBytes(sum, vertex.colour[0].a), Rgba8{0}, Rgba8{0}, Rgba8{0}};
-        }
-        std::fill(surface.lightmap.begin() + 1, surface.lightmap.end(), kNoLightmap);
-        surface.styles = kSteadyLightOnly;
-    }
-    return level;
+    sumLightmaps(level.surfaces, level.lightmaps);
+    return withOneLayer(std::move(level));
+}
+
+Level withStylesOn(Level level, Lighting& lighting) {
+    sumLightmaps(level.surfaces, lighting.lightmaps);
+    level.lightmaps.clear();
+    for (const FloatImage& page : lighting.lightmaps)
+        std::ranges::transform(page.pixels, level.lightmaps.emplace_back(page.width, page.height).pixels.begin(),
+                               [](const Vec3& sum) { return asBytes(sum, 255); });
+    return withOneLayer(std::move(level));
 }
 
 } // namespace q3kiln

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "q3kiln/bsp/level.h"
+#include "q3kiln/bsp/lighting.h"
 
 #include <vector>
 
@@ -18,7 +19,10 @@ struct TexelBox {
 std::vector<TexelBox> texelBoxes(const Surface& surface, int layer, const IVec2& pageSize);
 
 /// The nearest texel to `position` that the page has.
-Rgba8 texelNear(const Image& page, const IVec2& position);
+template <class Pixel>
+Pixel texelNear(const BasicImage<Pixel>& page, const IVec2& position) {
+    return page.at(glm::clamp(position.x, 0, page.width - 1), glm::clamp(position.y, 0, page.height - 1));
+}
 
 /// How many layers of light a surface has, the steady one included.
 int layerCount(const Surface& surface);
@@ -28,5 +32,8 @@ bool hasStyledLight(const Level& level);
 
 /// `level` with the styled layers of its surfaces added, at full strength, to their steady one. It has no deluxemaps.
 Level withStylesOn(Level level);
+
+/// The same for `lighting`, whose sums are not clamped. The level's pages become those sums, rounded.
+Level withStylesOn(Level level, Lighting& lighting);
 
 } // namespace q3kiln

@@ -7,9 +7,9 @@
 
 namespace q3kiln {
 
-/// The level as a scene. Its first images are the lightmap tiles, in order; base textures go into `textureFolder`.
-/// Throws Error if an option is out of range.
+/// The level as a scene, not yet welded. Its first images are the lightmap tiles, in order; base textures go into
+/// `textureFolder`. The options must have passed checkExportOptions.
 Scene buildScene(const Level& level, const std::string& name, const std::string& textureFolder, const Assets& assets,
-                 const ExportOptions& options, Diagnostics& diagnostics);
+                 const ExportOptions& options, Diagnostics& diagnostics, const Lighting* lighting = nullptr);
 
 } // namespace q3kiln

@@ -2,24 +2,53 @@
 
 #include "q3kiln/core/text.h"
 #include "q3kiln/export/build_scene.h"
-#include "q3kiln/export/gltf_writer.h"
+#include "q3kiln/export/conventions.h"
+#include "q3kiln/export/engine_files.h"
+#include "q3kiln/export/geometry/optimise.h"
+#include "q3kiln/export/gltf/writer.h"
 #include "q3kiln/export/names.h"
 
+#include <set>
+
 namespace q3kiln {
+namespace {
+
+void addEngineFiles(Engine engine, const std::filesystem::path& folder, std::vector<OutputFile>& files) {
+    const std::string prefix = engineName(engine) + '/';
+    for (const EmbeddedFile& file : engineFiles())
+        if (file.path.starts_with(prefix))
+            files.push_back({folder / pathFromText(file.path.substr(prefix.size())), std::string(file.bytes)});
+}
+
+void checkPathsDiffer(const std::vector<OutputFile>& files) {
+    std::set<std::string> paths;
+    for (const OutputFile& file : files)
+        if (!paths.insert(lowerCase(pathText(file.path))).second)
+            throw Error("two files of the export would have this name: choose another for the atlas",
+                        {.file = pathText(file.path)});
+}
+
+} // namespace
 
 std::vector<OutputFile> exportLevel(const Level& level, const std::string& name, const std::filesystem::path& target,
-                                    const Assets& assets, const ExportOptions& options, Diagnostics& diagnostics) {
+                                    const Assets& assets, const ExportOptions& options, Diagnostics& diagnostics,
+                                    const Lighting* lighting) {
     const std::string extension = lowerCase(pathText(target.extension()));
     if (extension != ".gltf" && extension != ".glb")
         throw Error("the name of an export must end in .gltf or .glb", {.file = pathText(target)});
+    checkExportOptions(options, extension == ".glb");
 
     // Never plain "textures": beside a map, that folder holds the user's own images.
     const std::string textureFolder = fileNamePart(pathText(target.stem())) + "_textures";
-    Scene scene = buildScene(level, name, textureFolder, assets, options, diagnostics);
-    if (extension == ".gltf")
-        return encodeGltf(std::move(scene), target);
+    Scene scene = buildScene(level, name, textureFolder, assets, options, diagnostics, lighting);
+    optimiseMeshes(scene.meshes);
     std::vector<OutputFile> files;
-    files.push_back({target, encodeGlb(scene)});
+    if (extension == ".gltf")
+        files = encodeGltf(std::move(scene), target);
+    else
+        files.push_back({target, encodeGlb(scene)});
+    addEngineFiles(options.engine, target.parent_path(), files);
+    checkPathsDiffer(files);
     return files;
 }
 

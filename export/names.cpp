@@ -67,9 +67,10 @@ std::string materialName(const std::string& pattern, std::string_view shader) {
 }
 
 std::string UniqueNames::take(const std::string& wanted) {
+    const auto [entry, isNew] = copies_.try_emplace(lowerCase(wanted), 1);
     std::string name = wanted;
-    for (int copy = 2; !taken_.insert(lowerCase(name)).second; ++copy)
-        name = fmt::format("{}-{}", wanted, copy);
+    for (bool free = isNew; !free; free = copies_.try_emplace(lowerCase(name), 1).second)
+        name = fmt::format("{}{}{}", wanted, separator_, ++entry->second);
     return name;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <set>
+#include <map>
 #include <string>
 #include <string_view>
 
@@ -25,11 +25,14 @@ std::string materialName(const std::string& pattern, std::string_view shader);
 /// Hands out names that differ even where case is ignored.
 class UniqueNames {
 public:
+    explicit UniqueNames(char separator = '-') : separator_(separator) {}
+
     /// `wanted` if it is free, or else `wanted`-2, `wanted`-3 and so on.
     std::string take(const std::string& wanted);
 
 private:
-    std::set<std::string> taken_;
+    char separator_;
+    std::map<std::string, int> copies_; ///< for each name taken, in lower case, the last number given to it
 };
 
 } // namespace q3kiln

@@ -1,52 +1,68 @@
 #pragma once
 
 #include "q3kiln/bsp/assets/assets.h"
+#include "q3kiln/bsp/entity.h"
+#include "q3kiln/bsp/look/camera.h"
 #include "q3kiln/core/math.h"
+#include "q3kiln/export/options.h"
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <utility>
 #include <vector>
 
 namespace q3kiln {
 
 using Rgba16 = glm::vec<4, std::uint16_t>;
 
-/// Keys and values for whoever imports the scene. The first of a repeated key wins.
-using Extras = std::vector<std::pair<std::string, std::string>>;
+/// The unit quaternion (x, y, z, w) that turns nothing.
+constexpr Vec4 kNoRotation{0, 0, 0, 1};
 
-struct SceneImage {
-    std::string path;  ///< relative to the scene's file, in UTF-8 with forward slashes
-    std::string bytes; ///< a PNG or JPEG file, as the path's extension says
+struct SceneFile {
+    std::string path; ///< relative to the scene's file, in UTF-8 with forward slashes
+    std::string bytes;
+};
+
+/// What stored light is multiplied by.
+struct Gain {
+    double linear = 1;  ///< once it is decoded
+    double display = 1; ///< while it is still encoded, as Quake does
 };
 
 struct SceneMaterial {
+    enum class Light {
+        Lightmap,
+        Vertex,
+        Self,   ///< shows its base image at full brightness, whatever light it has
+        None,   ///< the base colour is the whole result
+        Hidden, ///< for collision
+    };
     std::string name;
-    std::string shader;  ///< as the level names it
-    int baseImage = -1;  ///< into Scene::images, as is the next; -1: none
-    int lightImage = -1; ///< sampled at the lightmap UVs
+    std::string shader; ///< as the level names it
+    Light light = Light::None;
+    int baseImage = -1; ///< into Scene::images, as is the next; -1: none
+    int glowImage = -1;
+    int tile = -1; ///< into each LightmapLayer::tiles; -1: none
     /// Add and Multiply come with a base image whose alpha makes ordinary blending look like them.
     Appearance::Blend blend = Appearance::Blend::Opaque;
     Vec2 stScale{1};
     bool clamp = false;
     bool twoSided = false;
-    /// Shows its base image at full brightness, whatever light it has.
-    bool selfLit = false;
     /// For the bare boundary of fog, which has no image: a linear colour and an opacity.
     std::optional<Vec4> fog;
-    /// What its lightmap or vertex light is multiplied by, once linear.
-    double lightGain = 1;
+    Gain gain;
+    float surfaceLight = 0;
 };
 
-/// Triangles, counter-clockwise seen from the front. There is at least one.
+/// Triangles, counter-clockwise seen from the front. There is at least one. Only positions are always there.
 struct ScenePrimitive {
     int material = 0;
     std::vector<Vec3> positions;
     std::vector<Vec3> normals;
     std::vector<Vec2> textureUvs;
-    std::vector<Vec2> lightmapUvs; ///< empty unless lightmapped
-    std::vector<Rgba16> colours;   ///< linear; empty unless vertex-lit
+    std::vector<Vec2> lightmapUvs;
+    std::vector<Rgba16> colours; ///< linear light
     std::vector<std::uint32_t> indices;
 };
 
@@ -55,20 +71,108 @@ struct SceneMesh {
     std::vector<ScenePrimitive> primitives; ///< at least one
 };
 
-struct SceneNode {
-    std::string name;
-    int mesh = -1;
-    Vec3 translation{0};
-    Extras extras;
+/// It shines down its node's -Z.
+struct PunctualLight {
+    enum class Type { Point, Spot, Directional };
+    Type type = Type::Point;
+    Vec3 colour{1};
+    double intensity = 0; ///< candela, or lux if it is directional
+    double range = 0;     ///< 0: no limit
+    double innerAngle = 0;
+    double outerAngle = 0;
 };
 
-/// A level in glTF's terms: metres, right-handed, Y up. Names and extras are bytes, which need not be UTF-8.
+struct SceneNode {
+    enum class Kind { Level, World, Layer, Group, Brush, Trigger, Point, Light, Hull, Triangles, Sky, Camera };
+    std::string name;
+    Kind kind = Kind::Level;
+    int parent = -1; ///< an earlier node
+    int mesh = -1;
+    int model = -1; ///< the level's model that it stands for
+    Vec3 translation{0};
+    Vec4 rotation = kNoRotation;
+    Entity keys; ///< bytes, which need not be UTF-8
+    Bounds bounds;
+    std::vector<std::vector<Vec3>> hulls; ///< the corners of a trigger's brushes
+    std::optional<PunctualLight> light;
+};
+
+struct LightmapTile {
+    int number = 0;
+    IVec2 offset{0};
+    IVec2 size{0};
+    int file = 0; ///< into Scene::attachments if its layer is linear, or else into Scene::images
+};
+
+/// One of the quantities that share the lightmap UVs.
+struct LightmapLayer {
+    std::string name;
+    bool linear = false;
+    Gain gain;
+    std::vector<LightmapTile> tiles;
+};
+
+/// As docs/lightgrid.md describes it.
+struct SceneGrid {
+    std::string stem; ///< of its files
+    DVec3 origin{0};
+    DVec3 spacing{0};
+    IVec3 counts{0};
+    IVec2 sheet{0}; ///< columns and rows of slices
+    Gain gain;
+    int png = 0; ///< into Scene::attachments, as is the next
+    int ktx2 = 0;
+};
+
+/// A side of the sky box, seen from inside.
+struct SkyFace {
+    const char* name;
+    const char* fileStem;
+    Vec3 axis;
+    Vec3 right;
+    Vec3 up;
+    int image = 0;
+
+    /// Where on the box the image's point `st` is.
+    Vec3 direction(const Vec2& st) const { return axis + right * (2 * st.x - 1) + up * (1 - 2 * st.y); }
+};
+
+struct SceneSky {
+    std::string shader;
+    Vec3 colour{0}; ///< linear
+    std::vector<SkyFace> faces;
+    int panorama = -1; ///< into Scene::images; -1: none
+};
+
+struct SceneCamera {
+    static constexpr double kFieldOfView = 90; ///< horizontal, in degrees
+    static constexpr float kAspect = 1.6F;
+    Camera inMap;
+    Vec3 position{0};
+    Vec4 rotation = kNoRotation;
+    float reach = 1; ///< along any axis, nothing is further from it
+};
+
+/// A level in glTF's terms: metres, right-handed, Y up.
 struct Scene {
     std::string name;
-    std::vector<SceneNode> nodes; ///< the world first
+    ExportOptions options;
+    std::vector<SceneNode> nodes; ///< the root first
     std::vector<SceneMesh> meshes;
     std::vector<SceneMaterial> materials;
-    std::vector<SceneImage> images;
+    std::vector<SceneFile> images;      ///< PNG or JPEG, as the extension says
+    std::vector<SceneFile> attachments; ///< what only the scene's extras refer to
+    std::vector<LightmapLayer> lightmaps;
+    std::optional<SceneGrid> grid;
+    std::optional<SceneSky> sky;
+    SceneCamera camera;
 };
+
+/// Appends `item`, and returns its index.
+template <class T>
+int appended(std::vector<T>& items, T item) {
+    items.push_back(std::move(item));
+    return static_cast<int>(items.size()) - 1;
+}
 
 } // namespace q3kiln

@@ -2,19 +2,13 @@
 
 #include "q3kiln/bsp/assets/assets.h"
 #include "q3kiln/bsp/level.h"
+#include "q3kiln/bsp/lighting.h"
 #include "q3kiln/core/diagnostics.h"
-#include "q3kiln/core/image.h"
 #include "q3kiln/light/light_options.h"
 
 #include <cstddef>
-#include <vector>
 
 namespace q3kiln {
-
-/// A level's light before it is clamped and rounded, in the units of lightmap bytes.
-struct Lighting {
-    std::vector<FloatImage> lightmaps; ///< as Level::lightmaps
-};
 
 struct BakeCounts {
     std::size_t lights = 0;

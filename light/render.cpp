@@ -1,8 +1,8 @@
 #include "q3kiln/light/render.h"
 
 #include "q3kiln/bsp/light_layers.h"
+#include "q3kiln/bsp/look/camera.h"
 #include "q3kiln/core/parallel.h"
-#include "q3kiln/light/preview/camera.h"
 #include "q3kiln/light/preview/view.h"
 
 #include <fmt/core.h>

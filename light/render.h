@@ -2,17 +2,12 @@
 
 #include "q3kiln/bsp/assets/assets.h"
 #include "q3kiln/bsp/level.h"
+#include "q3kiln/bsp/look/camera.h"
 #include "q3kiln/core/image.h"
 
 #include <optional>
 
 namespace q3kiln {
-
-struct Camera {
-    Vec3 position{0};
-    float yaw = 0;   ///< degrees from +X towards +Y
-    float pitch = 0; ///< degrees below the horizon
-};
 
 enum class RenderMode { Lit, LightOnly, TexturesOnly };
 

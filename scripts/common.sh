@@ -6,7 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1
 build_packages=(
     g++ cmake ninja-build
     libcli11-dev libdeflate-dev libembree-dev libfast-float-dev libfmt-dev libglm-dev libstb-dev libtbb-dev
-    libassimp-dev libtinygltf-dev libzip-dev nettle-dev nlohmann-json3-dev
+    libassimp-dev libmeshoptimizer-dev libtinyexr-dev libtinygltf-dev libzip-dev nettle-dev nlohmann-json3-dev
     libgmock-dev libgtest-dev
 )
 

@@ -26,3 +26,6 @@ foreach(folder core bsp light export apps)
         gtest_discover_tests(test_${folder} DISCOVERY_MODE PRE_TEST)
     endif()
 endforeach()
+
+find_package(tinyexr REQUIRED)
+target_link_libraries(test_export PRIVATE tinyexr::tinyexr)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/light/preview/material.h"
+#include "q3kiln/bsp/look/material.h"
 #include "q3kiln/light/render.h"
 #include "q3kiln/light/trace/ray_scene.h"
 

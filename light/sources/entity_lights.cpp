@@ -1,37 +1,16 @@
 #include "q3kiln/light/sources/sources.h"
 
+#include "q3kiln/bsp/light_keys.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
-#include <unordered_map>
 
 namespace q3kiln {
 namespace {
 
-constexpr float kDefaultIntensity = 300;
-constexpr float kLinearScale = 0.9375F;
-
-constexpr int kLinearFlag = 1;
-constexpr int kNoAngleFlag = 2;
-constexpr int kNoGridFlag = 16;
-constexpr int kRawColourFlag = 32;
-
-/// A key's number, where 0 means the default too.
-float nonZero(const Entity& entity, KeyNames keys, float otherwise) {
-    const auto value = static_cast<float>(std::clamp(entity.number(keys).value_or(0), -1e9, 1e9));
-    return value != 0 ? value : otherwise;
-}
-
-std::vector<SourceEntity> lightEntities(const Level& level) {
-    if (level.source)
-        return level.source->lights;
-    std::vector<SourceEntity> lights;
-    for (std::size_t index = 0; index < level.entities.size(); ++index)
-        if (level.entities[index].isLight())
-            lights.push_back({level.entities[index], {.entity = static_cast<int>(index)}});
-    return lights;
-}
+using namespace light_keys;
 
 Falloff falloffOf(const Entity& entity, const SourceOptions& options) {
     const bool linearFlag = (entity.spawnflags() & kLinearFlag) != 0;
@@ -39,7 +18,7 @@ Falloff falloffOf(const Entity& entity, const SourceOptions& options) {
     Falloff falloff;
     falloff.linear = linearFlag != options.linearByDefault;
     falloff.byAngle = options.linearByDefault ? linearFlag || angleFlag : !linearFlag && !angleFlag;
-    falloff.fade = std::max(nonZero(entity, {"fade"}, 1), 1e-4F);
+    falloff.fade = fadeOf(entity);
     falloff.extraDistance = nonZero(entity, {"_extradist"}, options.extraDistance);
     falloff.halfLambert = options.halfLambert;
     if (const float angleScale = nonZero(entity, {"_anglescale"}, 0); angleScale > 0) {
@@ -54,7 +33,7 @@ Light lightOf(const Entity& entity, const SourceOptions& options) {
     Light light;
     const Vec3 written = writtenColour(entity.vector({"_color"}).value_or(DVec3{1}), options);
     light.colour = (entity.spawnflags() & kRawColourFlag) != 0 ? written : normalisedColour(written);
-    light.strength = nonZero(entity, {"_light", "light"}, kDefaultIntensity) * nonZero(entity, {"scale"}, 1);
+    light.strength = intensityOf(entity);
     if (light.strength < 0) {
         light.strength = -light.strength;
         light.colour = -light.colour;
@@ -87,11 +66,7 @@ void addSpreadLight(Light light, float spread, int copies, const BakeScene& scen
 void addEntityLights(const BakeScene& scene, const LightOptions& options, Sources& sources, Diagnostics& diagnostics) {
     const Level& level = scene.level();
     const std::vector<SourceEntity> lights = lightEntities(level);
-    std::unordered_map<std::string_view, Vec3> targets;
-    for (const Entity& entity : level.entities)
-        targets.try_emplace(entity.text({"targetname"}), entity.origin());
-    for (const SourceEntity& light : lights)
-        targets.try_emplace(light.keys.text({"targetname"}), light.keys.origin());
+    const auto targets = targetOrigins(level);
 
     std::vector<Location> buried;
     for (const auto& [entity, place] : lights) {
@@ -123,8 +98,7 @@ void addEntityLights(const BakeScene& scene, const LightOptions& options, Source
             light.falloff.linear = false;
             light.falloff.byAngle = true;
             light.falloff.spotAxis = axis;
-            light.falloff.spotSlope =
-                std::max(nonZero(entity, {"radius"}, 64) + 16, 1e-3F) / (aim == Vec3{0} ? 64 : glm::length(aim));
+            light.falloff.spotSlope = spotSlopeOf(entity, aim);
             scale = kInverseSquareScale * options.sources.spotScale;
         }
         light.strength *= scale;

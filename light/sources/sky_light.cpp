@@ -1,7 +1,7 @@
 #include "q3kiln/light/sources/sky_light.h"
 
+#include "q3kiln/bsp/look/sky_box.h"
 #include "q3kiln/core/parallel.h"
-#include "q3kiln/light/scene/sky_box.h"
 #include "q3kiln/light/scene/textures.h"
 
 #include <algorithm>

@@ -28,8 +28,6 @@ struct Falloff {
     float spotSlope = 0; ///< the cone's radius for each unit along the axis; 0 for no cone
 };
 
-/// What a point light of intensity 1 gives one unit away.
-constexpr float kInverseSquareScale = 7500;
 /// Point lights end where they fall to one level. Maps with thousands of them were balanced that way.
 constexpr float kPointCutoff = 1;
 

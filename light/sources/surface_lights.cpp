@@ -2,6 +2,7 @@
 #include "q3kiln/core/winding.h"
 #include "q3kiln/light/sources/sources.h"
 
+#include "q3kiln/bsp/light_keys.h"
 #include <algorithm>
 #include <cmath>
 
@@ -154,7 +155,7 @@ std::vector<Light> lightsOf(const BakeSurface& surface, const BakeScene& scene, 
         Bounds bounds;
         for (const Vertex& vertex : surface.mesh.vertices)
             bounds.add(vertex.position);
-        glow.strength = kInverseSquareScale * shader.light.surfaceLight * options.sources.pointScale;
+        glow.strength = light_keys::kInverseSquareScale * shader.light.surfaceLight * options.sources.pointScale;
         glow.cutoff = glow.gridCutoff = kPointCutoff;
         if (const std::optional<Vec3> open = openPointNear(bounds.centre(), scene.solids()))
             lights.emplace_back(glow).position = *open;

@@ -5,6 +5,7 @@
 #include "q3kiln/apps/level_input.h"
 #include "q3kiln/bsp/file/bot_file.h"
 #include "q3kiln/bsp/file/bsp_file.h"
+#include "q3kiln/bsp/file/container.h"
 #include "q3kiln/bsp/level_queries.h"
 #include "q3kiln/core/files.h"
 #include "q3kiln/core/text.h"
@@ -229,6 +230,46 @@ TEST_F(Commands, ABspInAPackExportsAsALooseOneDoes) {
     EXPECT_EQ(runProgram({"export", pack}).status, 0);
     EXPECT_TRUE(readFile(elsewhere.folder() / "room.gltf") == bytes("maps/room.gltf"));
     EXPECT_THAT(runProgram({"light", pack}).err, HasSubstr("-o"));
+}
+
+TEST_F(Commands, AnUnlitBspOrOneWithAShortGridStillExports) {
+    succeed("bsp @maps/room.map");
+    succeed("export @maps/room.bsp");
+    EXPECT_THAT(bytes("maps/room.gltf"), HasSubstr("\"lighting\": \"none\""));
+
+    succeed("light @maps/room.bsp --bounces 0");
+    const std::string whole = bytes("maps/room.bsp");
+    const auto lumps = bsp_file::splitLumps(whole, "room").lumps;
+    bsp_file::Container<std::string> cut;
+    std::ranges::copy(lumps, cut.lumps.begin());
+    cut.lumps[bsp_file::kGrid].erase(0, 8);
+    game.add("maps/room.bsp", bsp_file::joinLumps(cut));
+    EXPECT_THAT(succeed("export @maps/room.bsp")["warnings"].dump(), HasSubstr("the lightgrid has"));
+    EXPECT_TRUE(has("maps/room_lightmap_1001.png") && !has("maps/room_lightgrid.png"));
+}
+
+TEST_F(Commands, FourExternalPagesThatAreNotSquareKeepTheirColours) {
+    succeed("bsp @maps/room.map");
+    Level paged = level("maps/room.bsp");
+    for (int page = 0; page < 4; ++page) {
+        paged.surfaces.at(page).lightmap[0] = page;
+        paged.lightmaps.emplace_back(128, 128);
+        game.add("maps/room/lm_000" + std::to_string(page) + ".tga",
+                 encodeTga(Image(256, 128, Rgba8(page + 1, 0, 0, 255))));
+    }
+    game.add("maps/room.bsp", encodeBsp(paged, PagePlace::Files));
+    succeed("export @maps/room.bsp --overbright-bits 0");
+    const Image atlas = decodeImage(bytes("maps/room_lightmap_1001.png"), "atlas");
+    for (int page = 0; page < 4; ++page)
+        EXPECT_THAT(atlas.pixels, testing::Contains(Rgba8(page + 1, 0, 0, 255)));
+}
+
+TEST_F(Commands, BuildExportsLightThatTheBspCannotHold) {
+    succeed("build @maps/room.map --bounces 0 --range hdr --no-udim --atlas-name lm --collision --lights");
+    succeed("export @maps/room.bsp -o @again/room.gltf --range hdr --no-udim --atlas-name lm --collision --lights");
+    EXPECT_TRUE(bytes("maps/room.gltf") == bytes("again/room.gltf"));
+    EXPECT_GT(bytes("maps/lm.exr").size(), bytes("again/lm.exr").size());
+    expectFailure("build @maps/room.map --glb --engine unreal", "not a .glb", 2);
 }
 
 TEST_F(Commands, APackWithoutExactlyOneMapSaysWhatItHolds) {

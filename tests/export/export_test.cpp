@@ -1,92 +1,14 @@
-#include "support/test_map.h"
+#include "export/export_fixture.h"
 
 #include "q3kiln/core/parallel.h"
-#include "q3kiln/export/build_scene.h"
-#include "q3kiln/export/export.h"
+#include "q3kiln/export/geometry/optimise.h"
 #include "q3kiln/export/names.h"
-
-#include <gmock/gmock.h>
 
 #include <bit>
 #include <random>
 
 namespace q3kiln {
 namespace {
-
-using testing::ElementsAre;
-using testing::HasSubstr;
-using testing::Not;
-
-Vec3 bilinear(const Image& image, const Vec2& uv) {
-    const Vec2 at = uv * Vec2(image.width, image.height) - 0.5F;
-    const IVec2 low(glm::floor(at));
-    const auto texel = [&](int x, int y) {
-        return Vec3(image.at(std::clamp(low.x + x, 0, image.width - 1), std::clamp(low.y + y, 0, image.height - 1)));
-    };
-    const Vec2 t = glm::fract(at);
-    return glm::mix(glm::mix(texel(0, 0), texel(1, 0), t.x), glm::mix(texel(0, 1), texel(1, 1), t.x), t.y);
-}
-
-class Export : public testing::Test {
-protected:
-    Export() {
-        level.entities = {Entity{{{"classname", "worldspawn"}}}};
-        level.models = {Model{}};
-    }
-
-    /// A floor of 64 x 64 units in the last model, spanning the whole of its page.
-    Surface& addQuad(int page = kNoLightmap, const std::string& texture = "test/grey", std::uint32_t flags = 0) {
-        Surface& quad = level.surfaces.emplace_back();
-        quad.shader = static_cast<int>(level.shaders.size());
-        level.shaders.push_back({"textures/" + texture, flags});
-        quad.lightmap[0] = page;
-        quad.indices = {0, 1, 2, 0, 2, 3};
-        for (const Vec2& corner : {Vec2(0, 0), Vec2(1, 0), Vec2(1, 1), Vec2(0, 1)})
-            quad.vertices.push_back(
-                {.position = {corner * 64.0F, 16}, .st = corner, .lightmapUv = {corner}, .colour = {Rgba8{32}}});
-        ++level.models.back().surfaceCount;
-        return quad;
-    }
-
-    int addPage(const Rgb8& colour, const IVec2& size = {128, 128}) {
-        level.lightmaps.emplace_back(size.x, size.y, Rgba8{colour, 255});
-        return static_cast<int>(level.lightmaps.size()) - 1;
-    }
-
-    void addModel(Entity entity) {
-        entity.set("model", "*" + std::to_string(level.models.size()));
-        level.entities.push_back(std::move(entity));
-        level.models.push_back({.firstSurface = static_cast<int>(level.surfaces.size())});
-    }
-
-    const Scene& build(const std::string& name = "room") {
-        scene = buildScene(level, name, "art", game.assets(), options, game.diagnostics);
-        return scene;
-    }
-
-    std::vector<OutputFile> files(const std::string& target = "out/room.gltf", const std::string& name = "room") {
-        return exportLevel(level, name, pathFromText(target), game.assets(), options, game.diagnostics);
-    }
-
-    const ScenePrimitive& primitive(int index = 0) const { return scene.meshes.at(0).primitives.at(index); }
-    Image image(int index) const { return decodeImage(scene.images.at(index).bytes, "image"); }
-    Image tileOf(const ScenePrimitive& part) const { return image(scene.materials[part.material].lightImage); }
-    Vec3 lightAt(const ScenePrimitive& part, int vertex) const {
-        return glm::round(bilinear(tileOf(part), glm::fract(part.lightmapUvs.at(vertex))));
-    }
-
-    template <class Item>
-    static std::vector<std::string> each(const std::vector<Item>& items, std::string Item::* field) {
-        std::vector<std::string> values(items.size());
-        std::ranges::transform(items, values.begin(), [&](const Item& item) { return item.*field; });
-        return values;
-    }
-
-    test::Game game;
-    Level level;
-    ExportOptions options;
-    Scene scene;
-};
 
 TEST_F(Export, TurnsZUpIntoYUpAndKeepsFrontFaces) {
     addQuad().vertices[0].normal = Vec3(0);
@@ -151,11 +73,11 @@ TEST_F(Export, SpillsIntoLaterTilesWithEveryCornerStrictlyInside) {
     options.maxAtlasSize = 128;
     options.baseTextures = false;
     build("1010_cool");
-    EXPECT_THAT(each(scene.images, &SceneImage::path), ElementsAre("T_bsplightmap_1010.png", "T_bsplightmap_1011.png"));
+    EXPECT_THAT(each(scene.images, &SceneFile::path), ElementsAre("T_bsplightmap_1010.png", "T_bsplightmap_1011.png"));
     EXPECT_THAT(game.messages(), HasSubstr("tiles 1010 to 1011, which may collide"));
     for (int model = 0; model < 2; ++model) {
         const ScenePrimitive& part = scene.meshes.at(model).primitives.at(0);
-        const Vec2 offset = scene.materials[part.material].lightImage == 0 ? Vec2(9, 0) : Vec2(0, -1);
+        const Vec2 offset = scene.materials[part.material].tile == 0 ? Vec2(9, 0) : Vec2(0, -1);
         for (int vertex = 0; vertex < 4; ++vertex) {
             const Vec2 inside = part.lightmapUvs[vertex] - offset;
             EXPECT_TRUE(inside.x > 0 && inside.x < 1 && inside.y > 0 && inside.y < 1);
@@ -183,19 +105,33 @@ TEST_F(Export, NamesTheTileAfterTheLevel) {
     EXPECT_EQ(glm::floor(primitive().lightmapUvs[2]), Vec2(2, -2));
 }
 
+TEST_F(Export, TheAtlasTakesTheNameAndSizeAsked) {
+    addQuad(addPage({10, 0, 0}));
+    options = {.atlasName = "LM", .atlasSize = 512};
+    EXPECT_EQ(build("1002_cool").images[0].path, "LM_1002.png");
+    EXPECT_EQ(IVec2(image(0).width, image(0).height), IVec2(512));
+    EXPECT_EQ(lightAt(primitive(), 2), Vec3(40, 0, 0));
+
+    addQuad(addPage({0, 10, 0}));
+    options = {.udim = false, .atlasSize = 128, .baseTextures = false};
+    EXPECT_THAT(each(build("1002_a").images, &SceneFile::path),
+                ElementsAre("1002_a_lightmap.png", "1002_a_lightmap-2.png"));
+    EXPECT_EQ(glm::floor(primitive(1).lightmapUvs[2]), Vec2(0));
+}
+
 TEST_F(Export, ClampsByHueOrLeavesHeadroom) {
     addQuad(addPage({100, 40, 20}));
     build();
     EXPECT_EQ(lightAt(primitive(), 0), Vec3(255, 102, 51));
-    EXPECT_EQ(scene.materials[0].lightGain, 1);
+    EXPECT_EQ(scene.materials[0].gain.linear, 1);
     options.range = LightRange::Overbright;
     build();
     EXPECT_EQ(lightAt(primitive(), 0), Vec3(200, 80, 40));
-    EXPECT_NEAR(scene.materials[0].lightGain, 4.595, 0.001);
+    EXPECT_NEAR(scene.materials[0].gain.linear, 4.595, 0.001);
     options.overbrightBits = 0;
     build();
     EXPECT_EQ(lightAt(primitive(), 0), Vec3(100, 40, 20));
-    EXPECT_EQ(scene.materials[0].lightGain, 1);
+    EXPECT_EQ(scene.materials[0].gain.linear, 1);
 }
 
 TEST_F(Export, OnlyVertexLitSurfacesHaveColours) {
@@ -229,8 +165,8 @@ TEST_F(Export, LeavesOutWhatTheGameHidesAndWhatThePatternsName) {
     addQuad();
     options.dropTextures = {"*/wh?te"};
     options.materialPattern = "{path}|{base}";
-    EXPECT_THAT(each(build().materials, &SceneMaterial::name), ElementsAre("test/grey|grey"));
-    EXPECT_EQ(scene.nodes.size(), 1);
+    EXPECT_THAT(each(build().materials, &SceneMaterial::name), ElementsAre("test/grey|grey_vertexlit"));
+    EXPECT_EQ(scene.meshes.size(), 1);
 
     options.dropTextures = {"textures/test/*"};
     EXPECT_EQ(files().size(), 1);
@@ -280,7 +216,7 @@ TEST_F(Export, PassesPngThroughAndConvertsTga) {
     game.add("textures/c.png", png.substr(0, 40));
     for (const char* name : {"a", "b", "c", "d"})
         addQuad(kNoLightmap, name);
-    EXPECT_THAT(each(build().images, &SceneImage::path), ElementsAre("art/a.png", "art/b.png"));
+    EXPECT_THAT(each(build().images, &SceneFile::path), ElementsAre("art/a.png", "art/b.png"));
     EXPECT_EQ(scene.images[0].bytes, marked);
     EXPECT_EQ(scene.images[1].bytes, png);
     EXPECT_THAT(game.messages(), HasSubstr("for want of an image: c, d;"));
@@ -291,7 +227,7 @@ TEST_F(Export, TextureFilesHaveSafeNames) {
         game.addTexture(name, Image(2, 2));
         addQuad(kNoLightmap, name);
     }
-    EXPECT_THAT(each(build().images, &SceneImage::path),
+    EXPECT_THAT(each(build().images, &SceneFile::path),
                 ElementsAre("art/a_b.png", "art/a_b-2.png", "art/v1_2.png", "art/wall_1024_tex.png"));
     EXPECT_EQ(textureFileStem("../..\\c:x"), "______c_x");
     EXPECT_EQ(textureFileStem("textures/NUL"), "nul_tex");
@@ -312,6 +248,45 @@ TEST_F(Export, MaterialsFollowTheirShaders) {
         EXPECT_THAT(json, HasSubstr(text));
 }
 
+TEST_F(Export, AStageAddedAfterTheLightGlows) {
+    game.addTexture("bulb", Image(2, 2, Rgba8{100, 50, 0, 255}));
+    const std::string lit = "{\nmap $lightmap\n}\n{\nmap textures/test/grey.tga\nblendFunc filter\n}\n";
+    game.addShader("lamp", "q3map_surfacelight 500\n" + lit + "{\nmap textures/bulb.tga\nblendFunc add\n}");
+    game.addShader("pulse", lit + "{\nmap textures/bulb.tga\nblendFunc add\nrgbGen wave sin 0.5 0.5 0 1\n}");
+    addQuad(addPage(Rgb8(8)), "lamp");
+    addQuad(0, "pulse");
+    build();
+    EXPECT_EQ(scene.images.at(scene.materials[0].glowImage).path, "art/bulb.png");
+    EXPECT_EQ(scene.materials[0].surfaceLight, 500);
+    EXPECT_EQ(image(scene.materials[1].glowImage).at(0, 0), Rgba8(50, 25, 0, 255));
+    EXPECT_EQ(image(scene.materials[1].baseImage).at(0, 0), Rgba8(128, 128, 128, 255));
+    EXPECT_THAT(files()[0].bytes, HasSubstr("emissiveTexture"));
+}
+
+TEST_F(Export, WhatShowsThroughTheBaseImageIsDrawnIntoIt) {
+    Image grate(2, 1, Rgba8{0, 200, 0, 255});
+    grate.at(1, 0).a = 0;
+    game.addTexture("grate", grate);
+    game.addShader("vent", "{\nmap textures/test/white.tga\nrgbGen const ( 1 0 0 )\n}\n"
+                           "{\nmap textures/grate.tga\nblendFunc blend\n}\n{\nmap $lightmap\nblendFunc filter\n}");
+    addQuad(addPage(Rgb8(8)), "vent");
+    build();
+    const Image base = image(scene.materials[0].baseImage);
+    EXPECT_THAT(bilinear(base, {0.25, 0.5}), IsNear(Vec3(0, 200, 0), 4));
+    EXPECT_THAT(bilinear(base, {0.75, 0.5}), IsNear(Vec3(255, 0, 0), 4));
+    EXPECT_EQ(scene.materials[0].glowImage, -1);
+}
+
+TEST_F(Export, AMaterialsNameDoesNotDependOnTheOthers) {
+    addQuad();
+    EXPECT_EQ(build().materials.at(0).name, "test_grey_vertexlit");
+    addQuad(addPage(Rgb8(8)), "test/white");
+    addQuad(addPage(Rgb8(8)));
+    options.maxAtlasSize = 128;
+    EXPECT_THAT(each(build().materials, &SceneMaterial::name), testing::Contains("test_grey_vertexlit"));
+    EXPECT_THAT(each(scene.materials, &SceneMaterial::name), testing::Contains(testing::EndsWith("_tile2")));
+}
+
 TEST_F(Export, FogIsAHalfClearSheetOfItsColour) {
     game.addShader("mist", "surfaceparm fog\nfogparms ( 0 0.5 0 ) 500");
     addQuad(kNoLightmap, "mist");
@@ -325,7 +300,7 @@ TEST_F(Export, TextThatIsNotUtf8StaysText) {
     addModel({{{"classname", "func_door"}, {"targetname", "t\xfcr"}, {"k\xe9y", "\"\n"}}});
     addQuad(kNoLightmap, "caf\xe9");
     const std::string json = files()[0].bytes;
-    for (const char* text : {"\"t\uFFFDr\"", "\"caf\uFFFD\"", "\"k\uFFFDy\": \"\\\"\\n\""})
+    for (const char* text : {"\"t\uFFFDr\"", "\"caf\uFFFD_vertexlit\"", "\"k\uFFFDy\": \"\\\"\\n\""})
         EXPECT_THAT(json, HasSubstr(text));
 }
 
@@ -347,20 +322,70 @@ TEST_F(Export, AGltfNamesItsFilesAndAGlbHoldsThem) {
 }
 
 TEST_F(Export, LargeMeshesHaveWideIndices) {
-    addQuad().vertices.resize(65535);
+    const auto addTriangle = [surface = &addQuad()] {
+        for (int corner = 0; corner < 3; ++corner)
+            surface->indices.push_back(
+                appended(surface->vertices, {.position = {surface->vertices.size(), corner, 0}}));
+    };
+    level.surfaces[0].indices.clear();
+    while (level.surfaces[0].indices.size() < 65535)
+        addTriangle();
     EXPECT_THAT(files()[0].bytes, Not(HasSubstr("\"componentType\": 5125")));
-    level.surfaces[0].vertices.resize(65536);
+    addTriangle();
     EXPECT_THAT(files()[0].bytes, HasSubstr("\"componentType\": 5125"));
+}
+
+TEST_F(Export, WeldsWhatIsEqualInEveryAttribute) {
+    addQuad();
+    for (Vertex& vertex : addQuad().vertices) {
+        vertex.position.x += 64;
+        vertex.st.x = 1 - vertex.st.x;
+    }
+    level.surfaces[1].vertices[0].normal = {1, 0, 0};
+    build();
+    optimiseMeshes(scene.meshes);
+    EXPECT_EQ(primitive().positions.size(), 7);
+    ASSERT_EQ(primitive().indices.size(), 12);
+    for (std::size_t i = 0; i < 12; i += 3) {
+        const auto corner = [&](std::size_t k) {
+            return primitive().positions.at(primitive().indices[i + k]) / 0.0254F;
+        };
+        EXPECT_THAT(glm::cross(corner(1) - corner(0), corner(2) - corner(0)), IsNear(Vec3(0, 4096, 0), 0.1));
+    }
+}
+
+TEST_F(Export, OrdersTrianglesForTheVertexCache) {
+    constexpr int kSide = 24;
+    for (int cell = 0; cell < kSide * kSide; ++cell) {
+        const int scattered = cell * 211 % (kSide * kSide);
+        for (Vertex& vertex : addQuad().vertices) {
+            vertex.position += 64.0F * Vec3(IVec3(scattered % kSide, scattered / kSide, 0));
+            vertex.st = Vec2(0);
+        }
+    }
+    build();
+    optimiseMeshes(scene.meshes);
+    EXPECT_EQ(primitive().positions.size(), (kSide + 1) * (kSide + 1));
+    std::vector<std::uint32_t> misses;
+    for (const std::uint32_t index : primitive().indices)
+        if (std::find(misses.end() - std::min<std::ptrdiff_t>(std::ssize(misses), 16), misses.end(), index) ==
+            misses.end())
+            misses.push_back(index);
+    EXPECT_LT(misses.size(), 2 * kSide * kSide); // unordered, there are four for each quad
 }
 
 TEST_F(Export, GivesTheSameBytesOnAnyNumberOfThreads) {
     for (int page = 0; page < 9; ++page)
         addQuad(addPage(Rgb8(page)), page % 2 == 0 ? "test/grey" : "test/white");
-    std::string one;
-    std::string many;
-    withThreads(1, [&] { one = files("a.glb")[0].bytes; });
-    withThreads(4, [&] { many = files("a.glb")[0].bytes; });
-    EXPECT_EQ(one, many);
+    level.lightmaps[0].at(9, 9) = Rgba8{255};
+    for (const ExportOptions& form : {ExportOptions{}, {.preview = true}, {.range = LightRange::Hdr}}) {
+        options = form;
+        std::string one;
+        std::string many;
+        withThreads(1, [&] { one = files("a.glb")[0].bytes; });
+        withThreads(4, [&] { many = files("a.glb")[0].bytes; });
+        EXPECT_TRUE(one == many);
+    }
 }
 
 TEST_F(Export, RefusesBadOptions) {
@@ -373,6 +398,14 @@ TEST_F(Export, RefusesBadOptions) {
     refuses({.udimTile = 1000}, "not a UDIM tile");
     refuses({.metresPerUnit = 0}, "the scale is 0");
     refuses({.maxAtlasSize = 1000}, "power of two");
+    refuses({.atlasSize = 100}, "power of two");
+    refuses({.atlasName = "../lm"}, "with no folder");
+    refuses({.atlasName = "lm.PNG"}, "no extension");
+    refuses({.udim = false, .udimTile = 1002}, "leave one out");
+    refuses({.engine = Engine::Godot}, "not a .glb", "a.glb");
+    refuses({.engine = Engine::Unreal, .udim = false}, "by its tile number");
+    refuses({.engine = Engine::Three, .preview = true}, "second UV set");
+    refuses({.preview = true, .range = LightRange::Hdr}, "use overbright");
     refuses({.materialPattern = "M_{nme}"}, "material pattern");
 }
 

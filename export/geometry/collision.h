@@ -1,0 +1,11 @@
+#pragma once
+
+#include "q3kiln/bsp/level.h"
+#include "q3kiln/export/scene.h"
+
+namespace q3kiln {
+
+/// Adds what stops a player, as children of the nodes that show it, and fills SceneNode::hulls of triggers.
+void addCollision(Scene& scene, const Level& level);
+
+} // namespace q3kiln

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "q3kiln/export/conventions.h"
+#include "q3kiln/export/geometry/primitives.h"
+
+namespace q3kiln {
+
+/// Adds the root, the world, the layers and groups and the entities, with their meshes, and sets Scene::camera.
+void addNodes(Scene& scene, const Level& level, Primitives primitives, EngineNames& names);
+
+} // namespace q3kiln

@@ -1,0 +1,47 @@
+#include "q3kiln/export/geometry/optimise.h"
+
+#include "q3kiln/core/parallel.h"
+
+#include <meshoptimizer.h>
+
+namespace q3kiln {
+namespace {
+
+template <class Visit>
+void forAttributes(ScenePrimitive& part, const Visit& visit) {
+    const auto ifPresent = [&](auto&... attributes) { ((attributes.empty() ? void() : visit(attributes)), ...); };
+    ifPresent(part.positions, part.normals, part.textureUvs, part.lightmapUvs, part.colours);
+}
+
+void renumber(ScenePrimitive& part, const std::vector<unsigned>& numbers, std::size_t count) {
+    meshopt_remapIndexBuffer(part.indices.data(), part.indices.data(), part.indices.size(), numbers.data());
+    forAttributes(part, [&](auto& values) {
+        meshopt_remapVertexBuffer(values.data(), values.data(), values.size(), sizeof values[0], numbers.data());
+        values.resize(count);
+    });
+}
+
+void optimise(ScenePrimitive& part) {
+    std::vector<meshopt_Stream> streams;
+    forAttributes(part, [&](auto& values) { streams.push_back({values.data(), sizeof values[0], sizeof values[0]}); });
+    std::vector<unsigned> numbers(part.positions.size());
+    std::uint32_t* indices = part.indices.data();
+    const std::size_t corners = part.indices.size();
+    const std::size_t count = meshopt_generateVertexRemapMulti(numbers.data(), indices, corners, numbers.size(),
+                                                               streams.data(), streams.size());
+    renumber(part, numbers, count);
+    meshopt_optimizeVertexCache(indices, indices, corners, count);
+    renumber(part, numbers, meshopt_optimizeVertexFetchRemap(numbers.data(), indices, corners, count));
+}
+
+} // namespace
+
+void optimiseMeshes(std::vector<SceneMesh>& meshes) {
+    std::vector<ScenePrimitive*> parts;
+    for (SceneMesh& mesh : meshes)
+        for (ScenePrimitive& part : mesh.primitives)
+            parts.push_back(&part);
+    parallelFor(parts.size(), [&](std::size_t i) { optimise(*parts[i]); });
+}
+
+} // namespace q3kiln

@@ -1,0 +1,153 @@
+#include "q3kiln/export/gltf/extras.h"
+
+#include "q3kiln/export/conventions.h"
+#include "q3kiln/export/names.h"
+
+#include <nlohmann/json.hpp>
+
+namespace q3kiln {
+namespace {
+
+constexpr int kVersion = 1;
+constexpr int kGridVersion = 1;
+/// The engine's r_ambientScale.
+constexpr double kAmbientScale = 0.6;
+
+template <glm::length_t kLength, class T>
+Json list(const glm::vec<kLength, T>& vector) {
+    Json numbers = Json::array();
+    for (int i = 0; i < kLength; ++i)
+        numbers.push_back(vector[i] + 0); // no negative zero
+    return numbers;
+}
+
+template <class Enum>
+const char* wordFor(Enum value, std::initializer_list<const char*> words) {
+    return words.begin()[static_cast<std::size_t>(value)];
+}
+
+Json fileEntry(const std::vector<SceneFile>& files, const std::vector<int>& views, int index) {
+    Json entry{{"file", files[index].path}};
+    if (index < std::ssize(views) && views[index] >= 0)
+        entry["bufferView"] = views[index];
+    return entry;
+}
+
+Json imageEntry(const Scene& scene, const FilePlaces& places, int image, const std::function<int(int)>& texture) {
+    Json entry = fileEntry(scene.images, places.imageViews, image);
+    entry["texture"] = texture(image);
+    return entry;
+}
+
+Json layerEntry(const Scene& scene, const FilePlaces& places, const LightmapLayer& layer) {
+    Json entry{{"colourSpace", layer.linear ? "linear" : "srgb"},
+               {"gain", layer.gain.linear},
+               {"displayGain", layer.gain.display}};
+    for (const LightmapTile& tile : layer.tiles) {
+        Json file = layer.linear ? fileEntry(scene.attachments, places.attachmentViews, tile.file)
+                                 : imageEntry(scene, places, tile.file, places.lightmapTexture);
+        file.update({{"tile", tile.number}, {"offset", list(tile.offset)}, {"size", list(tile.size)}});
+        entry["tiles"].push_back(std::move(file));
+    }
+    return entry;
+}
+
+Json skyEntry(const Scene& scene, const FilePlaces& places) {
+    const SceneSky& sky = *scene.sky;
+    Json entry{{"shader", validUtf8(sky.shader)}, {"colour", list(sky.colour)}};
+    for (const SkyFace& face : sky.faces) {
+        Json& added = entry["faces"][face.name] = imageEntry(scene, places, face.image, places.skyTexture);
+        added.update({{"right", list(IVec3(face.right))}, {"up", list(IVec3(face.up))}});
+    }
+    if (sky.panorama >= 0)
+        entry["panorama"] = imageEntry(scene, places, sky.panorama, places.skyTexture);
+    return entry;
+}
+
+Json cameraEntry(const SceneCamera& camera) {
+    return {{"position", list(camera.position)},
+            {"rotation", list(camera.rotation)},
+            {"fieldOfView", SceneCamera::kFieldOfView},
+            {"origin", list(camera.inMap.position)},
+            {"yaw", camera.inMap.yaw},
+            {"pitch", camera.inMap.pitch}};
+}
+
+} // namespace
+
+Json sceneExtras(const Scene& scene, const FilePlaces& places) {
+    const ExportOptions& options = scene.options;
+    Json own{{"version", kVersion},
+             {"name", validUtf8(scene.name)},
+             {"form", options.preview ? "preview" : "lightmap"},
+             {"scale", options.metresPerUnit},
+             {"range", wordFor(options.range, {"clamped", "overbright", "hdr"})},
+             {"camera", cameraEntry(scene.camera)}};
+    if (options.engine != Engine::None)
+        own["engine"] = engineName(options.engine);
+    if (!scene.lightmaps.empty())
+        own["lightmapUvs"] = wordFor(options.lightmapUvs, {"TEXCOORD_1", "COLOR_0"});
+    for (const LightmapLayer& layer : scene.lightmaps)
+        own["lightmaps"][layer.name] = layerEntry(scene, places, layer);
+    if (scene.grid)
+        own["lightgrid"] = gridDescription(scene, places);
+    if (scene.sky)
+        own["sky"] = skyEntry(scene, places);
+    return {{"q3kiln", std::move(own)}};
+}
+
+Json nodeExtras(const SceneNode& node) {
+    using Kind = SceneNode::Kind;
+    Json extras;
+    for (const auto& [key, value] : node.keys.pairs)
+        extras.emplace(validUtf8(key), validUtf8(value));
+    Json& own = extras["q3kiln"] = Json::object();
+    own["kind"] = wordFor(node.kind, {"level", "world", "layer", "group", "brush", "trigger", "point", "light",
+                                      "collision", "collision", "sky", "camera"});
+    if (node.kind == Kind::Hull || node.kind == Kind::Triangles)
+        own["shape"] = node.kind == Kind::Hull ? "convex" : "triangles";
+    if (!node.bounds.empty())
+        own["bounds"] = {{"min", list(node.bounds.min)}, {"max", list(node.bounds.max)}};
+    for (const std::vector<Vec3>& hull : node.hulls) {
+        Json& numbers = own["hulls"].emplace_back(Json::array());
+        for (const Vec3& corner : hull)
+            numbers.insert(numbers.end(), {corner.x, corner.y, corner.z});
+    }
+    return extras;
+}
+
+Json materialExtras(const Scene& scene, const SceneMaterial& material) {
+    using Blend = Appearance::Blend;
+    using Light = SceneMaterial::Light;
+    Json extras{{"shader", validUtf8(material.shader)},
+                {"lighting", wordFor(material.light, {"lightmap", "vertex", "self", "none", "hidden"})}};
+    if (material.light == Light::Lightmap && scene.options.engine != Engine::Unreal)
+        extras["tile"] = scene.lightmaps.front().tiles[material.tile].number;
+    if (material.light == Light::Lightmap || material.light == Light::Vertex)
+        extras.update({{"lightGain", material.gain.linear}, {"displayGain", material.gain.display}});
+    if (material.blend == Blend::Add || material.blend == Blend::Multiply)
+        extras["blend"] = material.blend == Blend::Add ? "add" : "multiply";
+    if (material.surfaceLight > 0)
+        extras["surfaceLight"] = material.surfaceLight;
+    return extras;
+}
+
+Json gridDescription(const Scene& scene, const FilePlaces& places) {
+    const SceneGrid& grid = *scene.grid;
+    return {{"version", kGridVersion},
+            {"origin", list(grid.origin)},
+            {"spacing", list(grid.spacing)},
+            {"counts", list(grid.counts)},
+            {"size", list(IVec3(grid.counts.x, grid.counts.z, grid.sheet.x * grid.sheet.y))},
+            {"columns", grid.sheet.x},
+            {"rows", grid.sheet.y},
+            {"firstSlice", {{"ambient", 0}, {"directed", grid.counts.y}, {"direction", 2 * grid.counts.y}}},
+            {"colourSpace", "srgb"},
+            {"gain", grid.gain.linear},
+            {"displayGain", grid.gain.display},
+            {"ambientScale", kAmbientScale},
+            {"png", fileEntry(scene.attachments, places.attachmentViews, grid.png)},
+            {"ktx2", fileEntry(scene.attachments, places.attachmentViews, grid.ktx2)}};
+}
+
+} // namespace q3kiln

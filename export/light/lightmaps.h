@@ -1,0 +1,23 @@
+#pragma once
+
+#include "q3kiln/bsp/lighting.h"
+#include "q3kiln/export/geometry/surfaces.h"
+#include "q3kiln/export/light/atlas.h"
+#include "q3kiln/export/light/udim.h"
+#include "q3kiln/export/scene.h"
+
+#include <vector>
+
+namespace q3kiln {
+
+/// Places the light of `surfaces`. Throws Error if it runs past the last UDIM tile.
+Atlas atlasFor(const Level& level, const std::vector<DrawnSurface>& surfaces, const UdimSet& udim,
+               const ExportOptions& options, Diagnostics& diagnostics);
+
+/// The tiles in sRGB. LightRange::Hdr gives those of Overbright, for viewers that know only MOZ_lightmap.
+std::vector<Image> encodedTiles(const Atlas& atlas, const Level& level, const ExportOptions& options);
+
+/// Adds the layers and their files, as the scene's first images. Only LightRange::Hdr reads `lighting`.
+void addLightmaps(Scene& scene, const Atlas& atlas, const UdimSet& udim, const Level& level, const Lighting& lighting);
+
+} // namespace q3kiln

@@ -1,0 +1,155 @@
+#include "q3kiln/export/materials/base_textures.h"
+
+#include "q3kiln/core/parallel.h"
+#include "q3kiln/core/text.h"
+#include "q3kiln/export/materials/image_files.h"
+#include "q3kiln/export/materials/sky.h"
+#include "q3kiln/export/materials/stages.h"
+#include "q3kiln/export/names.h"
+
+#include <fmt/core.h>
+
+#include <map>
+#include <set>
+
+namespace q3kiln {
+namespace {
+
+using Blend = Appearance::Blend;
+
+/// One of the game's images, or the stages of one shader.
+struct Texture {
+    std::string name;
+    Blend conversion = Blend::Opaque; ///< Add, Multiply, or Opaque for none
+    const Look* flattened = nullptr;
+    std::string bytes; ///< empty if the image is missing or damaged
+    std::string glowBytes;
+    int image = -1;
+    int glowImage = -1;
+};
+
+void load(Texture& texture, const Assets& assets, Diagnostics& diagnostics) {
+    if (const Look* look = texture.flattened) {
+        if (std::optional<FlatStages> flat = flattenStages(*look->shader, look->appearance, assets)) {
+            texture.bytes = encodeBlended(std::move(flat->base), texture.conversion);
+            texture.glowBytes = flat->glow ? encodePng(*flat->glow) : "";
+        }
+        return;
+    }
+    try {
+        if (std::optional<AssetFile> file = assets.imageFile(texture.name))
+            texture.bytes = texture.conversion == Blend::Opaque
+                                ? passedOn(std::move(*file))
+                                : encodeBlended(decodeImage(file->bytes, file->path), texture.conversion);
+    } catch (const Error& error) {
+        diagnostics.warn(error.what());
+    }
+}
+
+/// Scripts spell one image in many ways, and often with the wrong extension.
+std::string imageKey(std::string_view image) {
+    std::string key = lowerCase(editorName(image));
+    for (const std::string_view extension : {".tga", ".jpg", ".jpeg", ".png"}) {
+        if (key.ends_with(extension))
+            return key.substr(0, key.size() - extension.size());
+    }
+    return key;
+}
+
+std::string suffixOf(const Texture& texture) {
+    const std::string suffix = texture.flattened != nullptr ? "_stages" : "";
+    if (texture.conversion == Blend::Opaque)
+        return suffix;
+    return suffix + (texture.conversion == Blend::Add ? "_add" : "_multiply");
+}
+
+class Textures {
+public:
+    std::vector<Texture> list;
+
+    int indexOf(Texture texture) {
+        const auto [entry, isNew] = known_.try_emplace({imageKey(texture.name), suffixOf(texture)});
+        if (isNew)
+            entry->second = appended(list, std::move(texture));
+        return entry->second;
+    }
+
+private:
+    std::map<std::pair<std::string, std::string>, int> known_;
+};
+
+void addFiles(std::vector<Texture>& textures, const std::string& folder, std::vector<SceneFile>& images) {
+    UniqueNames stems;
+    for (const std::string& stem : skyFileStems())
+        stems.take(stem);
+    for (Texture& texture : textures) {
+        const auto add = [&](const std::string& suffix, std::string& bytes) {
+            if (bytes.empty())
+                return -1;
+            const std::string stem = stems.take(textureFileStem(imageKey(texture.name) + suffix));
+            return appended(images, imageFile(fmt::format("{}/{}", folder, stem), std::move(bytes)));
+        };
+        texture.image = add(suffixOf(texture), texture.bytes);
+        texture.glowImage = add("_stages_glow", texture.glowBytes);
+    }
+}
+
+void reportMissingTextures(const std::vector<SceneMaterial>& materials, Diagnostics& diagnostics) {
+    constexpr int kListed = 5;
+    std::set<std::string> missing;
+    for (const SceneMaterial& material : materials) {
+        if (material.baseImage < 0 && !material.fog)
+            missing.insert(editorName(material.shader));
+    }
+    // After compiling, in the same run, the user knows of most of them already.
+    for (const Message& message : diagnostics.messages())
+        std::erase_if(missing, [&](const std::string& name) {
+            return message.text.find("image for textures/" + name + ' ') != std::string::npos ||
+                   message.text.find("no texture (" + name + ')') != std::string::npos;
+        });
+    if (missing.empty())
+        return;
+    std::string list;
+    for (int listed = 0; !missing.empty() && listed < kListed; ++listed)
+        list += (listed == 0 ? "" : ", ") + missing.extract(missing.begin()).value();
+    if (!missing.empty())
+        list += fmt::format(" and {} more", missing.size());
+    diagnostics.warn(
+        fmt::format("exported in white for want of an image: {}; name the game's folder with --assets", list));
+}
+
+} // namespace
+
+void addBaseTextures(Scene& scene, const std::vector<Look>& looks, const std::string& folder, const Assets& assets,
+                     Diagnostics& diagnostics) {
+    Textures textures;
+    std::vector<int> baseOf(looks.size(), -1);
+    std::vector<int> glowOf(looks.size(), -1);
+    for (std::size_t i = 0; i < looks.size(); ++i) {
+        const Appearance& look = looks[i].appearance;
+        const Blend conversion = look.blend == Blend::Add || look.blend == Blend::Multiply ? look.blend : Blend::Opaque;
+        if (needsFlattening(*looks[i].shader, look, assets)) {
+            baseOf[i] = textures.indexOf({looks[i].shader->name, conversion, &looks[i]});
+        } else if (!look.image.empty()) {
+            baseOf[i] = textures.indexOf({look.image, conversion});
+            glowOf[i] = look.lit && !look.glowImage.empty() ? textures.indexOf({look.glowImage}) : -1;
+        }
+    }
+
+    Progress progress(diagnostics, "Textures", textures.list.size());
+    parallelFor(textures.list.size(), [&](std::size_t i) {
+        load(textures.list[i], assets, diagnostics);
+        progress.advance();
+    });
+    addFiles(textures.list, folder, scene.images);
+    for (std::size_t i = 0; i < looks.size(); ++i) {
+        if (baseOf[i] < 0)
+            continue;
+        const Texture& base = textures.list[baseOf[i]];
+        scene.materials[i].baseImage = base.image;
+        scene.materials[i].glowImage = glowOf[i] < 0 ? base.glowImage : textures.list[glowOf[i]].image;
+    }
+    reportMissingTextures(scene.materials, diagnostics);
+}
+
+} // namespace q3kiln

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "q3kiln/export/geometry/surfaces.h"
+#include "q3kiln/export/light/atlas.h"
+#include "q3kiln/export/scene.h"
+
+#include <vector>
+
+namespace q3kiln {
+
+/// What a material's images are made from.
+struct Look {
+    const Shader* shader = nullptr;
+    Appearance appearance;
+};
+
+struct Materials {
+    /// One for each shader and lightmap tile, the lack of a lightmap counting as a tile. They have no images yet.
+    std::vector<SceneMaterial> materials;
+    std::vector<Look> looks; ///< one for each material
+    std::vector<int> ofSurface;
+};
+
+Materials chooseMaterials(const Level& level, const std::vector<DrawnSurface>& surfaces, const Atlas& atlas,
+                          const Assets& assets, const ExportOptions& options);
+
+} // namespace q3kiln
