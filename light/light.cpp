@@ -2,6 +2,7 @@
 
 #include "q3kiln/bsp/placement.h"
 #include "q3kiln/core/parallel.h"
+#include "q3kiln/light/solve/sharing.h"
 #include "q3kiln/light/store/grid_points.h"
 #include "q3kiln/light/store/lit_surfaces.h"
 #include "q3kiln/light/store/vertex_light.h"
@@ -74,7 +75,7 @@ void remapShaders(Level& level, const Assets& assets) {
 
 } // namespace
 
-Baked bakeLight(Level level, const Assets& assets, const LightOptions& options, Diagnostics& diagnostics) {
+Baked bakeLight(Level level, const Assets& assets, const LightOptions& options, Diagnostics& diagnostics, Team& team) {
     checkOptions(options);
     shrinkScenery(level);
     if (options.grid.enabled)
@@ -88,9 +89,15 @@ Baked bakeLight(Level level, const Assets& assets, const LightOptions& options, 
     warnIfDark(sources, diagnostics);
 
     std::atomic<std::size_t> rays = 0;
-    const BakeJob job{scene, sources, options, effortFor(options), diagnostics, rays};
+    const BakeJob job{scene, sources, options, effortFor(options), diagnostics, rays, team};
     const ChartIndex index(layout, scene.surfaces());
     const Solution solution = solveSurfaces(layout, index, job);
+    if (!team.leads()) {
+        if (options.grid.enabled)
+            solveGrid(gridLayout(level), solution, job);
+        collectRays(job);
+        return {};
+    }
     StoredSurfaces stored;
     std::vector<GridPoint> grid;
     parallelInvoke([&] { stored = storeSurfaces(layout, index, solution, job); },
@@ -108,7 +115,7 @@ Baked bakeLight(Level level, const Assets& assets, const LightOptions& options, 
     remapShaders(level, assets);
     return {std::move(level),
             {std::move(stored.pages.unclamped)},
-            {sources.lights.size() + sources.suns.size(), layout.charts.size(), layout.luxelCount, rays}};
+            {sources.lights.size() + sources.suns.size(), layout.charts.size(), layout.luxelCount, collectRays(job)}};
 }
 
 } // namespace q3kiln

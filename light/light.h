@@ -4,6 +4,7 @@
 #include "q3kiln/bsp/level.h"
 #include "q3kiln/bsp/lighting.h"
 #include "q3kiln/core/diagnostics.h"
+#include "q3kiln/core/team.h"
 #include "q3kiln/light/light_options.h"
 
 #include <cstddef>
@@ -24,6 +25,8 @@ struct Baked {
 };
 
 /// Lays out new charts and lights them. The lights are those of `level.source`, or else those among its entities.
-Baked bakeLight(Level level, const Assets& assets, const LightOptions& options, Diagnostics& diagnostics);
+/// Only the team's leader gets a result.
+Baked bakeLight(Level level, const Assets& assets, const LightOptions& options, Diagnostics& diagnostics,
+                Team& team = Team::alone());
 
 } // namespace q3kiln

@@ -33,8 +33,8 @@ std::string listFolders(const std::vector<std::filesystem::path>& folders) {
 } // namespace
 
 struct Assets::State {
-    State(const AssetOptions& options, Diagnostics& messages)
-        : diagnostics(messages), folderList(listFolders(options.folders)), files(options.folders, messages),
+    State(FileSystem opened, const AssetOptions& options, Diagnostics& messages)
+        : diagnostics(messages), folderList(listFolders(options.folders)), files(std::move(opened)),
           scripts(files, options, messages) {}
 
     /// As in the engine, an extension that is written is tried first.
@@ -114,9 +114,15 @@ struct Assets::State {
 };
 
 Assets::Assets(const AssetOptions& options, Diagnostics& diagnostics)
-    : state_(std::make_unique<State>(options, diagnostics)) {}
+    : Assets(FileSystem(options.folders, diagnostics), options, diagnostics) {}
+Assets::Assets(FileSystem files, const AssetOptions& options, Diagnostics& diagnostics)
+    : state_(std::make_unique<State>(std::move(files), options, diagnostics)) {}
 Assets::Assets(Assets&&) noexcept = default;
 Assets::~Assets() = default;
+
+const FileSystem& Assets::files() const {
+    return state_->files;
+}
 
 std::optional<AssetFile> Assets::read(std::string_view path) const {
     return state_->read(state_->files.find(path));

@@ -24,6 +24,8 @@ struct AssetOptions {
 /// The game folders that a map or BSP at `file` implies, nearest first.
 std::vector<std::filesystem::path> assetFoldersAround(const std::filesystem::path& file);
 
+class FileSystem;
+
 struct AssetFile {
     std::string path; ///< inside the game's folders, with its real extension
     std::string bytes;
@@ -35,9 +37,12 @@ class Assets {
 public:
     /// `diagnostics` must outlive it. A folder or pack that cannot be read costs a warning.
     Assets(const AssetOptions& options, Diagnostics& diagnostics);
+    /// With these files in place of those in the options' folders.
+    Assets(FileSystem files, const AssetOptions& options, Diagnostics& diagnostics);
     Assets(Assets&&) noexcept;
     ~Assets();
 
+    const FileSystem& files() const;
     std::optional<AssetFile> read(std::string_view path) const;
 
     /// Never fails: a name with no script is a tool texture or a plain one. Stays valid as long as the Assets.

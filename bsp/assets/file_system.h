@@ -37,10 +37,16 @@ struct FoundFile {
     std::string where() const;
 };
 
+/// For each game folder, its own files and its packs, in the order of the search.
+using FileSources = std::vector<std::vector<std::unique_ptr<FileSource>>>;
+
 /// Game folders and their packs as one tree of files, searched in the engine's order. Safe to share between threads.
 class FileSystem {
 public:
     FileSystem(const std::vector<std::filesystem::path>& roots, Diagnostics& diagnostics);
+    FileSystem(FileSources sources, Diagnostics& diagnostics) : roots_(std::move(sources)), diagnostics_(diagnostics) {}
+
+    const FileSources& sources() const { return roots_; }
 
     /// The first of `name` + ending in the first game folder that has any.
     std::optional<FoundFile> find(std::string_view name, const std::vector<std::string>& endings = {""}) const;
@@ -50,7 +56,7 @@ public:
     std::optional<std::string> read(const FoundFile& file, std::size_t maxBytes = kMaxAssetBytes) const;
 
 private:
-    std::vector<std::vector<std::unique_ptr<FileSource>>> roots_;
+    FileSources roots_;
     Diagnostics& diagnostics_;
 };
 

@@ -1,7 +1,6 @@
 #include "q3kiln/bsp/vis/flow.h"
 
 #include "q3kiln/bsp/vis/beam.h"
-#include "q3kiln/core/parallel.h"
 #include "q3kiln/core/vectorised.h"
 
 // The usual portal flow follows every chain of portals from a source, and open space has exponentially many. Here all
@@ -246,23 +245,26 @@ private:
 
 } // namespace
 
-int flowBeams(const Exits& exits, std::int64_t mostBeams, BitMatrix& visible, Diagnostics& diagnostics) {
+int flowBeams(const Exits& exits, std::int64_t mostBeams, BitMatrix& visible, Diagnostics& diagnostics, Team& team) {
     const int clusters = exits.clusters();
     Progress progress(diagnostics, "Vis", clusters);
-    std::atomic<int> unfinished = 0;
+    int unfinished = 0;
+    std::array<bool, kBatch> finished{};
     std::vector<std::vector<std::uint64_t>> seen(kBatch);
+    const auto result = [&](std::size_t i, Parcel& parcel) { parcel(finished[i], seen[i]); };
     for (int first = 0; first < clusters; first += kBatch) {
         const int count = std::min(kBatch, clusters - first);
-        parallelFor(count, [&](std::size_t i) {
+        const auto flow = [&](std::size_t i) {
             const int cluster = first + static_cast<int>(i);
             const ConstBitRow possible = visible[cluster];
             seen[i].assign(possible.size(), 0);
-            if (!Flow(exits).run(cluster, possible, mostBeams / clusters, seen[i])) {
+            finished[i] = Flow(exits).run(cluster, possible, mostBeams / clusters, seen[i]);
+            if (!finished[i])
                 seen[i].assign(possible.begin(), possible.end());
-                ++unfinished;
-            }
-            progress.advance();
-        });
+        };
+        team.share({"vis", static_cast<std::size_t>(count), flow, result, &progress});
+        team.broadcast([&](Parcel& parcel) { parcel(finished, seen); });
+        unfinished += static_cast<int>(std::count(finished.begin(), finished.begin() + count, false));
         // Sight is mutual, so what one cluster cannot see need not look for it.
         for (int cluster = first; cluster < first + count; ++cluster) {
             forEachBit(visible[cluster], [&](int other) {

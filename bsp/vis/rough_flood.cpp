@@ -1,6 +1,5 @@
 #include "q3kiln/bsp/vis/rough_flood.h"
 
-#include "q3kiln/core/parallel.h"
 #include "q3kiln/core/vectorised.h"
 
 #include <cmath>
@@ -105,11 +104,22 @@ void floodClusters(const Exits& exits, int firstCluster, int endCluster, BitMatr
 
 } // namespace
 
-BitMatrix roughFlood(const Exits& exits) {
+BitMatrix roughFlood(const Exits& exits, Team& team) {
     BitMatrix visible(exits.clusters());
-    parallelFor((exits.clusters() + kClustersPerTask - 1) / kClustersPerTask, [&](std::size_t task) {
-        const int first = static_cast<int>(task) * kClustersPerTask;
-        floodClusters(exits, first, std::min(first + kClustersPerTask, exits.clusters()), visible);
+    const std::size_t tasks = (exits.clusters() + kClustersPerTask - 1) / kClustersPerTask;
+    const auto firstOf = [&](std::size_t task) {
+        return std::min(static_cast<int>(task) * kClustersPerTask, exits.clusters());
+    };
+    const auto flood = [&](std::size_t task) { floodClusters(exits, firstOf(task), firstOf(task + 1), visible); };
+    const auto rows = [&](std::size_t task, Parcel& parcel) {
+        for (int cluster = firstOf(task); cluster < firstOf(task + 1); ++cluster)
+            for (std::uint64_t& word : visible[cluster])
+                parcel(word);
+    };
+    team.share({"rough vis", tasks, flood, rows});
+    team.broadcast([&](Parcel& parcel) {
+        for (std::size_t task = 0; task < tasks; ++task)
+            rows(task, parcel);
     });
     visible.keepMutual();
     return visible;

@@ -36,7 +36,7 @@ Visibility tableOf(const BitMatrix& visible, const LevelPortals& portals, const 
 } // namespace
 
 Visibility computeVisibility(const Level& level, const Assets& assets, const VisOptions& options,
-                             Diagnostics& diagnostics) {
+                             Diagnostics& diagnostics, Team& team) {
     constexpr std::string_view kOutcome = "so it gets no vis, and the engine will draw all of it from everywhere";
     std::int64_t clusters = 0;
     std::int64_t openLeaves = 0;
@@ -56,8 +56,16 @@ Visibility computeVisibility(const Level& level, const Assets& assets, const Vis
     }
 
     const Exits exits = exitsOf(portals.graph);
-    BitMatrix visible = roughFlood(exits);
-    if (const int rough = options.fast ? 0 : flowBeams(exits, options.mostBeams, visible, diagnostics); rough > 0)
+    team.agree("the portals", [&](Checksum& sum) {
+        sum.addEach(exits.first);
+        for (const Exit& exit : exits.all)
+            sum.add(exit.to);
+    });
+    BitMatrix visible = roughFlood(exits, team);
+    const int rough = options.fast ? 0 : flowBeams(exits, options.mostBeams, visible, diagnostics, team);
+    if (!team.leads())
+        return {};
+    if (rough > 0)
         diagnostics.note(fmt::format("{} of {} clusters see so many portals that they got only fast vis; make more "
                                      "brushes detail, or raise _blocksize",
                                      rough, exits.clusters()));

@@ -3,6 +3,7 @@
 #include "q3kiln/bsp/assets/assets.h"
 #include "q3kiln/bsp/level.h"
 #include "q3kiln/core/diagnostics.h"
+#include "q3kiln/core/team.h"
 
 namespace q3kiln {
 
@@ -19,7 +20,8 @@ struct VisOptions {
 
 /// Which of the level's clusters may see which, from its tree alone. Nothing that can be seen is hidden, except by an
 /// antiportal or the far plane. A level that is not sealed, or has too many clusters, gets none and a message.
+/// Only the team's leader gets a result.
 Visibility computeVisibility(const Level& level, const Assets& assets, const VisOptions& options,
-                             Diagnostics& diagnostics);
+                             Diagnostics& diagnostics, Team& team = Team::alone());
 
 } // namespace q3kiln

@@ -86,9 +86,10 @@ std::vector<Vec3> reflectedLight(const std::vector<Vec3>& light, const std::vect
                 // A reflectance above 1 would otherwise grow without bound.
                 sent[reflector] =
                     glm::min(sum / static_cast<float>(members.size()) * reflectors.reflectanceOf(reflector), 1e9F);
-                total[reflector] += sent[reflector];
             }
         });
+        job.team.broadcast([&](Parcel& parcel) { parcel(sent); });
+        std::transform(total.begin(), total.end(), sent.begin(), total.begin(), std::plus{});
     };
     reflect([&](int receiver) { return glm::max(light[receiver], 0.0F); });
 
@@ -97,7 +98,10 @@ std::vector<Vec3> reflectedLight(const std::vector<Vec3>& light, const std::vect
     std::vector<Vec3> bySlot(cells.slots().size());
     const auto matters = [](const Vec3& colour) { return largest(colour) > kNegligible; };
     for (int bounce = 1; bounce < job.options.bounces && std::any_of(sent.begin(), sent.end(), matters); ++bounce) {
-        receive(sent, hits, 4, job, bySlot);
+        const std::span<Vec3> byReceiver(bySlot.data(), light.size());
+        std::ranges::fill(byReceiver, Vec3{0});
+        job.team.collect([&] { receive(sent, hits, 4, job, bySlot); },
+                         [&](Parcel& parcel) { parcel.addEach(byReceiver); });
         reflect([&](int receiver) { return bySlot[receiver] * dirt[receiver]; });
         progress.advance();
     }
@@ -107,9 +111,15 @@ std::vector<Vec3> reflectedLight(const std::vector<Vec3>& light, const std::vect
 LightField receiveBounce(const std::vector<Vec3>& reflected, const std::vector<TileHits>& hits, const Cells& cells,
                          std::span<const Receiver> receivers, const BakeJob& job) {
     LightField bySlot(cells.slots().size(), job.directed());
-    receive(reflected, hits, 1, job, bySlot.colour);
-    if (job.directed())
-        receiveDirections(reflected, hits, cells, receivers, job, bySlot.direction);
+    const auto replayOwn = [&] {
+        receive(reflected, hits, 1, job, bySlot.colour);
+        if (job.directed())
+            receiveDirections(reflected, hits, cells, receivers, job, bySlot.direction);
+    };
+    job.team.collect(replayOwn, [&](Parcel& parcel) {
+        parcel.addEach(std::span(bySlot.colour));
+        parcel.addEach(std::span(bySlot.direction));
+    });
     LightField field = cells.combine(bySlot);
     for (int pass = 1; pass < job.effort.bounceSmoothing; ++pass)
         cells.smooth(field);

@@ -1,8 +1,8 @@
 #include "q3kiln/light/solve/direct.h"
 
-#include "q3kiln/core/parallel.h"
 #include "q3kiln/core/vectorised.h"
 #include "q3kiln/light/solve/shadows.h"
+#include "q3kiln/light/solve/sharing.h"
 
 #include <algorithm>
 
@@ -144,8 +144,15 @@ void addDirect(const Tiling& tiling, const DirectPass& pass, const BakeJob& job,
     if (std::all_of(pass.lights.begin(), pass.lights.end(), isEmpty) &&
         std::all_of(pass.suns.begin(), pass.suns.end(), isEmpty))
         return;
-    Progress progress(job.diagnostics, task, tiling.batchCount());
-    parallelFor(tiling.batchCount(), [&](std::size_t batch) {
+    // The others send only what this pass adds.
+    if (!job.team.leads())
+        field = LightField(field.colour.size(), job.directed());
+    const auto result = [&](int item, Parcel& parcel) {
+        parcel.add(field.colour[item]);
+        if (job.directed())
+            parcel.add(field.direction[item]);
+    };
+    shareBatches(tiling, job, task, result, [&](std::size_t batch) {
         const std::vector<Tile> tiles = tiling.batch(batch);
         const std::vector<Candidate> nearBatch = lightsNear(tiles, pass, job);
         std::vector<Arrival> sum;
@@ -157,7 +164,6 @@ void addDirect(const Tiling& tiling, const DirectPass& pass, const BakeJob& job,
                     field.direction[tile.item[lane]] += sum[0].direction[lane];
             });
         }
-        progress.advance();
     });
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "q3kiln/core/team.h"
 #include "q3kiln/light/solve/field.h"
 #include "q3kiln/light/solve/light_plan.h"
 
@@ -16,6 +17,8 @@ struct BakeJob {
     Effort effort;
     Diagnostics& diagnostics;
     std::atomic<std::size_t>& rays;
+    /// Only its leader gets the whole of each LightField. Every member gets what the reflectors send.
+    Team& team = Team::alone();
 
     bool directed() const { return options.deluxe != Deluxe::Off; }
 };

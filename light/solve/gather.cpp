@@ -1,7 +1,7 @@
 #include "q3kiln/light/solve/gather.h"
 
-#include "q3kiln/core/parallel.h"
 #include "q3kiln/core/vectorised.h"
+#include "q3kiln/light/solve/sharing.h"
 
 #include <algorithm>
 #include <cmath>
@@ -195,15 +195,21 @@ Gathered gather(const Tiling& tiling, std::span<const Receiver> receivers, std::
     const bool floods = hasFloodLight(job);
     const bool dirtOnly = reflectors == nullptr && !floods;
     const float range = dirtOnly ? job.options.dirt->depth : std::numeric_limits<float>::infinity();
-    Progress progress(job.diagnostics, "surroundings", tiling.batchCount());
-    parallelFor(tiling.batchCount(), [&](std::size_t batch) {
+    const auto result = [&](int slot, Parcel& parcel) {
+        if (floods)
+            parcel(gathered.flood.colour[slot]);
+        if (floods && job.directed())
+            parcel(gathered.flood.direction[slot]);
+        if (job.options.dirt)
+            parcel(gathered.dirt[slot].x);
+    };
+    shareBatches(tiling, job, "surroundings", result, [&](std::size_t batch) {
         std::size_t index = tiling.firstTileOf(batch);
         for (const Tile& tile : tiling.batch(batch)) {
             TileGather work(tile, receivers, floods, job);
             work.trace(rays[tile.phase], range, reflectors, reflectors != nullptr ? &gathered.hits[index++] : nullptr);
             work.store(gathered);
         }
-        progress.advance();
     });
     return gathered;
 }

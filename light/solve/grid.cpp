@@ -4,6 +4,7 @@
 #include "q3kiln/core/vectorised.h"
 #include "q3kiln/light/scene/hashing.h"
 #include "q3kiln/light/solve/shadows.h"
+#include "q3kiln/light/solve/sharing.h"
 
 #include <fmt/core.h>
 
@@ -205,8 +206,12 @@ GridSolution solveReceivers(const std::vector<Receiver>& receivers, const Soluti
 
     GridSolution result{std::vector<GridSample>(receivers.size()),
                         {passes.size(), std::vector<GridLight>(receivers.size())}};
-    Progress progress(job.diagnostics, "lightgrid", tiling.batchCount());
-    parallelFor(tiling.batchCount(), [&](std::size_t batch) {
+    const auto lightOfPoint = [&](int point, Parcel& parcel) {
+        parcel(result.points[point]);
+        for (std::vector<GridLight>& layer : result.layers)
+            parcel(layer[point]);
+    };
+    shareBatches(tiling, job, "lightgrid", lightOfPoint, [&](std::size_t batch) {
         const std::vector<Tile> tiles = tiling.batch(batch);
         std::vector<std::vector<Candidate>> nearBatch;
         nearBatch.reserve(passes.size());
@@ -229,7 +234,6 @@ GridSolution solveReceivers(const std::vector<Receiver>& receivers, const Soluti
                     result.layers[0][tile.item[lane]].ambient += job.sources.world.ambient + flooded[lane];
             });
         }
-        progress.advance();
     });
     return result;
 }

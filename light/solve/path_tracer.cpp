@@ -1,6 +1,5 @@
 #include "q3kiln/light/solve/path_tracer.h"
 
-#include "q3kiln/core/parallel.h"
 #include "q3kiln/light/scene/hashing.h"
 #include "q3kiln/light/solve/shadows.h"
 
@@ -218,8 +217,13 @@ LightField PathTracer::lightAt(std::span<const Receiver> receivers) const {
               "direct light", field);
 
     const int paths = needsGather(job_) || !job_.sources.skies.empty() ? job_.effort.gatherRays : 0;
-    Progress progress(job_.diagnostics, "paths", receivers.size());
-    parallelFor(receivers.size(), [&](std::size_t index) {
+    job_.team.broadcast([&](Parcel& parcel) { parcel(field.colour, field.direction); });
+    const auto result = [&](std::size_t index, Parcel& parcel) {
+        parcel(field.colour[index]);
+        if (job_.directed())
+            parcel(field.direction[index]);
+    };
+    const auto trace = [&](std::size_t index) {
         const Receiver& receiver = receivers[index];
         const Point point{receiver.position, receiver.normal, &job_.scene.surfaces()[receiver.surface].reception};
         const std::uint64_t seed = mixHash(style_, receiver.position, 64);
@@ -244,8 +248,9 @@ LightField PathTracer::lightAt(std::span<const Receiver> receivers) const {
         if (job_.directed())
             field.direction[index] += direction;
         job_.rays += paths;
-        progress.advance();
-    });
+    };
+    Progress progress(job_.diagnostics, "paths", receivers.size());
+    job_.team.share({"paths", receivers.size(), trace, result, &progress});
     return field;
 }
 

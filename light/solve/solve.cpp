@@ -2,6 +2,7 @@
 
 #include "q3kiln/core/parallel.h"
 #include "q3kiln/light/solve/bounce.h"
+#include "q3kiln/light/solve/sharing.h"
 
 #include <algorithm>
 #include <cmath>
@@ -143,6 +144,7 @@ private:
 } // namespace
 
 Solution solveSurfaces(const Layout& layout, const ChartIndex& index, const BakeJob& job) {
+    agreeOnScene(layout, job);
     const std::set<Channel> channels = channelsOf(job.sources);
     std::set<int> styles;
     for (const Channel& channel : channels)
@@ -157,7 +159,7 @@ Solution solveSurfaces(const Layout& layout, const ChartIndex& index, const Bake
         return solution;
     }
     if (job.options.bounces > 0)
-        solution.reflectors.emplace(layout, index, job);
+        agreeOnReflectors(solution.reflectors.emplace(layout, index, job), job);
     const Solver solver(layout, solution.reflectors ? &*solution.reflectors : nullptr, job);
     for (const int style : styles)
         solution.layers.push_back(solver.solve(style, channels));
