@@ -5,6 +5,7 @@
 #include "q3kiln/apps/level_summary.h"
 #include "q3kiln/apps/light_files.h"
 #include "q3kiln/apps/relight.h"
+#include "q3kiln/apps/setup.h"
 #include "q3kiln/bsp/file/bot_file.h"
 #include "q3kiln/bsp/file/bsp_file.h"
 #include "q3kiln/bsp/vis/portal_file.h"
@@ -310,6 +311,12 @@ void runCommand(const FixAasRequest& request, Job& job) {
     const std::uint32_t checksum = bspChecksum(readFile(request.bsp));
     const Path aas = botFileOf(request.bsp);
     writeOne("aas", {aas, withBspChecksum(readFile(aas), checksum, pathText(aas))}, job);
+    endStage(job, "write");
+}
+
+void runCommand(const SetupRequest& request, Job& job) {
+    begin(job, "setup", request.dataFolder);
+    setUpTrenchBroom(request, job);
     endStage(job, "write");
 }
 

@@ -3,6 +3,7 @@
 #include "q3kiln/apps/flag_values.h"
 #include "q3kiln/apps/flags.h"
 #include "q3kiln/core/files.h"
+#include "q3kiln/core/text.h"
 
 #include <fmt/core.h>
 
@@ -378,12 +379,26 @@ CommandSyntax syntaxOf(FixAasRequest& request) {
             {{"Options", {path("BSP", "BSP", request.bsp, "A .bsp file", true)}}}};
 }
 
+CommandSyntax syntaxOf(SetupRequest& request) {
+    const auto editor = [](const FlagValues& values) {
+        if (!equalsIgnoringCase(values[0], "trenchbroom"))
+            throw UsageError(fmt::format("needs trenchbroom, not \"{}\"", values[0]));
+    };
+    return {"setup",
+            "Install a game configuration and compile profiles into TrenchBroom",
+            {{"Options",
+              {{"EDITOR", {"EDITOR"}, "trenchbroom", editor, true},
+               path("--data-dir", "DIR", request.dataFolder, "TrenchBroom's user data folder [the usual one]", false),
+               path("--program", "FILE", request.program, "The q3kiln that the profiles run [this one]", false)}}}};
+}
+
 } // namespace
 
 Invocation parseNativeForm(const std::vector<std::string>& arguments) {
     Invocation invocation;
-    std::vector<Request> candidates{BuildRequest{},  BspRequest{},  VisRequest{},       LightRequest{}, ExportRequest{},
-                                    RenderRequest{}, InfoRequest{}, LightmapsRequest{}, FixAasRequest{}};
+    std::vector<Request> candidates{BuildRequest{},  BspRequest{},    VisRequest{},  LightRequest{},
+                                    ExportRequest{}, RenderRequest{}, InfoRequest{}, LightmapsRequest{},
+                                    FixAasRequest{}, SetupRequest{}};
     ProgramSyntax syntax{.summary = "Compiles TrenchBroom maps to lit Quake 3 BSPs, and exports BSPs as glTF.",
                          .footer = "q3kiln COMMAND --help lists a command's flags.\n"
                                    "q3map2's command lines work too; q3kiln -help lists their options.",

@@ -101,8 +101,13 @@ struct FixAasRequest {
     std::filesystem::path bsp;
 };
 
+struct SetupRequest {
+    std::filesystem::path dataFolder; ///< TrenchBroom's; by default where it keeps the user's files
+    std::filesystem::path program;    ///< what the compile profiles run; by default the running one
+};
+
 using Request = std::variant<BuildRequest, BspRequest, VisRequest, LightRequest, ExportRequest, RenderRequest,
-                             InfoRequest, LightmapsRequest, FixAasRequest>;
+                             InfoRequest, LightmapsRequest, FixAasRequest, SetupRequest>;
 
 struct CommonOptions {
     /// Its folders are searched before those that the input's place implies.
