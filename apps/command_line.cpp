@@ -2,7 +2,6 @@
 
 #include "q3kiln/apps/commands.h"
 #include "q3kiln/apps/console.h"
-#include "q3kiln/apps/flags.h"
 #include "q3kiln/apps/native_form.h"
 #include "q3kiln/apps/q3map2/q3map2_form.h"
 #include "q3kiln/core/parallel.h"
@@ -12,21 +11,6 @@
 
 namespace q3kiln {
 namespace {
-
-/// Runs `work`, and records in `report` what it throws.
-void attempt(Report& report, const std::function<void()>& work) {
-    try {
-        work();
-    } catch (const UsageError& error) {
-        report.failure = Failure{.badUsage = true, .text = error.what()};
-    } catch (const Error& error) {
-        report.failure = Failure{.text = error.text(), .where = error.where()};
-    } catch (const std::bad_alloc&) {
-        report.failure = Failure{.text = "out of memory; a larger sample size needs less"};
-    } catch (const std::exception& error) {
-        report.failure = Failure{.text = error.what()};
-    }
-}
 
 /// Tells the user how it ended, and returns the exit status.
 int conclude(const Report& report, const CommonOptions& common, std::ostream& out, Console& console) {
@@ -42,10 +26,11 @@ int conclude(const Report& report, const CommonOptions& common, std::ostream& ou
     return report.failure->badUsage ? kExitBadUsage : kExitFailed;
 }
 
-Report runRequest(const Request& request, const Invocation& invocation, Console& console) {
+Report runRequest(const Request& request, const Invocation& invocation, std::ostream& out, Console& console) {
     Job job{.assets = invocation.common.assets, .fixBotFile = invocation.common.fixBotFile};
     job.diagnostics.onMessage = [&](const Message& message) { console.print(message); };
     job.diagnostics.onProgress = [&](const ProgressReport& progress) { console.show(progress); };
+    job.announce = [&](const Report& report) { conclude(report, invocation.common, out, console); };
     for (const std::string& warning : invocation.warnings)
         job.diagnostics.warn(warning);
     attempt(job.report, [&] { withThreads(invocation.common.threads, [&] { run(request, job); }); });
@@ -72,7 +57,8 @@ int runCommandLine(const std::vector<std::string>& arguments, std::ostream& out,
     out << invocation.help;
     int status = kExitDone;
     for (const Request& request : invocation.requests)
-        status = std::max(status, conclude(runRequest(request, invocation, console), invocation.common, out, console));
+        status =
+            std::max(status, conclude(runRequest(request, invocation, out, console), invocation.common, out, console));
     return status;
 }
 

@@ -1,11 +1,12 @@
 #include "q3kiln/apps/commands.h"
 
 #include "q3kiln/apps/flags.h"
-#include "q3kiln/apps/level_input.h"
+#include "q3kiln/apps/job_assets.h"
 #include "q3kiln/apps/level_summary.h"
 #include "q3kiln/apps/light_files.h"
 #include "q3kiln/apps/relight.h"
 #include "q3kiln/apps/setup.h"
+#include "q3kiln/apps/view/view.h"
 #include "q3kiln/bsp/file/bot_file.h"
 #include "q3kiln/bsp/file/bsp_file.h"
 #include "q3kiln/bsp/vis/portal_file.h"
@@ -35,29 +36,6 @@ void endStage(Job& job, const char* stage) {
 void describe(const Level& level, const std::string& name, Job& job) {
     job.report.level = levelFacts(level, name);
     job.report.counts = levelCounts(level);
-}
-
-/// The user's folders, then `implied`.
-AssetOptions assetOptions(const std::vector<Path>& implied, const Job& job) {
-    AssetOptions options = job.assets;
-    for (const Path& folder : options.folders)
-        if (!std::filesystem::exists(folder))
-            throw Error("there is no such asset folder", {pathText(folder)});
-    options.folders.insert(options.folders.end(), implied.begin(), implied.end());
-    return options;
-}
-
-Assets openAssets(const std::vector<Path>& implied, Job& job) {
-    return {assetOptions(implied, job), job.diagnostics};
-}
-
-/// Opens a BSP's assets, and with them restores what it leaves to generated shaders.
-Assets openAssets(LevelInput& input, OldLight light, Job& job) {
-    if (input.level.format == BspFormat::Rbsp)
-        job.assets.scriptFolder = "shaders";
-    Assets assets = openAssets(input.assetFolders, job);
-    restoreGeneratedShaders(input, assets, light, job.diagnostics);
-    return assets;
 }
 
 /// The file to write: `requested`, which must end in one of `extensions`, or else `name` in a folder.
@@ -275,6 +253,11 @@ void runCommand(const RenderRequest& request, Job& job) {
     endStage(job, "write");
 }
 
+void runCommand(const ViewRequest& request, Job& job) {
+    begin(job, "view", request.input);
+    runView(request, job);
+}
+
 void runCommand(const InfoRequest& request, Job& job) {
     begin(job, "info", request.bsp);
     const LevelInput input = readLevel(request.bsp, job.diagnostics);
@@ -321,6 +304,20 @@ void runCommand(const SetupRequest& request, Job& job) {
 }
 
 } // namespace
+
+void attempt(Report& report, const std::function<void()>& work) {
+    try {
+        work();
+    } catch (const UsageError& error) {
+        report.failure = Failure{.badUsage = true, .text = error.what()};
+    } catch (const Error& error) {
+        report.failure = Failure{.text = error.text(), .where = error.where()};
+    } catch (const std::bad_alloc&) {
+        report.failure = Failure{.text = "out of memory; a larger sample size needs less"};
+    } catch (const std::exception& error) {
+        report.failure = Failure{.text = error.what()};
+    }
+}
 
 void run(const Request& request, Job& job) {
     std::visit([&](const auto& command) { runCommand(command, job); }, request);

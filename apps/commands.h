@@ -13,9 +13,14 @@ struct Job {
     bool fixBotFile = false;
     Diagnostics diagnostics;
     Report report;
+    /// Shows the user a result of a command that goes on running.
+    std::function<void(const Report&)> announce;
     Stopwatch sinceStart;
     Stopwatch sinceLastStage;
 };
+
+/// Runs `work`, and records in `report` what it throws.
+void attempt(Report& report, const std::function<void()>& work);
 
 /// Does what `request` asks, from reading to writing. Throws Error or UsageError.
 void run(const Request& request, Job& job);

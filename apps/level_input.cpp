@@ -127,6 +127,11 @@ bool namesPack(const Path& argument) {
     return splitPackedName(argument).has_value();
 }
 
+Path fileOnDisk(const Path& argument) {
+    const std::optional<PackedName> packed = splitPackedName(argument);
+    return packed ? packed->pack : argument;
+}
+
 bool hasExtension(const Path& file, std::string_view extension) {
     return equalsIgnoringCase(pathText(file.extension()), extension);
 }

@@ -32,6 +32,9 @@ void restoreGeneratedShaders(LevelInput& input, const Assets& assets, OldLight l
 /// Whether readLevel takes `argument` for a pk3 or a file inside one.
 bool namesPack(const std::filesystem::path& argument);
 
+/// The file that readLevel opens for `argument`: itself, or the pk3 that it names.
+std::filesystem::path fileOnDisk(const std::filesystem::path& argument);
+
 /// `extension` has its dot. Case is ignored.
 bool hasExtension(const std::filesystem::path& file, std::string_view extension);
 

@@ -362,6 +362,30 @@ CommandSyntax syntaxOf(RenderRequest& request) {
              renderFlags(request.render)}};
 }
 
+CommandSyntax syntaxOf(ViewRequest& request) {
+    FlagGroup look = exportFlags(request.exporting);
+    look.heading = "Look";
+    std::erase_if(look.flags, [](const Flag& flag) {
+        return flag.name != "--range" && flag.name != "--overbright-bits" && flag.name != "--patch-error";
+    });
+    FlagGroup geometry = compileFlags(request.compile);
+    std::erase_if(geometry.flags, [](const Flag& flag) { return flag.name == "--leak-test"; });
+    LightOptions& light = request.light;
+    return {"view",
+            "Show a BSP or a map in the browser, and again whenever it changes",
+            {{"Options",
+              {path("INPUT", "BSP|MAP", request.input, "A BSP, or a .map to build in memory", true),
+               number("--port", request.port, {0, 65535}, "The port on 127.0.0.1; 0 is any that is free"),
+               toggle("--no-open", request.openBrowser, "Only print the address")}},
+             std::move(look),
+             std::move(geometry),
+             bakeFlags(light),
+             dirtFlags(light.dirt),
+             sourceFlags(light.sources),
+             gridFlags(light.grid),
+             toneFlags(light)}};
+}
+
 CommandSyntax syntaxOf(InfoRequest& request) {
     return {"info", "Count what a BSP holds", {{"Options", {bspInput(request.bsp)}}}};
 }
@@ -396,9 +420,9 @@ CommandSyntax syntaxOf(SetupRequest& request) {
 
 Invocation parseNativeForm(const std::vector<std::string>& arguments) {
     Invocation invocation;
-    std::vector<Request> candidates{BuildRequest{},  BspRequest{},    VisRequest{},  LightRequest{},
-                                    ExportRequest{}, RenderRequest{}, InfoRequest{}, LightmapsRequest{},
-                                    FixAasRequest{}, SetupRequest{}};
+    std::vector<Request> candidates{BuildRequest{},     BspRequest{},    VisRequest{},  LightRequest{},
+                                    ExportRequest{},    RenderRequest{}, ViewRequest{}, InfoRequest{},
+                                    LightmapsRequest{}, FixAasRequest{}, SetupRequest{}};
     ProgramSyntax syntax{.summary = "Compiles TrenchBroom maps to lit Quake 3 BSPs, and exports BSPs as glTF.",
                          .footer = "q3kiln COMMAND --help lists a command's flags.\n"
                                    "q3map2's command lines work too; q3kiln -help lists their options.",

@@ -78,6 +78,7 @@ std::string reportJson(const Report& report) {
                     {"ok", !report.failure},
                     {"command", valueOrNull(!report.command.empty(), report.command)},
                     {"input", valueOrNull(!report.command.empty(), report.input)},
+                    {"address", valueOrNull(!report.address.empty(), report.address)},
                     {"outputs", outputs},
                     {"level", report.level ? levelJson(*report.level) : Json(nullptr)},
                     {"counts", counts},
@@ -89,6 +90,9 @@ std::string reportJson(const Report& report) {
 }
 
 std::string reportText(const Report& report) {
+    if (!report.address.empty())
+        return report.level ? fmt::format("Loaded {} in {:.2f} s\n", printable(report.input), report.totalSeconds)
+                            : fmt::format("Viewing at {} until you press Ctrl+C\n", report.address);
     if (report.outputs.empty())
         return report.level ? levelText(*report.level, report.counts) : "";
     const auto resources = std::ranges::count(report.outputs, "resource", &WrittenFile::kind);

@@ -45,6 +45,7 @@ struct Failure {
 struct Report {
     std::string command;
     std::string input;
+    std::string address; ///< where `view` serves its page
     std::vector<WrittenFile> outputs;
     std::optional<LevelFacts> level;
     std::vector<Count> counts;
@@ -57,7 +58,7 @@ struct Report {
 /// One line of JSON, as docs/commands.md describes it.
 std::string reportJson(const Report& report);
 
-/// The files written or, if there are none, the facts of the level.
+/// The files written or, if there are none, the facts of the level. For `view`, one line.
 std::string reportText(const Report& report);
 
 /// `text` with control characters as spaces, so that a name from a file cannot break a line or steer a terminal.

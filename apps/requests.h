@@ -87,6 +87,15 @@ struct RenderRequest {
     RenderOptions render;
 };
 
+struct ViewRequest {
+    std::filesystem::path input; ///< a BSP, or a map to build in memory
+    int port = 0;                ///< 0: any that is free
+    bool openBrowser = true;
+    CompileSettings compile;
+    LightOptions light;
+    ExportOptions exporting;
+};
+
 struct InfoRequest {
     std::filesystem::path bsp;
 };
@@ -107,7 +116,7 @@ struct SetupRequest {
 };
 
 using Request = std::variant<BuildRequest, BspRequest, VisRequest, LightRequest, ExportRequest, RenderRequest,
-                             InfoRequest, LightmapsRequest, FixAasRequest, SetupRequest>;
+                             ViewRequest, InfoRequest, LightmapsRequest, FixAasRequest, SetupRequest>;
 
 struct CommonOptions {
     /// Its folders are searched before those that the input's place implies.

@@ -7,6 +7,7 @@ build_packages=(
     g++ cmake ninja-build
     libcli11-dev libdeflate-dev libembree-dev libfast-float-dev libfmt-dev libglm-dev libstb-dev libtbb-dev
     libassimp-dev libmeshoptimizer-dev libtinyexr-dev libtinygltf-dev libzip-dev nettle-dev nlohmann-json3-dev
+    libcpp-httplib-dev pkgconf
     libgmock-dev libgtest-dev
 )
 
@@ -33,9 +34,18 @@ install_packages() {
     "${apt[@]}" install -y --no-install-recommends "${missing[@]}"
 }
 
+# Installs the npm packages of package-lock.json, unless they are there. Without npm, q3kiln is built with no viewer.
+install_npm_packages() {
+    command -v npm >/dev/null || install_packages nodejs npm
+    if command -v npm >/dev/null && [[ package-lock.json -nt node_modules/.package-lock.json ]]; then
+        npm ci --no-audit --no-fund
+    fi
+}
+
 # Configures build/, passing its arguments to CMake. A build folder that exists keeps its generator.
 configure() {
     install_packages "${build_packages[@]}"
+    install_npm_packages
     local generator=()
     if [[ ! -f build/CMakeCache.txt ]] && command -v ninja >/dev/null; then
         generator=(-G Ninja)

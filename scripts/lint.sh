@@ -53,6 +53,9 @@ files '\.sh$|^\.ci/run$' | xargs -r shellcheck --external-sources
 echo "flake8 and mypy"
 files '\.py$' | xargs -r flake8 --max-line-length 120
 files '^bench/.*\.py$' | xargs -r mypy --strict --cache-dir build/mypy
+echo "ESLint and tsc"
+files '\.js$' | xargs -r node_modules/.bin/eslint --max-warnings 0
+[[ -z $(files '\.js$') ]] || node_modules/.bin/tsc
 echo "clang-tidy"
 batches | xargs -r -L 1 -P "$(cores)" bash -c 'tidy "$@"' tidy
 echo "No findings"

@@ -4,6 +4,8 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
+command -v chromium >/dev/null || install_packages chromium
 configure -DQ3KILN_TESTS=ON "$@"
 build all
 ctest --test-dir build --parallel "$(cores)" --output-on-failure --no-tests=error
+node --test tests/web/*.test.js

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "q3kiln/apps/commands.h"
+#include "q3kiln/apps/level_input.h"
+
+namespace q3kiln {
+
+/// The user's folders, then `implied`. Throws Error if one of the user's does not exist.
+AssetOptions assetOptions(const std::vector<std::filesystem::path>& implied, const Job& job);
+
+Assets openAssets(const std::vector<std::filesystem::path>& implied, Job& job);
+
+/// Opens a BSP's assets, and with them restores what it leaves to generated shaders.
+Assets openAssets(LevelInput& input, OldLight light, Job& job);
+
+} // namespace q3kiln

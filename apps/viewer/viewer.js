@@ -1,0 +1,208 @@
+import * as THREE from 'three';
+import { Flight, isShortcut } from './flight.js';
+import { createSelection, discard } from './markers.js';
+import { addButton, byId, messageText, setText, showError, showPick, showProgress, showReport } from './panels.js';
+import { getLeak, getLevel, getPick, getReport, getStatus } from './server.js';
+import { fromMap, numbersText, toMap } from './space.js';
+import { MODES, OVERLAYS, Stage } from './stage.js';
+
+/** @import { Status } from './server.js' */
+
+const POLL_MILLISECONDS = 200;
+/** Browsers limit how often a page may change its address. */
+const ADDRESS_DELAY_MILLISECONDS = 300;
+const VOID_COLOUR = 0x23262e;
+
+class Viewer {
+    #canvas = /** @type {HTMLCanvasElement} */ (byId('view'));
+    #renderer = new THREE.WebGLRenderer({ canvas: this.#canvas, antialias: true });
+    #scene = new THREE.Scene();
+    #flight = new Flight(
+        this.#canvas,
+        () => this.#redraw(),
+        (at) => this.#pickAt(at),
+    );
+    /** @type {Stage | null} */
+    #stage = null;
+    #mode = MODES[0];
+    #overlays = new Set(OVERLAYS.filter((overlay) => overlay.startsOn));
+    /** @type {Map<string, HTMLButtonElement>} By the code of its key. */
+    #buttons = new Map();
+    /** @type {(() => void)[]} */
+    #buttonUpdates = [];
+    /** @type {number[] | null} */
+    #pickRay = null;
+    /** @type {THREE.Object3D | null} */
+    #selection = null;
+    #frame = 0;
+    #addressTimer = 0;
+    #seen = { load: 0, level: 0 };
+
+    constructor() {
+        this.#renderer.setClearColor(VOID_COLOUR);
+        this.#addControls();
+        this.#resize();
+        addEventListener('resize', () => this.#resize());
+        addEventListener('hashchange', () => this.#goToAddress());
+        this.#canvas.addEventListener('webglcontextrestored', () => this.#redraw());
+    }
+
+    /** Keeps the page up with the server, for ever. */
+    async follow() {
+        for (;;) {
+            try {
+                await this.#update(await getStatus());
+            } catch {
+                this.#seen.load = 0;
+                showProgress(null);
+                showError({ title: 'q3kiln view has stopped', text: 'Start it again on the same port to go on.' });
+            }
+            await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
+        }
+    }
+
+    /** @param {Status} status */
+    async #update({ input, load, level, progress }) {
+        setText('input', input);
+        document.title = `${input} – q3kiln`;
+        showProgress(progress);
+        if (load === this.#seen.load) return;
+        const report = await getReport();
+        let problem = report.error && messageText(report.error);
+        if (level !== 0 && level !== this.#seen.level) {
+            showProgress({ task: 'Loading', done: 0, total: 0 });
+            const [glb, leak] = await Promise.all([getLevel(), getLeak()]);
+            try {
+                await this.#setStage(await Stage.load(glb, leak));
+            } catch (error) {
+                problem = String(error);
+            }
+            showProgress(progress);
+        }
+        if (!report.error) showReport(report);
+        const title = this.#stage ? 'Showing the last good level' : 'The level could not be loaded';
+        showError(problem ? { title, text: problem } : null);
+        this.#seen = { load, level };
+        document.body.dataset.load = String(load);
+    }
+
+    /** @param {Stage} stage */
+    async #setStage(stage) {
+        if (!this.#stage && !this.#goToAddress()) this.#flight.pose = stage.start;
+        this.#stage?.dispose();
+        this.#stage = stage;
+        this.#scene.add(stage.level.root);
+        if (!stage.has(this.#mode)) this.#mode = MODES[0];
+        await Promise.all([this.#applyChoices(), this.#pick(this.#pickRay)]);
+    }
+
+    #addControls() {
+        MODES.forEach((mode, index) => {
+            const button = this.#addButton('modes', mode.label, String(index + 1), () => (this.#mode = mode));
+            this.#buttonUpdates.push(() => {
+                button.disabled = !this.#stage?.has(mode);
+                button.setAttribute('aria-pressed', String(this.#mode === mode));
+            });
+        });
+        for (const overlay of OVERLAYS) {
+            const toggle = () => this.#overlays.delete(overlay) || this.#overlays.add(overlay);
+            const button = this.#addButton('overlays', overlay.label, overlay.key, toggle);
+            this.#buttonUpdates.push(() => {
+                button.disabled = !this.#stage || !overlay.find(this.#stage);
+                button.setAttribute('aria-pressed', String(this.#overlays.has(overlay)));
+            });
+        }
+        this.#addButton('actions', 'Back to the start', 'R', () => {
+            if (this.#stage) this.#flight.pose = this.#stage.start;
+        });
+        this.#addButton('actions', 'Hide the panels', 'H', () => byId('panels').toggleAttribute('hidden'));
+        byId('close').addEventListener('click', () => this.#pick(null));
+        addEventListener('keydown', (event) => {
+            if (event.repeat || isShortcut(event)) return;
+            if (event.code === 'Escape') this.#pick(null);
+            this.#buttons.get(event.code)?.click();
+        });
+        this.#applyChoices();
+    }
+
+    /** @param {string} group @param {string} label @param {string} key @param {() => unknown} change */
+    #addButton(group, label, key, change) {
+        const button = addButton(group, label, key, () => {
+            change();
+            this.#applyChoices();
+        });
+        this.#buttons.set(/\d/.test(key) ? `Digit${key}` : `Key${key}`, button);
+        return button;
+    }
+
+    async #applyChoices() {
+        for (const update of this.#buttonUpdates) update();
+        await this.#stage?.show(this.#mode, this.#overlays);
+        this.#redraw();
+    }
+
+    /** @param {THREE.Vector2} at */
+    #pickAt(at) {
+        if (!this.#stage) return;
+        const caster = new THREE.Raycaster();
+        caster.setFromCamera(at, this.#flight.camera);
+        this.#pick([...toMap(caster.ray.origin), ...toMap(caster.ray.direction)]);
+    }
+
+    /** @param {number[] | null} ray */
+    async #pick(ray) {
+        this.#pickRay = ray;
+        // If the server has gone, the next poll says so.
+        const pick = ray && (await getPick(ray).catch(() => null));
+        if (ray !== this.#pickRay) return;
+        discard(this.#selection);
+        this.#selection = pick && createSelection(fromMap(pick.corners));
+        if (this.#selection) this.#scene.add(this.#selection);
+        showPick(pick);
+        this.#redraw();
+    }
+
+    /** Puts the camera where the address says, if it says. */
+    #goToAddress() {
+        const pose = location.hash.slice(1).split(',').map(Number);
+        const valid = pose.length === 5 && pose.every((number) => Math.abs(number) <= 1e6);
+        if (valid) this.#flight.pose = pose;
+        return valid;
+    }
+
+    #resize() {
+        this.#renderer.setPixelRatio(devicePixelRatio);
+        this.#renderer.setSize(innerWidth, innerHeight, false);
+        this.#flight.setAspect(innerWidth / innerHeight);
+        this.#redraw();
+    }
+
+    /** The page draws only when something has changed. */
+    #redraw() {
+        if (this.#frame !== 0) return;
+        this.#frame = requestAnimationFrame(() => {
+            this.#frame = 0;
+            this.#flight.step();
+            this.#stage?.follow(this.#flight.camera);
+            this.#renderer.render(this.#scene, this.#flight.camera);
+            if (this.#stage) this.#showPose();
+        });
+    }
+
+    #showPose() {
+        const pose = numbersText(this.#flight.pose);
+        const address = `#${pose.replaceAll(' ', ',')}`;
+        setText('camera', `--camera ${pose}`);
+        clearTimeout(this.#addressTimer);
+        this.#addressTimer = window.setTimeout(
+            () => history.replaceState(null, '', address),
+            ADDRESS_DELAY_MILLISECONDS,
+        );
+    }
+}
+
+try {
+    new Viewer().follow();
+} catch (error) {
+    showError({ title: 'The viewer needs WebGL 2', text: String(error) });
+}
