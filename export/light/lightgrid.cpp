@@ -27,15 +27,22 @@ Rgb8 directionTexel(const Vec3& direction) {
 }
 
 /// As in the engine, a point with no ambient light is in a wall.
+bool isOpen(const GridPoint& stored) {
+    for (int layer = 0; layer < kLightLayers && stored.styles[layer] != kNoStyle; ++layer)
+        if (stored.ambient[layer] != Rgb8(0))
+            return true;
+    return false;
+}
+
 Point pointOf(const GridPoint& stored, const LightEncoding& encoding) {
+    if (!isOpen(stored))
+        return {};
     IVec3 ambient{0};
     IVec3 directed{0};
     for (int layer = 0; layer < kLightLayers && stored.styles[layer] != kNoStyle; ++layer) {
         ambient += stored.ambient[layer];
         directed += stored.directed[layer];
     }
-    if (ambient == IVec3(0))
-        return {};
     return {{encoding.texel(ambient), encoding.texel(directed), directionTexel(yUp(gridDirection(stored)))}, 0};
 }
 
@@ -77,8 +84,8 @@ void fillPoint(std::vector<Point>& points, const GridLayout& layout, const IVec3
     point.fields[kDirection] = directionTexel(Vec3(sums[kDirection]) * share - 127.5F);
 }
 
-/// Fills the walls from the open inwards. Returns whether there is any open point.
-bool fillWalls(std::vector<Point>& points, const GridLayout& layout) {
+/// Fills the walls from the open inwards.
+void fillWalls(std::vector<Point>& points, const GridLayout& layout) {
     std::vector<IVec3> queue;
     queue.reserve(points.size());
     forCells(layout.counts, [&](const IVec3& cell) {
@@ -97,7 +104,16 @@ bool fillWalls(std::vector<Point>& points, const GridLayout& layout) {
             }
         });
     }
-    return !queue.empty();
+}
+
+/// The box of the cells in the open. Past it the engine would use the nearest of them, as a clamped texture does.
+BasicBounds<int> openCells(const std::vector<GridPoint>& grid, const GridLayout& layout) {
+    BasicBounds<int> open;
+    forCells(layout.counts, [&](const IVec3& cell) {
+        if (isOpen(grid[layout.index(cell)]))
+            open.add(cell);
+    });
+    return open;
 }
 
 /// The columns and rows that make the sheet about square.
@@ -113,18 +129,22 @@ IVec2 sheetFor(const IVec2& sliceSize, int slices) {
 void addLightgrid(Scene& scene, const Level& level, Diagnostics& diagnostics) {
     if (level.grid.empty())
         return;
-    const GridLayout layout = gridLayout(level);
+    const GridLayout whole = gridLayout(level);
+    const BasicBounds<int> open = openCells(level.grid, whole);
+    if (open.empty())
+        return;
+    const GridLayout layout{whole.position(open.min), whole.spacing, open.size() + 1};
     const IVec2 slice(layout.counts);
     const IVec2 sheet = sheetFor(slice, kFields * layout.counts.z);
     if (std::max(sheet.x * slice.x, sheet.y * slice.y) > kMaxImageSide)
         return diagnostics.warn("the lightgrid is too large for an image, and is left out; give worldspawn a larger "
                                 "gridsize and light the level again");
     const LightEncoding encoding(scene.options.range, scene.options.overbrightBits);
-    std::vector<Point> points(level.grid.size());
-    std::ranges::transform(level.grid, points.begin(),
-                           [&](const GridPoint& point) { return pointOf(point, encoding); });
-    if (!fillWalls(points, layout))
-        return;
+    std::vector<Point> points;
+    points.reserve(layout.size());
+    forCells(layout.counts,
+             [&](const IVec3& cell) { points.push_back(pointOf(level.grid[whole.index(open.min + cell)], encoding)); });
+    fillWalls(points, layout);
 
     // As an image, the volume is a single column of slices.
     Image volume(slice.x, slice.y * sheet.x * sheet.y);

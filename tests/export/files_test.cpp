@@ -185,12 +185,18 @@ TEST_F(Files, GridPointsInWallsAreFilled) {
     write();
     EXPECT_EQ(gridTexel("ambient", {128, -64, 0}), Rgba8(20, 40, 0, 0));
     EXPECT_THAT(gridTexel("direction", {128, -64, 0}), IsNear(Vec3(217.7, 217.7, 127.5), 3));
-    EXPECT_EQ(gridTexel("ambient", {64, 0, 128}), Rgba8(40, 0, 0, 0));
+    EXPECT_EQ(own["lightgrid"]["counts"], Json::array({3, 1, 1}));
+
+    light({2, 1, 1}, {0, 0, 30});
+    write();
+    EXPECT_EQ(gridTexel("ambient", {64, 0, 0}), Rgba8(40, 0, 0, 0));
+    EXPECT_EQ(gridTexel("ambient", {64, 0, 128}), Rgba8(27, 0, 40, 0));
 }
 
 TEST_F(Files, TheVolumeIsAKtx2ThatAGlbHoldsToo) {
     addGrid();
     light({0, 0, 0}, Rgb8(9));
+    light({2, 1, 1}, Rgb8(9));
     write();
     const std::string ktx = file("room_lightgrid.ktx2");
     EXPECT_THAT(ktx, testing::StartsWith("\xabKTX 20\xbb\r\n\x1a\n"));
