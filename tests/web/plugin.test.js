@@ -105,6 +105,14 @@ test('hdr comes from EXR, beside a glTF or inside a GLB', async () => {
     }
 });
 
+test('the preview form is lit in a loader without the plug-in', async () => {
+    for (const [range, ...flags] of [['clamped'], ['overbright', '--overbright']]) {
+        q3kiln('export', bsp, '-o', game.at('out/preview.glb'), '--preview', '--range', range);
+        await page.loadStock('preview.glb');
+        assertAlike(await page.draw(), rendered(null, ...flags), range, undefined, 5);
+    }
+});
+
 test('each side of the sky box is the right way round', async () => {
     await load('level.gltf');
     for (const pose of [

@@ -20,9 +20,20 @@ window.load = async (file) => {
 window.draw = (pose) => {
     if (pose) {
         const [x, y, z, yaw, pitch] = pose;
-        window.camera.position.set(x, z, -y).multiplyScalar(window.level.description.scale);
+        window.camera.position.set(x, z, -y).multiplyScalar(window.gltf.scene.userData.q3kiln.scale);
         window.camera.rotation.set(THREE.MathUtils.degToRad(-pitch), THREE.MathUtils.degToRad(yaw - 90), 0, 'YXZ');
     }
     renderer.render(window.scene, window.camera);
     return renderer.domElement.toDataURL();
+};
+
+/** As a viewer that knows nothing of q3kiln: no plug-in, no lights, and the file's own camera. */
+window.loadStock = async (file) => {
+    window.gltf = await new GLTFLoader().loadAsync(`/exports/${encodeURIComponent(file)}`);
+    window.scene = new THREE.Scene().add(window.gltf.scene);
+    [window.camera] = window.gltf.cameras;
+    window.camera.aspect = innerWidth / innerHeight;
+    // 90 degrees across, as q3kiln render has.
+    window.camera.fov = 2 * THREE.MathUtils.radToDeg(Math.atan(1 / window.camera.aspect));
+    window.camera.updateProjectionMatrix();
 };

@@ -31,6 +31,7 @@ export async function openPluginPage(browser, folder, size) {
     const page = await openPage(browser, size);
     await page.goto(`http://127.0.0.1:${server.address().port}/`);
     page.load = (file) => page.evaluate((name) => window.load(name), file);
+    page.loadStock = (file) => page.evaluate((name) => window.loadStock(name), file);
     page.draw = async (pose) => {
         const url = await page.evaluate((from) => window.draw(from), pose);
         return decode(Buffer.from(url.split(',')[1], 'base64'));
