@@ -76,15 +76,16 @@ void measure(const std::filesystem::path& file, const std::vector<std::filesyste
         options.quality = quality;
         const BakeJob job{scene, sources, options, effortFor(options), diagnostics, rays};
         const std::clock_t start = std::clock();
-        const Solution solution = solveSurfaces(layout, index, job);
+        const Solution solution = SurfaceSolver(layout, index, Lifetime::OneBake).solve(job);
         const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
         std::vector<Vec3> ours;
         ours.reserve(chosen.size());
         for (const std::size_t receiver : chosen)
             ours.push_back(solution.layers[0].received.colour[receiver]);
         const auto [error, ratio] = compare(ours, reference);
+        const ChartLookups lookups(layout, index, job);
         fmt::print("  {:9}  error {:5.2f}%  mean {:.3f}  seams within 2 levels {:.2f}%  {:.2f} processor seconds\n",
-                   name, 100 * error, ratio, 100 * seamShare(seams, Encoded(layout, index, solution, job)), seconds);
+                   name, 100 * error, ratio, 100 * seamShare(seams, Encoded(layout, lookups, solution, job)), seconds);
     }
 }
 

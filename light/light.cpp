@@ -9,6 +9,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <utility>
+
 namespace q3kiln {
 namespace {
 
@@ -36,9 +39,9 @@ struct StoredSurfaces {
     std::vector<LitSurface> surfaces;
 };
 
-StoredSurfaces storeSurfaces(const Layout& layout, const ChartIndex& index, const Solution& solution,
-                             const BakeJob& job) {
-    const Encoded encoded(layout, index, solution, job);
+StoredSurfaces storeSurfaces(const Layout& layout, const ChartIndex& index, const ChartLookups& lookups,
+                             const Solution& solution, PageMaker& pages, const BakeJob& job) {
+    const Encoded encoded(layout, lookups, solution, job);
     const std::vector<BakeSurface>& surfaces = job.scene.surfaces();
     std::vector<char> keepsLightmap(surfaces.size());
     parallelFor(surfaces.size(), [&](std::size_t number) {
@@ -51,7 +54,7 @@ StoredSurfaces storeSurfaces(const Layout& layout, const ChartIndex& index, cons
             if (keepsLightmap[layout.sheets[layout.charts[chart].sheet].triangles[triangle.source].surface] != 0)
                 wanted[chart] = true;
 
-    StoredSurfaces stored{makePages(layout, solution, encoded, wanted, job), std::vector<LitSurface>(surfaces.size())};
+    StoredSurfaces stored{pages.make(layout, solution, encoded, wanted, job), std::vector<LitSurface>(surfaces.size())};
     parallelFor(surfaces.size(), [&](std::size_t at) {
         const auto number = static_cast<int>(at);
         LitSurface& lit = stored.surfaces[number];
@@ -73,49 +76,161 @@ void remapShaders(Level& level, const Assets& assets) {
             shader.name = assets.shader(other).name;
 }
 
+bool isSameFlood(const std::optional<FloodLight>& a, const std::optional<FloodLight>& b) {
+    return a && b ? a->colour == b->colour && a->distance == b->distance && a->intensity == b->intensity &&
+                        a->directionScale == b->directionScale
+                  : !a && !b;
+}
+
+/// The stages of a bake, each of which keeps what does not depend on the lights.
+class Stages {
+public:
+    /// The assets must outlive it.
+    Stages(const Assets& assets, Lifetime lifetime) : assets_(assets), lifetime_(lifetime) {}
+
+    /// Whether what is kept holds for this level and these options.
+    bool suit(const Level& level, const LightOptions& asked) const {
+        LightOptions options = withWorldBounce(asked, level.entities[0]);
+        const WorldLight world = worldLight(level.entities[0], options);
+        // Surfaces share luxels where their ambient light is equal, whether it is their own or the world's.
+        const auto isRegrouped = [&](const Surface& surface) {
+            return (surface.bake.ambient == world.ambient) != (surface.bake.ambient == sources_->world.ambient);
+        };
+        if (options.bounces > 0 && options_.bounces > 0)
+            options.bounces = options_.bounces;
+        // The scale decides which hits are too faint to keep.
+        if (!options.dropFaintBounce)
+            options.bounceScale = options_.bounceScale;
+        options.bounceColourRatio = options_.bounceColourRatio;
+        options.tone = options_.tone;
+        return options == options_ && isSameFlood(world.floodLight, sources_->world.floodLight) &&
+               std::ranges::none_of(level.surfaces, isRegrouped);
+    }
+
+    /// `assets` are the constructor's or newer ones. Those of the last call must still be alive.
+    Baked bake(Level level, const Assets& assets, const LightOptions& asked, Diagnostics& diagnostics, Team& team) {
+        checkOptions(asked);
+        level_ = std::move(level);
+        options_ = withWorldBounce(asked, level_.entities[0]);
+        shrinkScenery(level_);
+        if (options_.grid.enabled)
+            settleGridSize(level_, diagnostics);
+        const std::unique_ptr<const Sources> earlier = std::move(sources_);
+        prepare(assets, {earlier.get(), std::exchange(latestAssets_, &assets) == &assets}, diagnostics);
+        warnIfDark(*sources_, diagnostics);
+
+        std::atomic<std::size_t> rays = 0;
+        const BakeJob job{*scene_, *sources_, options_, effortFor(options_), diagnostics, rays, team};
+        const Solution solution = surfaceSolver_->solve(job);
+        if (lifetime_ == Lifetime::OneBake)
+            surfaceSolver_.reset();
+        if (!team.leads()) {
+            solveGrid(solution, job);
+            collectRays(job);
+            return {};
+        }
+        Lighting lighting = store(solution, job);
+        enlargeScenery(level_);
+        remapShaders(level_, assets);
+        return {std::move(level_),
+                std::move(lighting),
+                {sources_->lights.size() + sources_->suns.size(), layout_.charts.size(), layout_.luxelCount,
+                 collectRays(job)}};
+    }
+
+private:
+    void prepare(const Assets& assets, const EarlierSources& earlier, Diagnostics& diagnostics) {
+        const WorldLight world = worldLight(level_.entities[0], options_);
+        const auto find = [&] {
+            sources_ = std::make_unique<Sources>(findSources(*scene_, world, assets, options_, diagnostics, earlier));
+        };
+        if (scene_) {
+            scene_->setWorldAmbient(world.ambient);
+            return find();
+        }
+        scene_.emplace(level_, assets_, world.ambient, options_);
+        parallelInvoke([&] { layout_ = layOut(*scene_, options_.pageSize - 2 * options_.chartPadding, diagnostics); },
+                       find);
+        surfaceSolver_.emplace(layout_, index_.emplace(layout_, scene_->surfaces()), lifetime_);
+    }
+
+    GridSolution solveGrid(const Solution& solution, const BakeJob& job) {
+        if (!options_.grid.enabled)
+            return {};
+        if (!gridSolver_)
+            gridSolver_.emplace(gridLayout(level_), *scene_, lifetime_);
+        return gridSolver_->solve(solution, job);
+    }
+
+    /// Puts the light into the level.
+    Lighting store(const Solution& solution, const BakeJob& job) {
+        StoredSurfaces stored;
+        std::vector<GridPoint> grid;
+        parallelInvoke(
+            [&] {
+                if (!lookups_)
+                    lookups_.emplace(layout_, *index_, job);
+                stored = storeSurfaces(layout_, *index_, *lookups_, solution, pages_, job);
+            },
+            [&] { grid = gridPoints(solveGrid(solution, job), solution, job); });
+        if (options_.grid.enabled)
+            level_.grid = std::move(grid);
+        level_.lightmaps = std::move(stored.pages.lightmaps);
+        level_.deluxemaps = std::move(stored.pages.deluxemaps);
+        replaceSurfaces(level_, std::move(stored.surfaces));
+        return {std::move(stored.pages.unclamped)};
+    }
+
+    const Assets& assets_;
+    const Assets* latestAssets_ = nullptr;
+    Lifetime lifetime_;
+    /// The scene refers to it. It holds a level only during a bake.
+    Level level_;
+    LightOptions options_;
+    std::optional<BakeScene> scene_;
+    std::unique_ptr<const Sources> sources_;
+    Layout layout_;
+    std::optional<ChartIndex> index_;
+    std::optional<SurfaceSolver> surfaceSolver_;
+    std::optional<GridSolver> gridSolver_;
+    std::optional<ChartLookups> lookups_;
+    PageMaker pages_;
+};
+
 } // namespace
 
 Baked bakeLight(Level level, const Assets& assets, const LightOptions& options, Diagnostics& diagnostics, Team& team) {
-    checkOptions(options);
-    shrinkScenery(level);
-    if (options.grid.enabled)
-        settleGridSize(level, diagnostics);
-    const WorldLight world = worldLight(level.entities[0], options);
-    const BakeScene scene(level, assets, world.ambient, options);
-    Sources sources;
-    Layout layout;
-    parallelInvoke([&] { layout = layOut(scene, options.pageSize - 2 * options.chartPadding, diagnostics); },
-                   [&] { sources = findSources(scene, world, assets, options, diagnostics); });
-    warnIfDark(sources, diagnostics);
+    return Stages(assets, Lifetime::OneBake).bake(std::move(level), assets, options, diagnostics, team);
+}
 
-    std::atomic<std::size_t> rays = 0;
-    const BakeJob job{scene, sources, options, effortFor(options), diagnostics, rays, team};
-    const ChartIndex index(layout, scene.surfaces());
-    const Solution solution = solveSurfaces(layout, index, job);
-    if (!team.leads()) {
-        if (options.grid.enabled)
-            solveGrid(gridLayout(level), solution, job);
-        collectRays(job);
-        return {};
-    }
-    StoredSurfaces stored;
-    std::vector<GridPoint> grid;
-    parallelInvoke([&] { stored = storeSurfaces(layout, index, solution, job); },
-                   [&] {
-                       if (options.grid.enabled)
-                           grid = gridPoints(solveGrid(gridLayout(level), solution, job), solution, job);
-                   });
+struct Baker::State {
+    explicit State(const std::shared_ptr<const Assets>& assets)
+        : firstAssets(assets), stages(*assets, Lifetime::Resident) {}
 
-    if (options.grid.enabled)
-        level.grid = std::move(grid);
-    level.lightmaps = std::move(stored.pages.lightmaps);
-    level.deluxemaps = std::move(stored.pages.deluxemaps);
-    replaceSurfaces(level, std::move(stored.surfaces));
-    enlargeScenery(level);
-    remapShaders(level, assets);
-    return {std::move(level),
-            {std::move(stored.pages.unclamped)},
-            {sources.lights.size() + sources.suns.size(), layout.charts.size(), layout.luxelCount, collectRays(job)}};
+    std::shared_ptr<const Assets> firstAssets;
+    std::shared_ptr<const Assets> latestAssets;
+    Stages stages;
+};
+
+Baker::Baker() = default;
+Baker::Baker(Baker&&) noexcept = default;
+Baker& Baker::operator=(Baker&&) noexcept = default;
+Baker::~Baker() = default;
+
+Baked Baker::bake(Level level, std::shared_ptr<const Assets> assets, const LightOptions& options,
+                  Diagnostics& diagnostics) {
+    std::unique_ptr<State> state = std::move(state_);
+    if (state && !state->stages.suit(level, options))
+        state.reset();
+    // The path tracer has nothing to keep.
+    if (options.quality == Quality::Reference)
+        return bakeLight(std::move(level), *assets, options, diagnostics);
+    if (!state)
+        state = std::make_unique<State>(assets);
+    Baked baked = state->stages.bake(std::move(level), *assets, options, diagnostics, Team::alone());
+    state->latestAssets = std::move(assets);
+    state_ = std::move(state);
+    return baked;
 }
 
 } // namespace q3kiln

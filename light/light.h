@@ -8,6 +8,7 @@
 #include "q3kiln/light/light_options.h"
 
 #include <cstddef>
+#include <memory>
 
 namespace q3kiln {
 
@@ -28,5 +29,28 @@ struct Baked {
 /// Only the team's leader gets a result.
 Baked bakeLight(Level level, const Assets& assets, const LightOptions& options, Diagnostics& diagnostics,
                 Team& team = Team::alone());
+
+/// Lights one level again and again as its lights are edited. It keeps all that does not depend on them, with what each
+/// gather ray hit, so a later bake traces only the shadows of the sources that have changed.
+class Baker {
+public:
+    Baker();
+    Baker(Baker&&) noexcept;
+    Baker& operator=(Baker&&) noexcept;
+    ~Baker();
+
+    /// The first call gives what bakeLight does. In a later one, `level` may differ only in its entities and its
+    /// places, with every brush entity and the _skybox where they were, and `assets` only in the numbers of suns and
+    /// sky light. The result then differs from a clean bake in the noise of faint light alone.
+    ///
+    /// Lights, suns, ambient light and the bounce and tone options may change freely. Most other options, floodlight,
+    /// and bounce turned on or off, make it start afresh, as does a call that throws.
+    Baked bake(Level level, std::shared_ptr<const Assets> assets, const LightOptions& options,
+               Diagnostics& diagnostics);
+
+private:
+    struct State;
+    std::unique_ptr<State> state_;
+};
 
 } // namespace q3kiln

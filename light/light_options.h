@@ -16,12 +16,14 @@ struct ToneOptions {
     float compensate = 1;
     float brightness = 1; ///< lightmaps only
     bool srgb = false;
+    bool operator==(const ToneOptions&) const = default;
 };
 
 struct DirtOptions {
     float depth = 128;
     float scale = 1;
     float gain = 1;
+    bool operator==(const DirtOptions&) const = default;
 };
 
 struct GridOptions {
@@ -31,6 +33,7 @@ struct GridOptions {
     float ambientScale = 1;
     float directionality = 1;
     float ambientDirectionality = 0;
+    bool operator==(const GridOptions&) const = default;
 };
 
 /// What the level's own numbers are multiplied by, and how they are read.
@@ -52,6 +55,7 @@ struct SourceOptions {
     bool srgbColours = false;
     bool srgbTextures = false;
     bool styles = true;
+    bool operator==(const SourceOptions&) const = default;
 };
 
 enum class Deluxe { Off, WorldSpace, TangentSpace };
@@ -97,6 +101,7 @@ struct LightOptions {
     SourceOptions sources;
     GridOptions grid;
     ToneOptions tone;
+    bool operator==(const LightOptions&) const = default;
 };
 
 } // namespace q3kiln

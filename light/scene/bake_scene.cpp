@@ -33,4 +33,9 @@ BakeScene::BakeScene(const Level& level, const Assets& assets, const Vec3& world
     parallelInvoke(buildOccluders, [&] { textures_.emplace(surfaces_, assets, options); });
 }
 
+void BakeScene::setWorldAmbient(const Vec3& ambient) {
+    for (std::size_t index = 0; index < surfaces_.size(); ++index)
+        surfaces_[index].reception.ambient = level_.surfaces[index].bake.ambient.value_or(ambient);
+}
+
 } // namespace q3kiln

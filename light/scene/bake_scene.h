@@ -36,6 +36,9 @@ public:
     /// Whether a ray that meets nothing sees the sky.
     bool voidIsSky() const { return level_.source && !level_.source->sealed; }
 
+    /// Gives another ambient light to the surfaces that have none of their own.
+    void setWorldAmbient(const Vec3& ambient);
+
 private:
     const Level& level_;
     std::vector<BakeSurface> surfaces_;

@@ -27,37 +27,45 @@ void takeShare(Lanes<float>& amounts, Share share, const LightPlan& plan) {
     }
 }
 
-class Collector {
-public:
-    Collector(bool summed, bool directed, std::vector<Arrival>& arrivals)
-        : summed_(summed), directed_(directed || !summed), arrivals_(arrivals) {
-        arrivals_.assign(summed_ ? 1 : 0, {});
+/// From each lane towards a source, as long as `length(lane)`.
+template <class Length>
+LaneVectors towardsSource(const Tile& tile, const Vec3 place, bool isSun, const Length& length) {
+    const float nearness = isSun ? 0 : 1;
+    LaneVectors directions;
+    for (int lane = 0; lane < kLanes; ++lane) {
+        const Vec3 towards = place - tile.position[lane] * nearness;
+        directions.set(lane, towards * (length(lane) / std::sqrt(glm::dot(towards, towards) + 1e-12F)));
     }
+    return directions;
+}
 
-    /// The source is at `place`, or infinitely far that way if `nearness` is 0.
+/// Sums the sources or, if it is given `beams`, lists them there.
+struct Collector {
+    Arrival sum;
+    const BakeJob& job;
+    std::vector<Beam>* beams = nullptr;
+
+    /// `light` is null for a sun, whose `place` is its direction.
     void add(const Tile& tile, const Vec3 colour, const Lanes<float>& amounts, const LaneVectors& passing,
-             const Vec3 place, float nearness) {
-        Arrival& arrival = summed_ ? arrivals_[0] : arrivals_.emplace_back();
+             const Vec3 place, const Light* light) {
         LaneVectors added;
         for (int lane = 0; lane < kLanes; ++lane)
             added.set(lane, passing[lane] * colour * amounts[lane]);
-        for (int lane = 0; lane < kLanes; ++lane)
-            arrival.colour.set(lane, arrival.colour[lane] + added[lane]);
-        if (!directed_)
+        if (beams != nullptr) {
+            beams->push_back({{added.x, added.y, added.z},
+                              place,
+                              light == nullptr ? Beam::kSun : static_cast<int>(light - job.sources.lights.data())});
             return;
-        for (int lane = 0; lane < kLanes; ++lane) {
-            const Vec3 towards = place - tile.position[lane] * nearness;
-            const float weight = summed_ ? luminance(added[lane]) : 1;
-            added.set(lane, towards * (weight / std::sqrt(glm::dot(towards, towards) + 1e-12F)));
         }
         for (int lane = 0; lane < kLanes; ++lane)
-            arrival.direction.set(lane, arrival.direction[lane] + added[lane]);
+            sum.colour.set(lane, sum.colour[lane] + added[lane]);
+        if (!job.directed())
+            return;
+        const LaneVectors directions =
+            towardsSource(tile, place, light == nullptr, [&](int lane) { return luminance(added[lane]); });
+        for (int lane = 0; lane < kLanes; ++lane)
+            sum.direction.set(lane, sum.direction[lane] + directions[lane]);
     }
-
-private:
-    bool summed_;
-    bool directed_;
-    std::vector<Arrival>& arrivals_;
 };
 
 Q3KILN_VECTORISED void addLights(const Tile& tile, std::span<const Candidate> lights, const DirectPass& pass,
@@ -70,7 +78,7 @@ Q3KILN_VECTORISED void addLights(const Tile& tile, std::span<const Candidate> li
         if (lanesAbove(amounts, 0) == 0)
             continue;
         if (const LaneVectors* passing = shadows.passing(light, amounts))
-            collector.add(tile, light.colour * cellsShare, amounts, *passing, light.position, 1);
+            collector.add(tile, light.colour * cellsShare, amounts, *passing, light.position, &light);
     }
 }
 
@@ -89,14 +97,35 @@ void addSuns(const Tile& tile, const DirectPass& pass, const BakeJob& job, Shado
         LaneVectors passing = traced != nullptr ? *traced : LaneVectors{};
         forLanes(pass.share == Share::Exact ? tile.alwaysSunlit : 0, [&](int lane) { passing.set(lane, Vec3{1}); });
         if (traced != nullptr || tile.alwaysSunlit != 0)
-            collector.add(tile, sun.colour / strength, amounts, passing, sun.direction, 0);
+            collector.add(tile, sun.colour / strength, amounts, passing, sun.direction, nullptr);
     }
+}
+
+void trace(const Tile& tile, std::span<const Candidate> nearBatch, const DirectPass& pass, const BakeJob& job,
+           Collector& collector) {
+    Effort effort = job.effort;
+    if (pass.share == Share::Sampled)
+        effort.pointRays = effort.emitterRays = 1;
+    Shadows shadows(tile, job.scene, effort);
+    addLights(tile, cullLights(nearBatch, {&tile, 1}, job.scene), pass, shadows, collector);
+    addSuns(tile, pass, job, shadows, collector);
+    job.rays += shadows.rays();
+}
+
+Q3KILN_VECTORISED void spreadBeam(const Tile& tile, const Beam& beam, std::vector<Arrival>& arrivals) {
+    arrivals.push_back({{beam.colour[0], beam.colour[1], beam.colour[2]},
+                        towardsSource(tile, beam.place, beam.light == Beam::kSun, [](int) { return 1.0F; })});
 }
 
 } // namespace
 
-DirectPass directPass(const BakeJob& job, const LightPlan& plan, Share share, bool forGrid,
-                      const std::function<bool(const Channel&)>& wanted) {
+bool DirectPass::empty() const {
+    const auto isEmpty = [](const auto& list) { return list.empty(); };
+    return std::all_of(lights.begin(), lights.end(), isEmpty) && std::all_of(suns.begin(), suns.end(), isEmpty);
+}
+
+DirectPass directPass(const BakeJob& job, const LightPlan& plan, std::span<const Lot> lots, Share share, bool forGrid,
+                      const ChannelFilter& wanted) {
     DirectPass pass{.share = share, .plan = plan};
     const Sources& sources = job.sources;
     for (const SkyLight& sky : sources.skies) {
@@ -111,7 +140,7 @@ DirectPass directPass(const BakeJob& job, const LightPlan& plan, Share share, bo
     const auto takes = [&](const auto& source) {
         return (forGrid ? source.lightsGrid : source.lightsSurfaces) && wanted(source.channel);
     };
-    for (const auto& [light, draw, phase] : drawLots(sources.lights)) {
+    for (const auto& [light, draw, phase] : lots) {
         const float least = share == Share::Exact ? plan.exactAbove : draw * plan.faintBelow;
         if (takes(*light))
             pass.lights[share == Share::Sampled ? phase : 0].emplace_back(*light,
@@ -126,23 +155,27 @@ std::vector<Candidate> lightsNear(std::span<const Tile> batch, const DirectPass&
     return cullLights(pass.lights[batch[0].phase], batch, job.scene);
 }
 
-void traceDirect(const Tile& tile, std::span<const Candidate> nearBatch, const DirectPass& pass, bool summed,
-                 const BakeJob& job, std::vector<Arrival>& arrivals) {
-    Effort effort = job.effort;
-    if (pass.share == Share::Sampled)
-        effort.pointRays = effort.emitterRays = 1;
-    Collector collector(summed, job.directed(), arrivals);
-    Shadows shadows(tile, job.scene, effort);
-    addLights(tile, cullLights(nearBatch, {&tile, 1}, job.scene), pass, shadows, collector);
-    addSuns(tile, pass, job, shadows, collector);
-    job.rays += shadows.rays();
+Arrival traceDirect(const Tile& tile, std::span<const Candidate> nearBatch, const DirectPass& pass,
+                    const BakeJob& job) {
+    Collector collector{.job = job};
+    trace(tile, nearBatch, pass, job, collector);
+    return collector.sum;
+}
+
+void traceBeams(const Tile& tile, std::span<const Candidate> nearBatch, const DirectPass& pass, const BakeJob& job,
+                std::vector<Beam>& beams) {
+    Collector collector{.job = job, .beams = &beams};
+    trace(tile, nearBatch, pass, job, collector);
+}
+
+void addArrivals(const Tile& tile, std::span<const Beam> beams, std::vector<Arrival>& arrivals) {
+    for (const Beam& beam : beams)
+        spreadBeam(tile, beam, arrivals);
 }
 
 void addDirect(const Tiling& tiling, const DirectPass& pass, const BakeJob& job, const std::string& task,
                LightField& field) {
-    const auto isEmpty = [](const auto& list) { return list.empty(); };
-    if (std::all_of(pass.lights.begin(), pass.lights.end(), isEmpty) &&
-        std::all_of(pass.suns.begin(), pass.suns.end(), isEmpty))
+    if (pass.empty())
         return;
     // The others send only what this pass adds.
     if (!job.team.leads())
@@ -155,13 +188,12 @@ void addDirect(const Tiling& tiling, const DirectPass& pass, const BakeJob& job,
     shareBatches(tiling, job, task, result, [&](std::size_t batch) {
         const std::vector<Tile> tiles = tiling.batch(batch);
         const std::vector<Candidate> nearBatch = lightsNear(tiles, pass, job);
-        std::vector<Arrival> sum;
         for (const Tile& tile : tiles) {
-            traceDirect(tile, nearBatch, pass, true, job, sum);
+            const Arrival sum = traceDirect(tile, nearBatch, pass, job);
             forLanes(tile.active, [&](int lane) {
-                field.colour[tile.item[lane]] += sum[0].colour[lane];
+                field.colour[tile.item[lane]] += sum.colour[lane];
                 if (job.directed())
-                    field.direction[tile.item[lane]] += sum[0].direction[lane];
+                    field.direction[tile.item[lane]] += sum.direction[lane];
             });
         }
     });

@@ -35,25 +35,43 @@ struct DirectPass {
     LightPlan plan;
     std::array<std::vector<Candidate>, 4> lights; ///< by the phase of the tiles that trace them
     std::array<std::vector<Sun>, 4> suns;
+
+    bool empty() const;
 };
 
-/// The pass for the sources whose channel `wanted` accepts.
-DirectPass directPass(const BakeJob& job, const LightPlan& plan, Share share, bool forGrid,
-                      const std::function<bool(const Channel&)>& wanted);
+using ChannelFilter = std::function<bool(const Channel&)>;
 
-/// What one source gives the lanes of a tile, and from where.
+/// The pass for the job's suns and skies and for the lights of `lots`, if `wanted` accepts their channel.
+DirectPass directPass(const BakeJob& job, const LightPlan& plan, std::span<const Lot> lots, Share share, bool forGrid,
+                      const ChannelFilter& wanted);
+
+/// Light at the lanes of a tile, and where it comes from.
 struct Arrival {
     LaneVectors colour;
     LaneVectors direction;
 };
 
+/// What one source gives the lanes of a tile.
+struct Beam {
+    static constexpr int kSun = -1;
+
+    std::array<Lanes<float>, 3> colour{};
+    Vec3 place{0};    ///< of a light; the direction of a sun
+    int light = kSun; ///< into Sources::lights
+};
+
 /// The lights of the pass that may reach a batch of tiles.
 std::vector<Candidate> lightsNear(std::span<const Tile> batch, const DirectPass& pass, const BakeJob& job);
 
-/// Sets `arrivals` to what each source gives a tile of that batch. With `summed`, there is one arrival: the sum of the
-/// colours, and that of the directions times their luminance.
-void traceDirect(const Tile& tile, std::span<const Candidate> nearBatch, const DirectPass& pass, bool summed,
-                 const BakeJob& job, std::vector<Arrival>& arrivals);
+/// The sum of the colours that the sources give a tile of that batch, and that of the directions times their luminance.
+Arrival traceDirect(const Tile& tile, std::span<const Candidate> nearBatch, const DirectPass& pass, const BakeJob& job);
+
+/// The same light, added to `beams` source by source.
+void traceBeams(const Tile& tile, std::span<const Candidate> nearBatch, const DirectPass& pass, const BakeJob& job,
+                std::vector<Beam>& beams);
+
+/// Adds an arrival, with unit directions, for each beam.
+void addArrivals(const Tile& tile, std::span<const Beam> beams, std::vector<Arrival>& arrivals);
 
 /// Adds the pass's light to the items of `field`.
 void addDirect(const Tiling& tiling, const DirectPass& pass, const BakeJob& job, const std::string& task,

@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace q3kiln {
 namespace {
@@ -96,61 +97,94 @@ Vec3 sphereDirection(int ray, int count) {
            Vec3(0, 0, height);
 }
 
-/// Adds what rays in all directions bring to each layer's arrivals. Returns the floodlight's ambient part.
-LaneVectors gatherSphere(const Tile& tile, const std::vector<Vec3>& directions, const Solution& solution, bool bounce,
-                         const BakeJob& job, std::vector<std::vector<Arrival>>& arrivals) {
+/// A ray stands for 4 pi / n of the sphere, and light that fills the view of a surface, pi of it, gives its strength.
+float shareOfRay(const std::vector<Vec3>& directions) {
+    return 4 / static_cast<float>(directions.size());
+}
+
+bool gridBounces(const BakeJob& job) {
+    return job.options.bounces > 0 && job.options.grid.bounce;
+}
+
+SphereHits gatherSphere(const Tile& tile, const std::vector<Vec3>& directions, const Reflectors* reflectors,
+                        const BakeJob& job) {
     const Occluders& occluders = job.scene.surroundings();
     const std::optional<FloodLight>& flood = job.sources.world.floodLight;
-    // A ray stands for 4 pi / n of the sphere, and light that fills the view of a surface, pi of it, gives its
-    // strength.
-    const float share = 4 / static_cast<float>(directions.size());
-    LaneVectors flooded;
+    const bool bounce = gridBounces(job);
+    const float share = shareOfRay(directions);
+    SphereHits sphere;
+    sphere.reflectors.resize(bounce && reflectors != nullptr ? directions.size() : 0);
     LaneVectors passed;
     RayPacket packet;
     packet.origin = tile.position;
-    for (const Vec3& direction : directions) {
+    for (std::size_t ray = 0; ray < directions.size(); ++ray) {
         for (int lane = 0; lane < kLanes; ++lane)
-            packet.direction.set(lane, direction);
+            packet.direction.set(lane, directions[ray]);
         packet.end.fill(std::numeric_limits<float>::infinity());
-        const HitPacket hits = occluders.opaque().nearest(packet, tile.active);
+        HitPacket hits = occluders.opaque().nearest(packet, tile.active);
         packet.end = hits.t;
-        const bool filtered =
-            occluders.hasFilters() && occluders.filter(packet, tile.active, job.scene.textures(), passed) != 0;
-        for (std::vector<Arrival>& layer : arrivals)
-            layer.emplace_back().direction = packet.direction;
+        if (occluders.hasFilters() && occluders.filter(packet, tile.active, job.scene.textures(), passed) != 0)
+            sphere.passed.emplace_back(ray, passed);
         forLanes(tile.active, [&](int lane) {
-            const int face = hits.triangle[lane];
-            const bool open = face < 0 || occluders.faces()[face].sky;
-            const Vec3 weight = (filtered ? passed[lane] : Vec3{1}) * share;
+            int& face = hits.triangle[lane];
+            if (face >= 0 && occluders.faces()[face].sky)
+                face = -1;
             if (flood)
-                flooded.set(lane,
-                            flooded[lane] + floodAlong(*flood, open ? flood->distance : hits.t[lane]) * share / 2.0F);
-            if (open || !bounce)
-                return;
-            if (!solution.reflectors) {
-                const Hit hit{face, hits.t[lane], hits.u[lane], hits.v[lane]};
-                const std::uint64_t seed = mixHash(mixHash(0, tile.position[lane], 64), direction, 4096);
-                for (std::size_t layer = 0; layer < arrivals.size(); ++layer)
-                    arrivals[layer].back().colour.set(
-                        lane, solution.layers[layer].paths->bouncedAlong(direction, hit, 1, seed) * weight);
-            } else {
-                const std::uint32_t reflector =
-                    solution.reflectors->at(face, hits.u[lane], hits.v[lane], hits.t[lane], direction, 1);
-                for (std::size_t layer = 0; layer < arrivals.size(); ++layer)
-                    arrivals[layer].back().colour.set(lane, solution.layers[layer].reflected[reflector] * weight);
-            }
+                sphere.flood.set(lane,
+                                 sphere.flood[lane] +
+                                     floodAlong(*flood, face < 0 ? flood->distance : hits.t[lane]) * share / 2.0F);
+            if (face >= 0 && !sphere.reflectors.empty())
+                sphere.reflectors[ray][lane] =
+                    reflectors->at(face, hits.u[lane], hits.v[lane], hits.t[lane], directions[ray], 1);
         });
+        if (bounce && reflectors == nullptr)
+            sphere.hits.push_back(hits);
     }
     job.rays += directions.size() * std::popcount(tile.active);
-    if (flood) {
-        Arrival& fromAbove = arrivals[0].emplace_back();
-        fromAbove.direction.z.fill(1);
-        for (int lane = 0; lane < kLanes; ++lane) {
-            fromAbove.colour.set(lane, flooded[lane] * (1 - kAmbientShare));
-            flooded.set(lane, flooded[lane] * kAmbientShare);
+    return sphere;
+}
+
+/// Adds an arrival for what each ray of the sphere brings of one layer.
+Q3KILN_VECTORISED void addBounce(const Tile& tile, const SphereHits& sphere, const std::vector<Vec3>& directions,
+                                 const LightLayer& layer, std::vector<Arrival>& arrivals) {
+    const float share = shareOfRay(directions);
+    auto passed = sphere.passed.begin();
+    for (std::size_t ray = 0; ray < sphere.reflectors.size() + sphere.hits.size(); ++ray) {
+        const Vec3 direction = directions[ray];
+        LaneVectors colour;
+        if (sphere.hits.empty()) {
+            for (int lane = 0; lane < kLanes; ++lane)
+                colour.set(lane, layer.reflected[sphere.reflectors[ray][lane]]);
+        } else {
+            const HitPacket& hits = sphere.hits[ray];
+            forLanes(tile.active, [&](int lane) {
+                const Hit hit{hits.triangle[lane], hits.t[lane], hits.u[lane], hits.v[lane]};
+                const std::uint64_t seed = mixHash(mixHash(0, tile.position[lane], 64), direction, 4096);
+                if (hits.triangle[lane] >= 0)
+                    colour.set(lane, layer.paths->bouncedAlong(direction, hit, 1, seed));
+            });
         }
+        if (passed != sphere.passed.end() && passed->first == ray) {
+            for (int lane = 0; lane < kLanes; ++lane)
+                colour.set(lane, colour[lane] * (passed->second[lane] * share));
+            ++passed;
+        } else {
+            for (int lane = 0; lane < kLanes; ++lane)
+                colour.set(lane, colour[lane] * share);
+        }
+        LaneVectors towards;
+        for (int lane = 0; lane < kLanes; ++lane)
+            towards.set(lane, direction);
+        arrivals.push_back({colour, towards});
     }
-    return flooded;
+}
+
+/// Adds the part of the floodlight that is not ambient.
+void addFloodFromAbove(const SphereHits& sphere, std::vector<Arrival>& arrivals) {
+    Arrival& fromAbove = arrivals.emplace_back();
+    fromAbove.direction.z.fill(1);
+    for (int lane = 0; lane < kLanes; ++lane)
+        fromAbove.colour.set(lane, sphere.flood[lane] * (1 - kAmbientShare));
 }
 
 Q3KILN_VECTORISED LaneVectors mainDirections(const std::vector<std::vector<Arrival>>& layers) {
@@ -184,58 +218,38 @@ Q3KILN_VECTORISED Lanes<GridLight> splitLight(const std::vector<Arrival>& arriva
     return lights;
 }
 
-/// The light at each receiver, as a GridSolution of that length.
-GridSolution solveReceivers(const std::vector<Receiver>& receivers, const Solution& solution, const BakeJob& job) {
-    const std::vector<Slot> slots = oneSlotEach(receivers.size());
-    const Tiling tiling(receivers, slots, job.scene);
-    // A point has no neighbours to share the sampled lights with, and players blur it as they move: so fewer of them.
-    BakeJob gridJob = job;
-    gridJob.effort.sampledLights /= 2;
-    gridJob.effort.levelsPerRay *= 4;
-    const LightPlan plan = planLights(tiling, job.sources, job.scene, gridJob.effort);
-    std::vector<DirectPass> passes;
-    passes.reserve(solution.layers.size());
-    for (const LightLayer& layer : solution.layers)
-        passes.push_back(directPass(job, plan, Share::Whole, true, [&](const Channel& channel) {
-            return channel.style == layer.style && !job.options.bounceOnly;
-        }));
-    const bool bounce = job.options.bounces > 0 && job.options.grid.bounce;
-    std::vector<Vec3> directions;
-    for (int ray = 0; ray < job.effort.gridRays && (bounce || job.sources.world.floodLight); ++ray)
-        directions.push_back(sphereDirection(ray, job.effort.gridRays));
-
-    GridSolution result{std::vector<GridSample>(receivers.size()),
-                        {passes.size(), std::vector<GridLight>(receivers.size())}};
-    const auto lightOfPoint = [&](int point, Parcel& parcel) {
-        parcel(result.points[point]);
-        for (std::vector<GridLight>& layer : result.layers)
-            parcel(layer[point]);
-    };
-    shareBatches(tiling, job, "lightgrid", lightOfPoint, [&](std::size_t batch) {
-        const std::vector<Tile> tiles = tiling.batch(batch);
-        std::vector<std::vector<Candidate>> nearBatch;
-        nearBatch.reserve(passes.size());
-        for (const DirectPass& pass : passes)
-            nearBatch.push_back(lightsNear(tiles, pass, job));
-        std::vector<std::vector<Arrival>> arrivals(passes.size());
-        for (const Tile& tile : tiles) {
-            for (std::size_t layer = 0; layer < passes.size(); ++layer)
-                traceDirect(tile, nearBatch[layer], passes[layer], false, gridJob, arrivals[layer]);
-            const LaneVectors flooded =
-                directions.empty() ? LaneVectors{} : gatherSphere(tile, directions, solution, bounce, job, arrivals);
-            const LaneVectors main = mainDirections(arrivals);
-            for (std::size_t layer = 0; layer < passes.size(); ++layer) {
-                const Lanes<GridLight> lights = splitLight(arrivals[layer], main, job.options.grid);
-                forLanes(tile.active, [&](int lane) { result.layers[layer][tile.item[lane]] = lights[lane]; });
-            }
-            forLanes(tile.active, [&](int lane) {
-                result.points[tile.item[lane]] = {true, main[lane]};
-                if (!job.options.bounceOnly)
-                    result.layers[0][tile.item[lane]].ambient += job.sources.world.ambient + flooded[lane];
-            });
-        }
+/// Drops the beams of the sources that are gone, and gives the others their present numbers.
+void dropChanged(std::vector<Beam>& beams, const Allotment& allotment, const DirectPass& gone) {
+    const bool sunsStay = gone.suns[0].empty();
+    std::erase_if(beams, [&](const Beam& beam) {
+        return beam.light == Beam::kSun ? !sunsStay : !allotment.successorOf(beam.light);
     });
-    return result;
+    for (Beam& beam : beams)
+        if (beam.light != Beam::kSun)
+            beam.light = *allotment.successorOf(beam.light);
+}
+
+/// Writes the light of a tile's points into `result`. `arrivals` is room to work in.
+void storeTile(const Tile& tile, const std::vector<std::vector<Beam>>& beams, const SphereHits& sphere,
+               const std::vector<Vec3>& directions, const Solution& solution, const BakeJob& job,
+               std::vector<std::vector<Arrival>>& arrivals, GridSolution& result) {
+    for (std::size_t layer = 0; layer < beams.size(); ++layer) {
+        arrivals[layer].clear();
+        addArrivals(tile, beams[layer], arrivals[layer]);
+        addBounce(tile, sphere, directions, solution.layers[layer], arrivals[layer]);
+    }
+    if (job.sources.world.floodLight)
+        addFloodFromAbove(sphere, arrivals[0]);
+    const LaneVectors main = mainDirections(arrivals);
+    for (std::size_t layer = 0; layer < beams.size(); ++layer) {
+        const Lanes<GridLight> lights = splitLight(arrivals[layer], main, job.options.grid);
+        forLanes(tile.active, [&](int lane) { result.layers[layer][tile.item[lane]] = lights[lane]; });
+    }
+    forLanes(tile.active, [&](int lane) {
+        result.points[tile.item[lane]] = {true, main[lane]};
+        if (!job.options.bounceOnly)
+            result.layers[0][tile.item[lane]].ambient += job.sources.world.ambient + sphere.flood[lane] * kAmbientShare;
+    });
 }
 
 } // namespace
@@ -257,8 +271,13 @@ void settleGridSize(Level& level, Diagnostics& diagnostics) {
         worldspawn.set("gridsize", text);
 }
 
-GridSolution solveGrid(const GridLayout& grid, const Solution& solution, const BakeJob& job) {
-    const Solids& solids = job.scene.solids();
+GridSolver::GridSolver(const GridLayout& grid, const BakeScene& scene, Lifetime lifetime)
+    : pointCount_(grid.size()), lifetime_(lifetime), receivers_(placePoints(grid, scene)),
+      slots_(oneSlotEach(receivers_.size())), tiling_(receivers_, slots_, scene),
+      tiles_(lifetime == Lifetime::Resident ? tiling_.tileCount() : 0) {}
+
+std::vector<Receiver> GridSolver::placePoints(const GridLayout& grid, const BakeScene& scene) {
+    const Solids& solids = scene.solids();
     const auto rows = static_cast<std::size_t>(grid.counts.y) * grid.counts.z;
     std::vector<std::vector<std::pair<std::size_t, Receiver>>> byRow(rows);
     parallelFor(rows, [&](std::size_t row) {
@@ -267,24 +286,86 @@ GridSolution solveGrid(const GridLayout& grid, const Solution& solution, const B
                 byRow[row].emplace_back(grid.index(cell), Receiver{.position = place});
         for (std::size_t first = 0; first < byRow[row].size(); first += kLanes)
             bringOut(std::span(byRow[row]).subspan(first, std::min<std::size_t>(kLanes, byRow[row].size() - first)),
-                     grid.spacing, job.scene);
+                     grid.spacing, scene);
     });
     std::vector<Receiver> receivers;
-    std::vector<std::size_t> owners;
     for (const auto& row : byRow) {
         for (const auto& [owner, receiver] : row) {
-            owners.push_back(owner);
+            owners_.push_back(owner);
             receivers.push_back(receiver);
         }
     }
-    const GridSolution sampled = solveReceivers(receivers, solution, job);
+    return receivers;
+}
+
+/// The light at each receiver, as a GridSolution of that length.
+GridSolution GridSolver::solveReceivers(const Solution& solution, const BakeJob& job) {
+    // A point has no neighbours to share the sampled lights with, and players blur it as they move: so fewer of them.
+    BakeJob gridJob = job;
+    gridJob.effort.sampledLights /= 2;
+    gridJob.effort.levelsPerRay *= 4;
+    allotment_.renew(tiling_, gridJob);
+    std::vector<int> styles;
+    styles.reserve(solution.layers.size());
+    for (const LightLayer& layer : solution.layers)
+        styles.push_back(layer.style);
+    const bool continues = std::exchange(styles_, styles) == styles && allotment_.continues();
+    std::vector<PassChange> changes;
+    for (const int style : styles) {
+        const auto wanted = [&](const Channel& channel) { return channel.style == style && !job.options.bounceOnly; };
+        changes.push_back(continues ? allotment_.change(job, Share::Whole, true, wanted)
+                                    : PassChange{.come = allotment_.pass(job, Share::Whole, true, wanted)});
+    }
+    std::vector<Vec3> directions;
+    for (int ray = 0; ray < job.effort.gridRays && (gridBounces(job) || job.sources.world.floodLight); ++ray)
+        directions.push_back(sphereDirection(ray, job.effort.gridRays));
+
+    GridSolution result{std::vector<GridSample>(receivers_.size()),
+                        {styles.size(), std::vector<GridLight>(receivers_.size())}};
+    const auto lightOfPoint = [&](int point, Parcel& parcel) {
+        parcel(result.points[point]);
+        for (std::vector<GridLight>& layer : result.layers)
+            parcel(layer[point]);
+    };
+    shareBatches(tiling_, job, "lightgrid", lightOfPoint, [&](std::size_t batch) {
+        const std::vector<Tile> tiles = tiling_.batch(batch);
+        std::vector<std::vector<Candidate>> nearBatch;
+        nearBatch.reserve(changes.size());
+        for (const PassChange& change : changes)
+            nearBatch.push_back(lightsNear(tiles, change.come, job));
+        std::vector<Beam> traced;
+        std::vector<std::vector<Arrival>> arrivals(styles.size());
+        for (std::size_t number = 0; number < tiles.size(); ++number) {
+            TileLight passing;
+            TileLight& light = lifetime_ == Lifetime::Resident ? tiles_[tiling_.firstTileOf(batch) + number] : passing;
+            if (!continues)
+                light.beams.assign(styles.size(), {});
+            for (std::size_t layer = 0; layer < styles.size(); ++layer) {
+                std::vector<Beam>& beams = light.beams[layer];
+                dropChanged(beams, allotment_, changes[layer].gone);
+                traced.clear();
+                traceBeams(tiles[number], nearBatch[layer], changes[layer].come, gridJob, traced);
+                // Growing by doubling would waste a third of the largest store that a resident baker has.
+                beams.reserve(beams.size() + traced.size());
+                beams.insert(beams.end(), traced.begin(), traced.end());
+            }
+            if (!light.sphere)
+                light.sphere = gatherSphere(tiles[number], directions, solution.reflectors.get(), job);
+            storeTile(tiles[number], light.beams, *light.sphere, directions, solution, job, arrivals, result);
+        }
+    });
+    return result;
+}
+
+GridSolution GridSolver::solve(const Solution& solution, const BakeJob& job) {
+    const GridSolution sampled = solveReceivers(solution, job);
 
     // A point inside a wall takes the darker side, so that it carries no light through.
     const auto brightness = [](const GridLight& light) { return luminance(light.ambient + light.directed); };
-    GridSolution result{std::vector<GridSample>(grid.size()),
-                        {sampled.layers.size(), std::vector<GridLight>(grid.size())}};
-    for (std::size_t index = 0; index < owners.size(); ++index) {
-        const std::size_t point = owners[index];
+    GridSolution result{std::vector<GridSample>(pointCount_),
+                        {sampled.layers.size(), std::vector<GridLight>(pointCount_)}};
+    for (std::size_t index = 0; index < owners_.size(); ++index) {
+        const std::size_t point = owners_[index];
         const bool first = !result.points[point].open;
         if (first || brightness(sampled.layers[0][index]) < brightness(result.layers[0][point]))
             result.points[point] = sampled.points[index];

@@ -27,6 +27,47 @@ constexpr std::size_t kMaxGridPoints = std::size_t{1} << 20;
 /// Makes worldspawn's `gridsize` one that the engine can use: whole, at least 8, and coarse enough for the level.
 void settleGridSize(Level& level, Diagnostics& diagnostics);
 
-GridSolution solveGrid(const GridLayout& grid, const Solution& solution, const BakeJob& job);
+/// What rays in all directions found from the points of one tile.
+struct SphereHits {
+    /// For each ray, the reflector that each lane sees; empty if nothing bounces.
+    std::vector<Lanes<std::uint32_t>> reflectors;
+    /// In place of the reflectors, in a reference bake.
+    std::vector<HitPacket> hits;
+    /// The rays that met masks or glass, in order, and the share that those let through.
+    std::vector<std::pair<std::size_t, LaneVectors>> passed;
+    LaneVectors flood;
+};
+
+/// Lights the points of a grid. Like SurfaceSolver, it gathers once and later traces only what has changed.
+class GridSolver {
+public:
+    /// The scene must outlive it.
+    GridSolver(const GridLayout& grid, const BakeScene& scene, Lifetime lifetime);
+    GridSolver(const GridSolver&) = delete;
+    GridSolver& operator=(const GridSolver&) = delete;
+    ~GridSolver() = default;
+
+    GridSolution solve(const Solution& solution, const BakeJob& job);
+
+private:
+    /// A point's light is split about its main direction, which no sum can bring up to date. So each source is kept.
+    struct TileLight {
+        std::vector<std::vector<Beam>> beams; ///< for each layer
+        std::optional<SphereHits> sphere;
+    };
+
+    std::vector<Receiver> placePoints(const GridLayout& grid, const BakeScene& scene);
+    GridSolution solveReceivers(const Solution& solution, const BakeJob& job);
+
+    std::size_t pointCount_;
+    Lifetime lifetime_;
+    std::vector<std::size_t> owners_; ///< for each receiver, its point of the grid; filled by placePoints
+    std::vector<Receiver> receivers_;
+    std::vector<Slot> slots_;
+    Tiling tiling_;
+    Allotment allotment_;
+    std::vector<int> styles_;
+    std::vector<TileLight> tiles_; ///< empty unless it is resident
+};
 
 } // namespace q3kiln

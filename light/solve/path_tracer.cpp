@@ -213,7 +213,8 @@ LightField PathTracer::lightAt(std::span<const Receiver> receivers) const {
     LightField field(receivers.size(), job_.directed());
     const std::vector<Slot> slots = oneSlotEach(receivers.size());
     const auto ofThisStyle = [&](const Channel& channel) { return channel.style == style_; };
-    addDirect(Tiling(receivers, slots, job_.scene), directPass(job_, {}, Share::Exact, false, ofThisStyle), job_,
+    addDirect(Tiling(receivers, slots, job_.scene),
+              directPass(job_, {}, drawLots(job_.sources.lights), Share::Exact, false, ofThisStyle), job_,
               "direct light", field);
 
     const int paths = needsGather(job_) || !job_.sources.skies.empty() ? job_.effort.gatherRays : 0;

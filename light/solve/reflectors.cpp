@@ -5,6 +5,7 @@
 
 #include <bit>
 #include <cmath>
+#include <utility>
 
 namespace q3kiln {
 namespace {
@@ -69,13 +70,19 @@ Reflectors::Reflectors(const Layout& layout, const ChartIndex& index, const Bake
     targets_.reserve(faces_.size());
     for (const Face& face : faces_)
         targets_.push_back(targetOf(face, job));
+    tint(job);
+}
 
+void Reflectors::tint(const BakeJob& job) {
+    const Vec2 settings{job.options.bounceScale, job.options.bounceColourRatio};
+    if (std::exchange(tintedWith_, settings) == settings)
+        return;
     reflectance_.assign(count(), Vec3{0});
     parallelForRanges(count(), [&](std::size_t first, std::size_t end) {
         for (std::size_t reflector = first; reflector < end; ++reflector)
             for (const int member : members_[reflector])
-                reflectance_[reflector] += reflectance(job.scene.surfaces()[layout.receivers[member].surface],
-                                                       layout.receivers[member].st, job) /
+                reflectance_[reflector] += reflectance(job.scene.surfaces()[layout_.receivers[member].surface],
+                                                       layout_.receivers[member].st, job) /
                                            static_cast<float>(members_[reflector].size());
     });
 }

@@ -25,6 +25,9 @@ class Reflectors {
 public:
     Reflectors(const Layout& layout, const ChartIndex& index, const BakeJob& job);
 
+    /// Works out the reflectances again, if the job's bounce settings are not those of the last time.
+    void tint(const BakeJob& job);
+
     std::size_t count() const { return members_.size(); }
     std::span<const int> receiversOf(std::size_t reflector) const { return members_[reflector]; }
     const Vec3& reflectanceOf(std::size_t reflector) const { return reflectance_[reflector]; }
@@ -69,6 +72,7 @@ private:
     const std::vector<Face>& faces_;
     Groups members_;
     std::vector<Vec3> reflectance_;
+    std::optional<Vec2> tintedWith_; ///< the bounce scale and colour ratio
     std::vector<Target> targets_;
     std::vector<int> byReceiver_;
     std::vector<LatticeBox> sheetBoxes_;

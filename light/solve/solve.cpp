@@ -24,7 +24,10 @@ std::set<Channel> channelsOf(const Sources& sources) {
     return channels;
 }
 
-void add(LightField& sum, const LightField& more) {
+/// An empty field counts as dark.
+void add(LightField& sum, LightField more) {
+    if (sum.colour.empty())
+        std::swap(sum, more);
     parallelForRanges(more.colour.size(), [&](std::size_t first, std::size_t end) {
         for (std::size_t index = first; index < end; ++index) {
             sum.colour[index] += more.colour[index];
@@ -39,112 +42,17 @@ void multiply(LightField& field, const std::vector<float>& factors) {
         field.colour[index] *= factors[index];
 }
 
-/// The parts of a bake that all its styles share.
-class Solver {
-public:
-    Solver(const Layout& layout, const Reflectors* reflectors, const BakeJob& job)
-        : layout_(layout), reflectors_(reflectors), job_(job), receiverSlots_(oneSlotEach(layout.receivers.size())),
-          dirt_(layout.receivers.size(), 1) {
-        parallelInvoke([&] { cells_.emplace(layout); },
-                       [&] { byReceiver_.emplace(layout.receivers, receiverSlots_, job.scene); });
-        plan_ = planLights(*byReceiver_, job.sources, job.scene, job.effort);
-        if (plan_.exactAbove > 0 || !job.sources.skies.empty() || needsGather(job))
-            bySlot_.emplace(layout.receivers, cells_->slots(), job.scene);
-        if (needsGather(job))
-            gathered_ = gather(*bySlot_, layout.receivers, cells_->slots().size(), reflectors, job);
-        const std::vector<Vec3> closedIn = cells_->combine(gathered_.dirt);
-        for (std::size_t receiver = 0; receiver < closedIn.size(); ++receiver)
-            if (receptionOf(receiver).dirty)
-                dirt_[receiver] = dirtFactor(closedIn[receiver].x, *job.options.dirt);
-    }
-
-    LightLayer solve(int style, const std::set<Channel>& channels) const {
-        LightLayer layer{style, LightField(layout_.receivers.size(), job_.directed())};
-        LightField sampled = style == 0 && !gathered_.flood.colour.empty()
-                                 ? gathered_.flood
-                                 : LightField(bySlot_ ? cells_->slots().size() : 0, job_.directed());
-        for (const Channel& channel : channels) {
-            if (channel.style != style)
-                continue;
-            const auto wanted = [&](const Channel& other) { return other == channel; };
-            LightField exact(layout_.receivers.size(), job_.directed());
-            addDirect(*byReceiver_, directPass(job_, plan_, Share::Exact, false, wanted), job_, "direct light", exact);
-            blur(exact, channel.filterRadius);
-            add(layer.received, exact);
-            if (bySlot_)
-                addDirect(*bySlot_, directPass(job_, plan_, Share::Sampled, false, wanted), job_, "sky and faint light",
-                          sampled);
-        }
-        add(layer.received, cells_->combine(sampled));
-        if (style == 0)
-            addAmbient(layer.received);
-        multiply(layer.received, dirt_);
-        keepDarkerSide(layer.received);
-
-        if (reflectors_ != nullptr)
-            layer.reflected = reflectedLight(layer.received.colour, dirt_, *reflectors_, gathered_.hits, *cells_, job_);
-        if (job_.options.bounceOnly)
-            layer.received = LightField(layout_.receivers.size(), job_.directed());
-        if (reflectors_ != nullptr) {
-            LightField bounced = receiveBounce(layer.reflected, gathered_.hits, *cells_, layout_.receivers, job_);
-            multiply(bounced, dirt_);
-            add(layer.received, bounced);
-            keepDarkerSide(layer.received);
-        }
-        return layer;
-    }
-
-private:
-    const Reception& receptionOf(std::size_t receiver) const {
-        return job_.scene.surfaces()[layout_.receivers[receiver].surface].reception;
-    }
-
-    void keepDarkerSide(LightField& field) const {
-        for (const auto& [read, side] : layout_.readAcrossWalls)
-            field.colour[read] = glm::min(field.colour[read], field.colour[side]);
-    }
-
-    void addAmbient(LightField& field) const {
-        for (std::size_t receiver = 0; receiver < layout_.receivers.size(); ++receiver) {
-            const Vec3& ambient = receptionOf(receiver).ambient;
-            field.colour[receiver] += ambient;
-            if (job_.directed())
-                field.direction[receiver] += layout_.receivers[receiver].normal * luminance(ambient);
-        }
-    }
-
-    /// The blur that the options, the light or the surface ask for. A radius of r luxels takes about r^2 passes.
-    void blur(LightField& field, float lightRadius) const {
-        std::vector<int> passes(layout_.receivers.size());
-        int most = 0;
-        for (std::size_t receiver = 0; receiver < layout_.luxelCount; ++receiver) {
-            const float luxels =
-                std::max(lightRadius, receptionOf(receiver).filterRadius) / layout_.receivers[receiver].size;
-            const int asked =
-                luxels > 0 ? static_cast<int>(std::clamp(luxels * luxels, 1.0F, float{kMaxFilterPasses})) : 0;
-            passes[receiver] = std::max(asked, job_.options.filter ? 1 : 0);
-            most = std::max(most, passes[receiver]);
-        }
-        for (int pass = 0; pass < most; ++pass)
-            cells_->smooth(field, &passes, pass);
-    }
-
-    const Layout& layout_;
-    const Reflectors* reflectors_;
-    const BakeJob& job_;
-    std::vector<Slot> receiverSlots_;
-    std::optional<Cells> cells_;
-    std::optional<Tiling> byReceiver_;
-    std::optional<Tiling> bySlot_;
-    LightPlan plan_;
-    Gathered gathered_;
-    std::vector<float> dirt_;
-};
+const Reception& receptionOf(const Receiver& receiver, const BakeJob& job) {
+    return job.scene.surfaces()[receiver.surface].reception;
+}
 
 } // namespace
 
-Solution solveSurfaces(const Layout& layout, const ChartIndex& index, const BakeJob& job) {
-    agreeOnScene(layout, job);
+SurfaceSolver::SurfaceSolver(const Layout& layout, const ChartIndex& index, Lifetime lifetime)
+    : layout_(layout), index_(index), lifetime_(lifetime) {}
+
+Solution SurfaceSolver::solve(const BakeJob& job) {
+    agreeOnScene(layout_, job);
     const std::set<Channel> channels = channelsOf(job.sources);
     std::set<int> styles;
     for (const Channel& channel : channels)
@@ -154,16 +62,124 @@ Solution solveSurfaces(const Layout& layout, const ChartIndex& index, const Bake
         for (const int style : styles) {
             auto paths = std::make_unique<PathTracer>(job, style);
             solution.layers.push_back(
-                {.style = style, .received = paths->lightAt(layout.receivers), .paths = std::move(paths)});
+                {.style = style, .received = paths->lightAt(layout_.receivers), .paths = std::move(paths)});
         }
         return solution;
     }
-    if (job.options.bounces > 0)
-        agreeOnReflectors(solution.reflectors.emplace(layout, index, job), job);
-    const Solver solver(layout, solution.reflectors ? &*solution.reflectors : nullptr, job);
+    if (!cells_)
+        prepare(job);
+    if (reflectors_)
+        reflectors_->tint(job);
+    allotment_.renew(*byReceiver_, job);
+    std::erase_if(channels_, [&](const auto& kept) { return !channels.contains(kept.first); });
+    for (const Channel& channel : channels)
+        channels_.try_emplace(channel);
     for (const int style : styles)
-        solution.layers.push_back(solver.solve(style, channels));
+        solution.layers.push_back(solveStyle(style, job));
+    solution.reflectors = reflectors_;
     return solution;
+}
+
+/// All that does not depend on the lights.
+void SurfaceSolver::prepare(const BakeJob& job) {
+    if (job.options.bounces > 0) {
+        reflectors_ = std::make_shared<Reflectors>(layout_, index_, job);
+        agreeOnReflectors(*reflectors_, job);
+    }
+    receiverSlots_ = oneSlotEach(layout_.receivers.size());
+    parallelInvoke([&] { cells_.emplace(layout_); },
+                   [&] { byReceiver_.emplace(layout_.receivers, receiverSlots_, job.scene); });
+    if (needsGather(job))
+        gathered_ = gather(bySlot(job), layout_.receivers, cells_->slots().size(), reflectors_.get(), job);
+    dirt_.assign(layout_.receivers.size(), 1);
+    const std::vector<Vec3> closedIn = cells_->combine(gathered_.dirt);
+    for (std::size_t receiver = 0; receiver < closedIn.size(); ++receiver)
+        if (receptionOf(layout_.receivers[receiver], job).dirty)
+            dirt_[receiver] = dirtFactor(closedIn[receiver].x, *job.options.dirt);
+    if (job.options.dirt && reflectors_)
+        job.team.broadcast([&](Parcel& parcel) { parcel(dirt_); });
+}
+
+const Tiling& SurfaceSolver::bySlot(const BakeJob& job) {
+    return bySlot_ ? *bySlot_ : bySlot_.emplace(layout_.receivers, cells_->slots(), job.scene);
+}
+
+/// With floodlight.
+LightField SurfaceSolver::directLight(int style, const BakeJob& job) {
+    const bool samples = bySlot_ || allotment_.plan().exactAbove > 0 || !job.sources.skies.empty();
+    const std::size_t slots = samples ? cells_->slots().size() : 0;
+    LightField received;
+    LightField sampled = style == 0 ? gathered_.flood : LightField{};
+    const auto own = [&](KeptDirect& kept, const LightField& light) {
+        return lifetime_ == Lifetime::Resident ? LightField(light) : kept.release();
+    };
+    for (auto& [channel, kept] : channels_) {
+        if (channel.style != style)
+            continue;
+        LightField exact = own(kept.exact, kept.exact.update(*byReceiver_, layout_.receivers.size(), allotment_,
+                                                             Share::Exact, channel, job));
+        const std::vector<int> passes = blurPasses(channel.filterRadius, job);
+        for (int pass = 0, most = passes.empty() ? 0 : std::ranges::max(passes); pass < most; ++pass)
+            cells_->smooth(exact, &passes, pass);
+        add(received, std::move(exact));
+        if (samples)
+            add(sampled,
+                own(kept.sampled, kept.sampled.update(bySlot(job), slots, allotment_, Share::Sampled, channel, job)));
+    }
+    add(received, cells_->combine(sampled));
+    return received;
+}
+
+LightLayer SurfaceSolver::solveStyle(int style, const BakeJob& job) {
+    LightLayer layer{style, directLight(style, job)};
+    if (style == 0)
+        addAmbient(layer.received, job);
+    multiply(layer.received, dirt_);
+    keepDarkerSide(layer.received);
+
+    if (reflectors_)
+        layer.reflected = reflectedLight(layer.received.colour, dirt_, *reflectors_, gathered_.hits, *cells_, job);
+    if (job.options.bounceOnly)
+        layer.received = LightField(layout_.receivers.size(), job.directed());
+    if (reflectors_) {
+        LightField bounced = receiveBounce(layer.reflected, gathered_.hits, *cells_, layout_.receivers, job);
+        multiply(bounced, dirt_);
+        add(layer.received, std::move(bounced));
+        keepDarkerSide(layer.received);
+    }
+    return layer;
+}
+
+void SurfaceSolver::keepDarkerSide(LightField& field) const {
+    for (const auto& [read, side] : layout_.readAcrossWalls)
+        field.colour[read] = glm::min(field.colour[read], field.colour[side]);
+}
+
+void SurfaceSolver::addAmbient(LightField& field, const BakeJob& job) const {
+    parallelForRanges(layout_.receivers.size(), [&](std::size_t first, std::size_t end) {
+        for (std::size_t receiver = first; receiver < end; ++receiver) {
+            const Vec3& ambient = receptionOf(layout_.receivers[receiver], job).ambient;
+            field.colour[receiver] += ambient;
+            if (job.directed())
+                field.direction[receiver] += layout_.receivers[receiver].normal * luminance(ambient);
+        }
+    });
+}
+
+/// For each receiver, the blur that the options, the light or the surface ask for; empty if none does. A radius of r
+/// luxels takes about r^2 passes.
+std::vector<int> SurfaceSolver::blurPasses(float lightRadius, const BakeJob& job) const {
+    const auto blurs = [](const BakeSurface& surface) { return surface.reception.filterRadius > 0; };
+    if (lightRadius <= 0 && !job.options.filter && std::ranges::none_of(job.scene.surfaces(), blurs))
+        return {};
+    std::vector<int> passes(layout_.receivers.size());
+    for (std::size_t index = 0; index < layout_.luxelCount; ++index) {
+        const Receiver& receiver = layout_.receivers[index];
+        const float luxels = std::max(lightRadius, receptionOf(receiver, job).filterRadius) / receiver.size;
+        const int asked = luxels > 0 ? static_cast<int>(std::clamp(luxels * luxels, 1.0F, float{kMaxFilterPasses})) : 0;
+        passes[index] = std::max(asked, job.options.filter ? 1 : 0);
+    }
+    return passes;
 }
 
 } // namespace q3kiln

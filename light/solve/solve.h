@@ -1,7 +1,10 @@
 #pragma once
 
+#include "q3kiln/light/solve/cells.h"
+#include "q3kiln/light/solve/kept_direct.h"
 #include "q3kiln/light/solve/path_tracer.h"
 
+#include <map>
 #include <optional>
 
 namespace q3kiln {
@@ -16,9 +19,47 @@ struct LightLayer {
 
 struct Solution {
     std::vector<LightLayer> layers; ///< the steady one first
-    std::optional<Reflectors> reflectors;
+    std::shared_ptr<const Reflectors> reflectors;
 };
 
-Solution solveSurfaces(const Layout& layout, const ChartIndex& index, const BakeJob& job);
+/// Whether a solver will be used again, and so must hold on to what it traces.
+enum class Lifetime { OneBake, Resident };
+
+/// Lights a layout's receivers. It gathers once, and a later solve traces only the sources that have changed.
+class SurfaceSolver {
+public:
+    /// The layout and the index must outlive it.
+    SurfaceSolver(const Layout& layout, const ChartIndex& index, Lifetime lifetime);
+
+    /// From one call to the next, a job may differ only as Baker allows. The sources of the last must still be alive.
+    Solution solve(const BakeJob& job);
+
+private:
+    struct ChannelLight {
+        KeptDirect exact;
+        KeptDirect sampled;
+    };
+
+    void prepare(const BakeJob& job);
+    const Tiling& bySlot(const BakeJob& job);
+    LightField directLight(int style, const BakeJob& job);
+    LightLayer solveStyle(int style, const BakeJob& job);
+    void keepDarkerSide(LightField& field) const;
+    void addAmbient(LightField& field, const BakeJob& job) const;
+    std::vector<int> blurPasses(float lightRadius, const BakeJob& job) const;
+
+    const Layout& layout_;
+    const ChartIndex& index_;
+    Lifetime lifetime_;
+    std::shared_ptr<Reflectors> reflectors_;
+    std::vector<Slot> receiverSlots_;
+    std::optional<Cells> cells_;
+    std::optional<Tiling> byReceiver_;
+    std::optional<Tiling> bySlot_;
+    Gathered gathered_;
+    std::vector<float> dirt_;
+    Allotment allotment_;
+    std::map<Channel, ChannelLight> channels_;
+};
 
 } // namespace q3kiln

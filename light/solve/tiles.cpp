@@ -172,6 +172,13 @@ Tile Tiling::tile(std::size_t index) const {
     return tile;
 }
 
+Bounds Tiling::boundsOf(std::size_t batch) const {
+    Bounds bounds;
+    for (const int item : itemsOf(batch))
+        bounds.add(receivers_[slots_[item].receiver].position);
+    return bounds;
+}
+
 std::vector<Tile> Tiling::batch(std::size_t index) const {
     std::vector<Tile> tiles;
     tiles.reserve(kTilesInBatch);

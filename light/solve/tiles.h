@@ -45,6 +45,8 @@ public:
     std::size_t batchCount() const { return batchStarts_.size() - 1; }
     std::size_t firstTileOf(std::size_t batch) const { return batchStarts_[batch]; }
     std::vector<Tile> batch(std::size_t index) const;
+    int phaseOf(std::size_t batch) const { return slots_[itemsOf(batch)[0]].phase; }
+    Bounds boundsOf(std::size_t batch) const;
     std::span<const int> itemsOf(std::size_t batch) const {
         return {order_.data() + tileStarts_[batchStarts_[batch]], order_.data() + tileStarts_[batchStarts_[batch + 1]]};
     }

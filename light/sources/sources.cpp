@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <span>
 
 namespace q3kiln {
 namespace {
@@ -21,18 +22,22 @@ std::vector<const Shader*> skyShaders(const BakeScene& scene) {
     return shaders;
 }
 
-void addSkies(const BakeScene& scene, const Assets& assets, const SourceOptions& options, Sources& sources) {
+void addSkies(const BakeScene& scene, const Assets& assets, const SourceOptions& options, const EarlierSources& earlier,
+              Sources& sources) {
+    if (earlier.sameAssets)
+        sources.skies = earlier.sources->skies;
     for (const Shader* shader : skyShaders(scene)) {
+        const ShaderLight& latest = assets.shader(shader->name).light;
         const Shader* opening = options.oneSky ? nullptr : shader;
         const Channel channel{options.styles ? shader->light.style : 0, shader->light.emitFilterRadius};
-        for (const ShaderSun& sun : sources.world.shaderSuns ? shader->light.suns : std::vector<ShaderSun>{}) {
+        for (const ShaderSun& sun : sources.world.shaderSuns ? latest.suns : std::vector<ShaderSun>{}) {
             const Vec3 colour = normalisedColour(writtenColour(sun.colour, options)) * sun.intensity * options.skyScale;
             addSpreadSun({directionOf(sun.azimuth * kRadiansPerDegree, sun.elevation * kRadiansPerDegree), colour,
                           opening, channel},
                          sun.deviance, sun.samples, sources);
         }
-        for (const ShaderSkyLight& sky : shader->light.skyLights) {
-            if (sky.value <= 0 || sky.iterations < 2)
+        for (const ShaderSkyLight& sky : latest.skyLights) {
+            if (earlier.sameAssets || sky.value <= 0 || sky.iterations < 2)
                 continue;
             SkyLight& light = sources.skies.emplace_back(makeSkyLight(sky, options.skyScale));
             light.sky = opening;
@@ -110,13 +115,14 @@ std::optional<Vec3> openPointNear(const Vec3& point, const Solids& solids) {
 }
 
 Sources findSources(const BakeScene& scene, const WorldLight& world, const Assets& assets, const LightOptions& options,
-                    Diagnostics& diagnostics) {
+                    Diagnostics& diagnostics, const EarlierSources& earlier) {
     Sources sources{.world = world, .skyClusters = clustersWithSky(scene)};
-    addSkies(scene, assets, options.sources, sources);
+    addSkies(scene, assets, options.sources, earlier, sources);
     addEntityLights(scene, options, sources, diagnostics);
     if (options.sources.sunOnly)
         sources.lights.clear();
-    else
+    sources.firstSurfaceLight = sources.lights.size();
+    if (!options.sources.sunOnly && earlier.sources == nullptr)
         addSurfaceLights(scene, options, sources);
 
     parallelFor(sources.lights.size(), [&](std::size_t index) {
@@ -130,6 +136,10 @@ Sources findSources(const BakeScene& scene, const WorldLight& world, const Asset
                 std::find(light.clusters.begin(), light.clusters.end(), cluster) == light.clusters.end())
                 light.clusters.push_back(cluster);
     });
+    if (earlier.sources != nullptr) {
+        const auto glowing = std::span(earlier.sources->lights).subspan(earlier.sources->firstSurfaceLight);
+        sources.lights.insert(sources.lights.end(), glowing.begin(), glowing.end());
+    }
     return sources;
 }
 

@@ -26,6 +26,7 @@ struct Falloff {
     bool halfLambert = false;
     Vec3 spotAxis{0};
     float spotSlope = 0; ///< the cone's radius for each unit along the axis; 0 for no cone
+    bool operator==(const Falloff&) const = default;
 };
 
 /// Point lights end where they fall to one level. Maps with thousands of them were balanced that way.
@@ -41,6 +42,7 @@ struct Emitter {
     float area = 0;
     float radius = 0;
     bool twoSided = false;
+    bool operator==(const Emitter&) const = default;
 };
 
 /// A large piece may show through a window that a few rays would miss, so it gets this many times the points and rays.
@@ -64,6 +66,7 @@ struct Light {
     /// Of an emitter: open points just in front of it, evenly spread however many of the first are taken.
     std::vector<Vec3> points;
     std::vector<int> clusters;
+    bool operator==(const Light&) const = default;
 };
 
 struct Sun {
@@ -73,19 +76,28 @@ struct Sun {
     Channel channel;
     bool lightsSurfaces = true;
     bool lightsGrid = true;
+    bool operator==(const Sun&) const = default;
 };
 
 struct Sources {
     WorldLight world;
     std::vector<Light> lights;
+    std::size_t firstSurfaceLight = 0; ///< the lights before it are entities
     std::vector<Sun> suns;
     std::vector<SkyLight> skies;
     /// A bit for each cluster that has a sky face. Empty if the sky may be seen from anywhere.
     std::vector<std::uint8_t> skyClusters;
 };
 
+/// What was found in the same scene with the same source options, so that only entities and suns need be read again.
+struct EarlierSources {
+    const Sources* sources = nullptr;
+    bool sameAssets = false;
+};
+
+/// Suns and sky light are as `assets` has them, which may be newer than the scene's.
 Sources findSources(const BakeScene& scene, const WorldLight& world, const Assets& assets, const LightOptions& options,
-                    Diagnostics& diagnostics);
+                    Diagnostics& diagnostics, const EarlierSources& earlier = {});
 
 void addEntityLights(const BakeScene& scene, const LightOptions& options, Sources& sources, Diagnostics& diagnostics);
 void addSurfaceLights(const BakeScene& scene, const LightOptions& options, Sources& sources);

@@ -55,4 +55,13 @@ WorldLight worldLight(const Entity& worldspawn, const LightOptions& options) {
     return world;
 }
 
+LightOptions withWorldBounce(LightOptions options, const Entity& worldspawn) {
+    constexpr double kLargestScale = 1000;
+    if (const std::optional<double> most = worldspawn.number({"_bounces"}))
+        options.bounces = static_cast<int>(glm::clamp<double>(*most, 0, options.bounces));
+    options.bounceScale *=
+        static_cast<float>(glm::clamp(worldspawn.number({"_bouncescale"}).value_or(1), 0.0, kLargestScale));
+    return options;
+}
+
 } // namespace q3kiln

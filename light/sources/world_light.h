@@ -21,6 +21,9 @@ struct WorldLight {
 
 WorldLight worldLight(const Entity& worldspawn, const LightOptions& options);
 
+/// `options` with worldspawn's _bounces and _bouncescale applied.
+LightOptions withWorldBounce(LightOptions options, const Entity& worldspawn);
+
 /// Divided by its largest channel, so that 0 to 1 and 0 to 255 mean the same. Black is white.
 Vec3 normalisedColour(const Vec3& colour);
 

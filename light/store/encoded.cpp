@@ -2,18 +2,28 @@
 
 #include "q3kiln/core/parallel.h"
 #include "q3kiln/light/store/packing.h"
-#include "q3kiln/light/store/seams.h"
 #include "q3kiln/light/store/tone.h"
 
 #include <algorithm>
 
 namespace q3kiln {
 
-Encoded::Encoded(const Layout& layout, const ChartIndex& index, const Solution& solution, const BakeJob& job)
+ChartLookups::ChartLookups(const Layout& layout, const ChartIndex& index, const BakeJob& job)
+    : filled(layout.charts.size()) {
+    if (job.options.stitch)
+        seams = seamSystems(findSeams(layout, index, job.scene), layout.receivers.size());
+    parallelFor(layout.charts.size(), [&](std::size_t number) {
+        const Chart& chart = layout.charts[number];
+        if (*std::max_element(chart.receivers.begin(), chart.receivers.end()) < 0)
+            return;
+        filled[number] = chart.receivers;
+        fillFromNearest(filled[number], chart.box.size.x);
+    });
+}
+
+Encoded::Encoded(const Layout& layout, const ChartLookups& lookups, const Solution& solution, const BakeJob& job)
     : layout_(layout), solution_(solution), job_(job), levels_(solution.layers.size()), layers_(layout.charts.size()),
-      filled_(layout.charts.size()) {
-    const std::vector<SeamSample> seams =
-        job.options.stitch ? findSeams(layout, index, job.scene) : std::vector<SeamSample>{};
+      filled_(lookups.filled) {
     for (int layer = 0; layer < static_cast<int>(levels_.size()); ++layer) {
         levels_[layer].resize(layout.receivers.size());
         parallelForRanges(layout.receivers.size(), [&](std::size_t first, std::size_t end) {
@@ -21,16 +31,10 @@ Encoded::Encoded(const Layout& layout, const ChartIndex& index, const Solution& 
                 levels_[layer][receiver] = stored(toned(layer, solution.layers[layer].received.colour[receiver],
                                                         job.scene.surfaces()[layout.receivers[receiver].surface]));
         });
-        stitchSeams(seams, levels_[layer]);
+        stitchSeams(lookups.seams, levels_[layer]);
     }
-    parallelFor(layout.charts.size(), [&](std::size_t number) {
-        const Chart& chart = layout.charts[number];
-        layers_[number] = layersAmong(chart.receivers);
-        if (*std::max_element(chart.receivers.begin(), chart.receivers.end()) < 0)
-            return;
-        filled_[number] = chart.receivers;
-        fillFromNearest(filled_[number], chart.box.size.x);
-    });
+    parallelFor(layout.charts.size(),
+                [&](std::size_t number) { layers_[number] = layersAmong(layout.charts[number].receivers); });
 }
 
 std::vector<int> Encoded::layersAmong(const std::vector<int>& receivers) const {

@@ -1,13 +1,22 @@
 #pragma once
 
 #include "q3kiln/light/solve/solve.h"
+#include "q3kiln/light/store/seams.h"
 
 namespace q3kiln {
+
+/// What encoding needs to know of the charts, whatever their light.
+struct ChartLookups {
+    ChartLookups(const Layout& layout, const ChartIndex& index, const BakeJob& job);
+
+    std::vector<SeamSystem> seams;
+    std::vector<std::vector<int>> filled; ///< see Encoded::filled
+};
 
 /// A solution, ready to be looked up through the charts and rounded to bytes. What it is made from must outlive it.
 class Encoded {
 public:
-    Encoded(const Layout& layout, const ChartIndex& index, const Solution& solution, const BakeJob& job);
+    Encoded(const Layout& layout, const ChartLookups& lookups, const Solution& solution, const BakeJob& job);
 
     /// The layers of the solution that a chart shows: the steady one, then the brightest styles.
     const std::vector<int>& layersOf(int chart) const { return layers_[chart]; }
@@ -35,7 +44,7 @@ private:
     const BakeJob& job_;
     std::vector<std::vector<Vec3>> levels_;
     std::vector<std::vector<int>> layers_;
-    std::vector<std::vector<int>> filled_;
+    const std::vector<std::vector<int>>& filled_;
 };
 
 } // namespace q3kiln

@@ -6,13 +6,6 @@
 namespace q3kiln {
 namespace {
 
-struct Rectangle {
-    int chart;
-    int layer;
-    IVec2 size; ///< without padding
-    IVec2 corner{0};
-};
-
 /// A direction in the frame of the texture's axes on the receiver's surface.
 Vec3 inTangentSpace(const Vec3& direction, const Receiver& receiver, const BakeSurface& surface) {
     int nearest = 0;
@@ -44,7 +37,7 @@ struct Texel {
     Vec3 unclamped{0};
 };
 
-Texel texelOf(const Rectangle& rectangle, std::size_t index, const Layout& layout, const Solution& solution,
+Texel texelOf(const PageMaker::Rectangle& rectangle, std::size_t index, const Layout& layout, const Solution& solution,
               const Encoded& encoded, const BakeJob& job) {
     Texel texel;
     if (encoded.filled(rectangle.chart).empty()) {
@@ -72,50 +65,67 @@ Texel texelOf(const Rectangle& rectangle, std::size_t index, const Layout& layou
 
 } // namespace
 
-Pages makePages(const Layout& layout, const Solution& solution, const Encoded& encoded, const std::vector<bool>& wanted,
-                const BakeJob& job) {
-    const int side = job.options.pageSize;
-    const int padding = job.options.chartPadding;
-    std::vector<Rectangle> rectangles;
+void PageMaker::pack(const LightOptions& options) {
+    const int padding = options.chartPadding;
     std::vector<IVec2> sizes;
-    for (int chart = 0; chart < static_cast<int>(layout.charts.size()); ++chart) {
-        for (const int layer : wanted[chart] ? encoded.layersOf(chart) : std::vector<int>{}) {
+    sizes.reserve(rectangles_.size());
+    for (const Rectangle& rectangle : rectangles_)
+        sizes.push_back(rectangle.size + 2 * padding);
+    placements_ = packRectangles(sizes, options.pageSize);
+    pages_.clear();
+    for (std::size_t index = 0; index < placements_.size(); ++index) {
+        placements_[index].corner += padding;
+        pages_.resize(std::max<std::size_t>(pages_.size(), placements_[index].page + 1));
+        pages_[placements_[index].page].rectangles.push_back(static_cast<int>(index));
+    }
+    parallelFor(pages_.size(), [&](std::size_t number) {
+        Page& page = pages_[number];
+        page.texels = {options.pageSize, options.pageSize, -1};
+        int first = 0;
+        for (const int index : page.rectangles) {
+            const IVec2 size = rectangles_[index].size;
+            const IVec2 corner = placements_[index].corner;
+            for (int y = -padding; y < size.y + padding; ++y)
+                for (int x = -padding; x < size.x + padding; ++x)
+                    page.texels.at(corner.x + x, corner.y + y) =
+                        first + glm::clamp(y, 0, size.y - 1) * size.x + glm::clamp(x, 0, size.x - 1);
+            first += size.x * size.y;
+        }
+        fillFromNearest(page.texels.pixels, options.pageSize);
+    });
+}
+
+Pages PageMaker::make(const Layout& layout, const Solution& solution, const Encoded& encoded,
+                      const std::vector<bool>& wanted, const BakeJob& job) {
+    std::vector<Rectangle> rectangles;
+    for (int chart = 0; chart < static_cast<int>(layout.charts.size()); ++chart)
+        for (const int layer : wanted[chart] ? encoded.layersOf(chart) : std::vector<int>{})
             rectangles.push_back(
                 {chart, layer, encoded.filled(chart).empty() ? IVec2{1} : layout.charts[chart].box.size});
-            sizes.push_back(rectangles.back().size + 2 * padding);
-        }
+    if (rectangles != rectangles_) {
+        rectangles_ = std::move(rectangles);
+        pack(job.options);
     }
-    const std::vector<Placement> packed = packRectangles(sizes, side);
 
     Pages pages{.placements = std::vector<std::vector<Placement>>(layout.charts.size())};
-    std::vector<std::vector<Rectangle>> byPage;
-    for (std::size_t index = 0; index < rectangles.size(); ++index) {
-        rectangles[index].corner = packed[index].corner + padding;
-        pages.placements[rectangles[index].chart].push_back({packed[index].page, rectangles[index].corner});
-        byPage.resize(std::max<std::size_t>(byPage.size(), packed[index].page + 1));
-        byPage[packed[index].page].push_back(rectangles[index]);
-    }
-    pages.lightmaps.resize(byPage.size());
-    pages.unclamped.resize(byPage.size());
-    pages.deluxemaps.resize(job.directed() ? byPage.size() : 0);
-    parallelFor(byPage.size(), [&](std::size_t page) {
+    for (std::size_t index = 0; index < rectangles_.size(); ++index)
+        pages.placements[rectangles_[index].chart].push_back(placements_[index]);
+    pages.lightmaps.resize(pages_.size());
+    pages.unclamped.resize(pages_.size());
+    pages.deluxemaps.resize(job.directed() ? pages_.size() : 0);
+    parallelFor(pages_.size(), [&](std::size_t page) {
+        const BasicImage<int>& shown = pages_[page].texels;
         std::vector<Texel> texels;
-        BasicImage<int> sources(side, side, -1);
-        for (const Rectangle& rectangle : byPage[page]) {
-            const auto first = static_cast<int>(texels.size());
+        texels.reserve(shown.pixels.size());
+        for (const int number : pages_[page].rectangles) {
+            const Rectangle& rectangle = rectangles_[number];
             for (int index = 0; index < rectangle.size.x * rectangle.size.y; ++index)
                 texels.push_back(texelOf(rectangle, index, layout, solution, encoded, job));
-            for (int y = -padding; y < rectangle.size.y + padding; ++y)
-                for (int x = -padding; x < rectangle.size.x + padding; ++x)
-                    sources.at(rectangle.corner.x + x, rectangle.corner.y + y) =
-                        first + glm::clamp(y, 0, rectangle.size.y - 1) * rectangle.size.x +
-                        glm::clamp(x, 0, rectangle.size.x - 1);
         }
-        fillFromNearest(sources.pixels, side);
         const auto draw = [&](auto& image, auto field) {
-            image = {side, side};
-            for (std::size_t pixel = 0; pixel < sources.pixels.size(); ++pixel)
-                image.pixels[pixel] = texels[sources.pixels[pixel]].*field;
+            image = {shown.width, shown.height};
+            for (std::size_t pixel = 0; pixel < shown.pixels.size(); ++pixel)
+                image.pixels[pixel] = texels[shown.pixels[pixel]].*field;
         };
         draw(pages.lightmaps[page], &Texel::light);
         draw(pages.unclamped[page], &Texel::unclamped);

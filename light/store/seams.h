@@ -16,8 +16,21 @@ struct SeamSample {
 /// Points along the open edges at which two sheets, or the two ends of a closed patch, meet smoothly.
 std::vector<SeamSample> findSeams(const Layout& layout, const ChartIndex& index, const BakeScene& scene);
 
+/// The samples of seams that share luxels, with those luxels numbered from 0.
+struct SeamSystem {
+    struct Term {
+        int unknown;
+        float weight;
+    };
+    std::vector<int> receivers;
+    std::vector<Term> terms;
+    std::vector<std::size_t> rowEnds;
+};
+
+std::vector<SeamSystem> seamSystems(const std::vector<SeamSample>& seams, std::size_t receiverCount);
+
 /// Changes the levels as little as it can to make the steps vanish, by least squares (Iwanicki, "Lighting Technology
 /// of The Last of Us", 2013).
-void stitchSeams(const std::vector<SeamSample>& seams, std::vector<Vec3>& levels);
+void stitchSeams(const std::vector<SeamSystem>& systems, std::vector<Vec3>& levels);
 
 } // namespace q3kiln

@@ -15,30 +15,20 @@ constexpr int kMaxIterations = 40;
 /// The solve ends when the root mean square of the gradient is below this.
 constexpr float kSettled = 0.004F;
 
-/// The samples of seams that share luxels, with those luxels numbered from 0.
-struct System {
-    struct Term {
-        int unknown;
-        float weight;
-    };
-    std::vector<int> receivers;
-    std::vector<Term> terms;
-    std::vector<std::size_t> rowEnds;
-
-    /// (A^T A + cost I) x
-    void apply(const std::vector<Vec4>& x, float cost, std::vector<Vec4>& result) const {
-        for (std::size_t unknown = 0; unknown < x.size(); ++unknown)
-            result[unknown] = x[unknown] * cost;
-        std::size_t first = 0;
-        for (const std::size_t end : rowEnds) {
-            Vec4 step{0};
-            for (std::size_t term = first; term < end; ++term)
-                step += x[terms[term].unknown] * terms[term].weight;
-            for (; first < end; ++first)
-                result[terms[first].unknown] += step * terms[first].weight;
-        }
+/// (A^T A + cost I) x
+void multiply(const SeamSystem& system, const std::vector<Vec4>& x, float cost, std::vector<Vec4>& result) {
+    const std::vector<SeamSystem::Term>& terms = system.terms;
+    for (std::size_t unknown = 0; unknown < x.size(); ++unknown)
+        result[unknown] = x[unknown] * cost;
+    std::size_t first = 0;
+    for (const std::size_t end : system.rowEnds) {
+        Vec4 step{0};
+        for (std::size_t term = first; term < end; ++term)
+            step += x[terms[term].unknown] * terms[term].weight;
+        for (; first < end; ++first)
+            result[terms[first].unknown] += step * terms[first].weight;
     }
-};
+}
 
 Vec4 dotEach(const std::vector<Vec4>& a, const std::vector<Vec4>& b) {
     Vec4 sum{0};
@@ -48,21 +38,21 @@ Vec4 dotEach(const std::vector<Vec4>& a, const std::vector<Vec4>& b) {
 }
 
 /// Conjugate gradients on (A^T A + cost I) change = -A^T A levels, for the three colours side by side.
-void solve(const System& system, std::vector<Vec3>& levels) {
+void solve(const SeamSystem& system, std::vector<Vec3>& levels) {
     const std::size_t count = system.receivers.size();
     std::vector<Vec4> values;
     values.reserve(count);
     for (const int receiver : system.receivers)
         values.emplace_back(levels[receiver], 0);
     std::vector<Vec4> residual(count);
-    system.apply(values, 0, residual);
+    multiply(system, values, 0, residual);
     std::vector<Vec4> direction = residual;
     std::vector<Vec4> applied(count);
     Vec4 squared = dotEach(residual, residual);
     for (int iteration = 0;
          iteration < kMaxIterations && largest(Vec3(squared)) > kSettled * kSettled * static_cast<float>(count);
          ++iteration) {
-        system.apply(direction, kChangeCost, applied);
+        multiply(system, direction, kChangeCost, applied);
         const Vec4 length = squared / glm::max(dotEach(direction, applied), 1e-20F);
         for (std::size_t unknown = 0; unknown < count; ++unknown) {
             values[unknown] -= direction[unknown] * length;
@@ -80,16 +70,16 @@ void solve(const System& system, std::vector<Vec3>& levels) {
 
 } // namespace
 
-void stitchSeams(const std::vector<SeamSample>& seams, std::vector<Vec3>& levels) {
+std::vector<SeamSystem> seamSystems(const std::vector<SeamSample>& seams, std::size_t receiverCount) {
     const auto anyOf = [](const SeamSample& seam) {
         return *std::max_element(seam.receivers.begin(), seam.receivers.end());
     };
-    DisjointSets sets(levels.size());
+    DisjointSets sets(receiverCount);
     for (const SeamSample& seam : seams)
         for (const int receiver : seam.receivers)
             if (receiver >= 0)
                 sets.join(receiver, anyOf(seam));
-    std::vector<int> numbers(levels.size(), -1);
+    std::vector<int> numbers(receiverCount, -1);
     std::vector<int> systemOfSeam;
     int systems = 0;
     for (const SeamSample& seam : seams) {
@@ -102,9 +92,10 @@ void stitchSeams(const std::vector<SeamSample>& seams, std::vector<Vec3>& levels
             add(systemOfSeam[seam], static_cast<int>(seam));
     });
 
-    std::vector<int> unknowns(levels.size(), -1);
+    std::vector<int> unknowns(receiverCount, -1);
+    std::vector<SeamSystem> result(systems);
     parallelFor(bySystem.size(), [&](std::size_t number) {
-        System system;
+        SeamSystem& system = result[number];
         for (const int index : bySystem[number]) {
             for (int term = 0; term < 8; ++term) {
                 const int receiver = seams[index].receivers[term];
@@ -118,8 +109,12 @@ void stitchSeams(const std::vector<SeamSample>& seams, std::vector<Vec3>& levels
             }
             system.rowEnds.push_back(system.terms.size());
         }
-        solve(system, levels);
     });
+    return result;
+}
+
+void stitchSeams(const std::vector<SeamSystem>& systems, std::vector<Vec3>& levels) {
+    parallelFor(systems.size(), [&](std::size_t number) { solve(systems[number], levels); });
 }
 
 } // namespace q3kiln
