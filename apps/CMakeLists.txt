@@ -13,3 +13,5 @@ q3kiln_compile_options(q3kiln)
 if(MINGW)
     target_link_options(q3kiln PRIVATE -municode)
 endif()
+
+add_subdirectory(mpi)

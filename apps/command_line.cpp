@@ -26,8 +26,12 @@ int conclude(const Report& report, const CommonOptions& common, std::ostream& ou
     return report.failure->badUsage ? kExitBadUsage : kExitFailed;
 }
 
-Report runRequest(const Request& request, const Invocation& invocation, std::ostream& out, Console& console) {
+Report runRequest(const Request& request, const Invocation& invocation, std::ostream& out, Console& console,
+                  Crew* crew) {
     Job job{.assets = invocation.common.assets, .fixBotFile = invocation.common.fixBotFile};
+    job.threads = invocation.common.threads;
+    if (crew != nullptr)
+        job.crew = crew;
     job.diagnostics.onMessage = [&](const Message& message) { console.print(message); };
     job.diagnostics.onProgress = [&](const ProgressReport& progress) { console.show(progress); };
     job.announce = [&](const Report& report) { conclude(report, invocation.common, out, console); };
@@ -41,8 +45,8 @@ Report runRequest(const Request& request, const Invocation& invocation, std::ost
 
 } // namespace
 
-int runCommandLine(const std::vector<std::string>& arguments, std::ostream& out, std::ostream& err,
-                   bool errIsTerminal) {
+int runCommandLine(const std::vector<std::string>& arguments, std::ostream& out, std::ostream& err, bool errIsTerminal,
+                   Crew* crew) {
     Invocation invocation;
     Report parsing;
     attempt(parsing,
@@ -57,8 +61,8 @@ int runCommandLine(const std::vector<std::string>& arguments, std::ostream& out,
     out << invocation.help;
     int status = kExitDone;
     for (const Request& request : invocation.requests)
-        status =
-            std::max(status, conclude(runRequest(request, invocation, out, console), invocation.common, out, console));
+        status = std::max(
+            status, conclude(runRequest(request, invocation, out, console, crew), invocation.common, out, console));
     return status;
 }
 

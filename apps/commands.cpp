@@ -113,7 +113,7 @@ Compiled compileStage(const Map& map, const Assets& assets, const CompileSetting
 }
 
 void visStage(Level& level, const Assets& assets, const VisOptions& options, Job& job) {
-    level.visibility = computeVisibility(level, assets, options, job.diagnostics);
+    level.visibility = job.crew->vis(level, assets, options, job);
     endStage(job, "vis");
 }
 
@@ -151,7 +151,7 @@ void runCommand(const BuildRequest& request, Job& job) {
     if (request.vis != VisEffort::Off)
         visStage(compiled.level, assets, {.fast = draft || request.vis == VisEffort::Fast}, job);
     const LightOptions light = withPageLayout(request.light, request.storage, request.compile.format);
-    const Baked baked = bakeLight(std::move(compiled.level), assets, light, job.diagnostics);
+    const Baked baked = job.crew->light(std::move(compiled.level), assets, light, job);
     endStage(job, "light");
     describe(baked, name, job);
     Outputs outputs;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "q3kiln/apps/crew.h"
 #include "q3kiln/apps/report.h"
 #include "q3kiln/apps/requests.h"
 #include "q3kiln/apps/stopwatch.h"
@@ -11,6 +12,8 @@ namespace q3kiln {
 struct Job {
     AssetOptions assets; ///< with the folders that the user named
     bool fixBotFile = false;
+    int threads = 0; ///< as the user asked
+    Crew* crew = &Crew::local();
     Diagnostics diagnostics;
     Report report;
     /// Shows the user a result of a command that goes on running.

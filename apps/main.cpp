@@ -1,4 +1,5 @@
 #include "q3kiln/apps/command_line.h"
+#include "q3kiln/apps/heap.h"
 
 #include <iostream>
 
@@ -15,16 +16,9 @@ int wmain(int argc, wchar_t** argv) {
 }
 #else
 #include <unistd.h>
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
 
 int main(int argc, char** argv) {
-#ifdef __GLIBC__
-    // Each stage frees large arrays that the next can use. Handing them back to the system costs a twentieth of a bake.
-    mallopt(M_MMAP_THRESHOLD, 32 << 20);
-    mallopt(M_TRIM_THRESHOLD, 256 << 20);
-#endif
+    q3kiln::keepFreedMemory();
     return q3kiln::runCommandLine({argv + 1, argv + argc}, std::cout, std::cerr, isatty(STDERR_FILENO) != 0);
 }
 #endif

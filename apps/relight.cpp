@@ -72,7 +72,7 @@ LevelSource sourceOf(const Level& level) {
 Baked relight(LevelInput input, const Assets& assets, LightOptions options, bool mayDarken, Job& job) {
     Level& level = input.level;
     if (level.source)
-        return bakeLight(std::move(level), assets, options, job.diagnostics);
+        return job.crew->light(std::move(level), assets, options, job);
 
     const std::size_t ownEntities = level.entities.size();
     for (Entity& light : strippedLights(input, mayDarken, job))
@@ -80,7 +80,7 @@ Baked relight(LevelInput input, const Assets& assets, LightOptions options, bool
     readSurfaceFile(input, assets, options, job.diagnostics);
     if (hasSurfaceSettings(level))
         level.source = sourceOf(level);
-    Baked baked = bakeLight(std::move(level), assets, options, job.diagnostics);
+    Baked baked = job.crew->light(std::move(level), assets, options, job);
     // The BSP keeps none of the borrowed lights, so that the next run sees what the map has by then.
     baked.level.source.reset();
     baked.level.entities.resize(ownEntities);

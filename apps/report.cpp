@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 namespace q3kiln {
 namespace {
@@ -48,6 +49,43 @@ double toMilliseconds(double seconds) {
     return std::round(seconds * 1000) / 1000;
 }
 
+Json ranksJson(const std::vector<RankWork>& ranks) {
+    Json list = Json::array();
+    for (const RankWork& rank : ranks) {
+        Json items = Json::object();
+        for (const auto& [task, count] : rank.items)
+            items[task] = count;
+        list.push_back({{"host", rank.host},
+                        {"threads", rank.threads},
+                        {"items", items},
+                        {"cpuSeconds", toMilliseconds(rank.cpuSeconds)},
+                        {"sharedCpuSeconds", toMilliseconds(rank.sharedCpuSeconds)},
+                        {"bytesSent", rank.bytesSent},
+                        {"bytesReceived", rank.bytesReceived}});
+    }
+    return list;
+}
+
+std::string ranksText(const std::vector<RankWork>& ranks) {
+    std::map<std::string, std::size_t> totals;
+    for (const RankWork& rank : ranks)
+        for (const auto& [task, count] : rank.items)
+            totals[task] += count;
+    std::string text;
+    for (std::size_t number = 0; number < ranks.size(); ++number) {
+        const RankWork& rank = ranks[number];
+        text += fmt::format("Rank {} on {}: {} {}, {:.1f} s of CPU, sent {:.1f} MB\n", number, printable(rank.host),
+                            rank.threads, rank.threads == 1 ? "thread" : "threads", rank.cpuSeconds,
+                            static_cast<double>(rank.bytesSent) / 1e6);
+        std::string shares;
+        for (const auto& [task, count] : rank.items)
+            if (const std::size_t total = totals[task]; total > 0)
+                shares += fmt::format("{} {} {}%", shares.empty() ? " " : ",", task, (count * 100 + total / 2) / total);
+        text += shares.empty() ? "" : shares + '\n';
+    }
+    return text;
+}
+
 std::string levelText(const LevelFacts& level, const std::vector<Count>& counts) {
     std::string text = fmt::format("{}: {}, {}", printable(level.name), level.format, level.lit ? "lit" : "not lit");
     if (level.sealed)
@@ -83,6 +121,7 @@ std::string reportJson(const Report& report) {
                     {"level", report.level ? levelJson(*report.level) : Json(nullptr)},
                     {"counts", counts},
                     {"seconds", seconds},
+                    {"ranks", ranksJson(report.ranks)},
                     {"warnings", messagesJson(report.messages, Severity::Warning)},
                     {"notes", messagesJson(report.messages, Severity::Note)},
                     {"error", report.failure ? failureJson(*report.failure) : Json(nullptr)}};
@@ -96,7 +135,7 @@ std::string reportText(const Report& report) {
     if (report.outputs.empty())
         return report.level ? levelText(*report.level, report.counts) : "";
     const auto resources = std::ranges::count(report.outputs, "resource", &WrittenFile::kind);
-    std::string text;
+    std::string text = ranksText(report.ranks);
     for (const WrittenFile& file : report.outputs) {
         if (file.kind == "resource")
             continue;

@@ -41,6 +41,17 @@ struct Failure {
     Location where;
 };
 
+/// What one rank of q3kiln-mpi did.
+struct RankWork {
+    std::string host;
+    int threads = 0;
+    std::vector<std::pair<std::string, std::size_t>> items; ///< for each task; every rank lists the same tasks
+    double cpuSeconds = 0;
+    double sharedCpuSeconds = 0; ///< the part spent on work that is divided among the ranks
+    std::size_t bytesSent = 0;
+    std::size_t bytesReceived = 0;
+};
+
 /// What one command did.
 struct Report {
     std::string command;
@@ -51,6 +62,7 @@ struct Report {
     std::vector<Count> counts;
     std::vector<std::pair<std::string, double>> stageSeconds;
     double totalSeconds = 0;
+    std::vector<RankWork> ranks; ///< empty in a local run
     std::vector<Message> messages;
     std::optional<Failure> failure;
 };

@@ -43,6 +43,7 @@ batches() {
 }
 
 install_packages git clang-format-19 clang-tidy-19 shellcheck flake8 mypy libbenchmark-dev
+install_packages libopenmpi-dev
 git rev-parse --git-dir >/dev/null
 configure -DQ3KILN_TESTS=ON -DQ3KILN_BENCH=ON
 

@@ -5,6 +5,7 @@ set -euo pipefail
 source "$(dirname "$0")/common.sh"
 
 command -v chromium >/dev/null || install_packages chromium
+install_packages libopenmpi-dev openmpi-bin
 configure -DQ3KILN_TESTS=ON "$@"
 build all
 ctest --test-dir build --parallel "$(cores)" --output-on-failure --no-tests=error

@@ -29,3 +29,13 @@ endforeach()
 
 find_package(tinyexr REQUIRED)
 target_link_libraries(test_export PRIVATE tinyexr::tinyexr)
+
+if(TARGET q3kiln-mpi)
+    add_executable(test_mpi mpi/mpi_test.cpp)
+    add_dependencies(test_mpi q3kiln-mpi)
+    target_link_libraries(test_mpi PRIVATE q3kiln::apps test_support)
+    target_compile_definitions(test_mpi
+        PRIVATE Q3KILN_MPI="$<TARGET_FILE:q3kiln-mpi>" Q3KILN_MPIRUN="${MPIEXEC_EXECUTABLE}")
+    q3kiln_test_options(test_mpi)
+    gtest_discover_tests(test_mpi DISCOVERY_MODE PRE_TEST)
+endif()

@@ -1,0 +1,20 @@
+#include "q3kiln/apps/crew.h"
+
+#include "q3kiln/apps/commands.h"
+
+namespace q3kiln {
+
+Crew& Crew::local() {
+    static Crew crew;
+    return crew;
+}
+
+Visibility Crew::vis(const Level& level, const Assets& assets, const VisOptions& options, Job& job) {
+    return computeVisibility(level, assets, options, job.diagnostics);
+}
+
+Baked Crew::light(Level level, const Assets& assets, const LightOptions& options, Job& job) {
+    return bakeLight(std::move(level), assets, options, job.diagnostics);
+}
+
+} // namespace q3kiln

@@ -1,0 +1,10 @@
+set(MPI_CXX_SKIP_MPICXX ON)
+find_package(MPI COMPONENTS CXX QUIET)
+if(NOT MPI_FOUND)
+    message(STATUS "No MPI was found, so q3kiln-mpi is not built")
+    return()
+endif()
+
+add_executable(q3kiln-mpi main.cpp mpi_carrier.cpp)
+target_link_libraries(q3kiln-mpi PRIVATE q3kiln::apps MPI::MPI_CXX)
+q3kiln_compile_options(q3kiln-mpi)

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "q3kiln/apps/ranks/post.h"
+
+namespace q3kiln {
+
+/// All that a rank other than 0 does: it helps with each stage that the Leader starts, until that tells it to stop. It
+/// opens no file and prints nothing. An error goes to the leader.
+void follow(Post& post);
+
+} // namespace q3kiln

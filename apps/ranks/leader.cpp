@@ -1,0 +1,216 @@
+#include "q3kiln/apps/ranks/leader.h"
+
+#include "q3kiln/apps/commands.h"
+#include "q3kiln/apps/ranks/remote_files.h"
+#include "q3kiln/core/parallel.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <numeric>
+
+namespace q3kiln {
+namespace {
+
+/// A thread gets at most this part of its fair share of what is left, so that all end together.
+constexpr std::size_t kRunsInFairShare = 4;
+
+Error disagreement(int rank, const std::string& what) {
+    return Error(fmt::format("rank {} and rank 0 disagree on {}; use the same build of q3kiln and its libraries, on "
+                             "the same kind of processor",
+                             rank, what));
+}
+
+} // namespace
+
+Leader::Leader(Post& post) : post_(post), threadsOfRank_(post.ranks, 1), server_([this] { serve(); }) {}
+
+Leader::~Leader() {
+    sendToAll(Subject::Stop, "");
+    post_.close("");
+    server_.join();
+}
+
+Visibility Leader::vis(const Level& level, const Assets& assets, const VisOptions& options, Job& job) {
+    Visibility visibility;
+    lead({.vis = options}, level, assets, job,
+         [&] { visibility = computeVisibility(level, assets, options, job.diagnostics, *this); });
+    return visibility;
+}
+
+Baked Leader::light(Level level, const Assets& assets, const LightOptions& options, Job& job) {
+    Baked baked;
+    lead({.light = options}, level, assets, job,
+         [&] { baked = bakeLight(std::move(level), assets, options, job.diagnostics, *this); });
+    return baked;
+}
+
+template <class T>
+void Leader::lend(const T*& slot, const T& value, const std::function<void()>& work) {
+    const auto set = [&](const T* to) {
+        const std::scoped_lock lock(mutex_);
+        slot = to;
+    };
+    set(&value);
+    try {
+        work();
+    } catch (...) {
+        post_.close("an earlier error has ended the job");
+        set(nullptr);
+        throw;
+    }
+    set(nullptr);
+}
+
+void Leader::lead(Orders orders, const Level& level, const Assets& assets, Job& job,
+                  const std::function<void()>& stage) {
+    orders.threads = job.threads;
+    orders.customInfoParms = job.assets.customInfoParms;
+    orders.scriptFolder = job.assets.scriptFolder;
+    for (const auto& root : assets.files().sources())
+        orders.sourcesInFolder.push_back(root.size());
+    lend(files_, assets.files().sources(), [&] {
+        if (post_.ranks > 1)
+            sendToAll(Subject::Stage, packStage(orders, level));
+        stage();
+        std::vector<RankWork> ranks(1);
+        nextStep();
+        takeParts([&](Parcel& parcel) { ranks.push_back(parcel.take<RankWork>()); });
+        ranks[kLeaderRank] = tally_.soFar(post_);
+        job.report.ranks = std::move(ranks);
+    });
+}
+
+void Leader::nextStep() {
+    post_.throwIfClosed();
+    ++step_;
+    post_.wake();
+}
+
+void Leader::sendToAll(Subject subject, const std::string& bytes) {
+    for (int rank = 1; rank < post_.ranks; ++rank)
+        post_.send(rank, {.subject = subject, .step = step_}, bytes);
+}
+
+ItemRun Leader::claim(std::size_t items, std::size_t count) {
+    const std::size_t first = nextItem_.fetch_add(items);
+    return {std::min(first, count), std::min(first + items, count)};
+}
+
+void Leader::finish(const SharedPass& pass, std::size_t items) {
+    if (pass.progress != nullptr)
+        pass.progress->advance(items);
+    if ((itemsDone_ += items) == pass.count)
+        post_.wake();
+}
+
+void Leader::share(const SharedPass& pass) {
+    {
+        const std::scoped_lock lock(mutex_);
+        stepOfPass_ = step_ + 1;
+        threadsOfRank_[kLeaderRank] = threadCount();
+        nextItem_ = 0;
+        itemsDone_ = 0;
+    }
+    std::atomic<std::size_t> own = 0;
+    const auto workWhileAnyIsLeft = [&](std::size_t) {
+        for (ItemRun run; run = claim(1, pass.count), run.first < run.end; ++own) {
+            post_.throwIfClosed();
+            pass.work(run.first);
+            finish(pass, 1);
+        }
+    };
+    lend(pass_, pass, [&] {
+        nextStep();
+        tally_.timeShared([&] { parallelFor(threadCount(), workWhileAnyIsLeft); });
+        post_.waitUntil([&] { return itemsDone_ == pass.count; });
+    });
+    tally_.addItems(pass.task, own);
+}
+
+void Leader::takeParts(const std::function<void(Parcel&)>& result) {
+    for (int rank = 1; rank < post_.ranks; ++rank) {
+        Letter letter = post_.take(
+            [&](const Envelope& envelope) { return envelope.subject == Subject::Part && envelope.from == rank; });
+        if (letter.envelope.step != step_)
+            throw disagreement(rank, "the steps of the work");
+        Parcel parcel(std::move(letter.bytes));
+        result(parcel);
+    }
+}
+
+void Leader::collect(const std::function<void()>& work, const std::function<void(Parcel&)>& result) {
+    nextStep();
+    tally_.timeShared(work);
+    takeParts(result);
+}
+
+void Leader::broadcast(const std::function<void(Parcel&)>& values) {
+    nextStep();
+    if (post_.ranks == 1)
+        return;
+    Parcel parcel;
+    values(parcel);
+    sendToAll(Subject::Broadcast, parcel.bytes());
+}
+
+/// Waits for nobody. A rank's checksum reaches the server before its next request for work does.
+void Leader::agree(const std::string& what, const std::function<void(Checksum&)>& facts) {
+    if (post_.ranks > 1) {
+        Checksum sum;
+        facts(sum);
+        const std::scoped_lock lock(mutex_);
+        checksumAtStep_[step_ + 1] = {what, sum.value()};
+    }
+    nextStep();
+}
+
+void Leader::serve() {
+    // A rank that is ahead waits for the leader to reach its step.
+    const auto due = [&](const Envelope& envelope) {
+        return envelope.subject != Subject::Part && envelope.step <= step_;
+    };
+    try {
+        while (true)
+            answer(post_.take(due));
+    } catch (const std::exception& error) {
+        post_.close(error.what());
+    }
+}
+
+void Leader::answer(Letter letter) {
+    const std::scoped_lock lock(mutex_);
+    post_.throwIfClosed();
+    const Envelope envelope = letter.envelope;
+    const auto reply = [&](std::string bytes) {
+        post_.send(envelope.from, {.subject = Subject::Reply, .ticket = envelope.ticket}, std::move(bytes));
+    };
+    if (envelope.subject == Subject::AskForFolder || envelope.subject == Subject::AskForFile) {
+        reply(answerAboutFiles(std::move(letter), *files_));
+        return;
+    }
+    Parcel parcel(std::move(letter.bytes));
+    if (envelope.subject == Subject::AskForWork) {
+        reply(Parcel().put(grant(envelope, parcel.take<WorkWanted>())).bytes());
+    } else if (envelope.subject == Subject::Results) {
+        const auto run = parcel.take<ItemRun>();
+        for (std::size_t item = run.first; item < run.end; ++item)
+            pass_->result(item, parcel);
+        finish(*pass_, run.end - run.first);
+    } else if (const auto own = checksumAtStep_.find(envelope.step); own == checksumAtStep_.end()) {
+        throw disagreement(envelope.from, "the steps of the work");
+    } else if (own->second.second != parcel.take<std::uint64_t>()) {
+        throw disagreement(envelope.from, own->second.first);
+    }
+}
+
+ItemRun Leader::grant(const Envelope& envelope, const WorkWanted& wanted) {
+    threadsOfRank_[envelope.from] = wanted.threadsOfRank;
+    if (pass_ == nullptr || envelope.step != stepOfPass_)
+        return {};
+    const std::size_t left = pass_->count - std::min<std::size_t>(nextItem_, pass_->count);
+    const std::size_t threads = std::reduce(threadsOfRank_.begin(), threadsOfRank_.end());
+    return claim(std::clamp<std::size_t>(left / (threads * kRunsInFairShare), 1, wanted.items), pass_->count);
+}
+
+} // namespace q3kiln

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "q3kiln/apps/ranks/post.h"
+#include "q3kiln/bsp/assets/file_system.h"
+
+namespace q3kiln {
+
+/// The leader's game folders and packs, as another rank sees them. Each file is fetched when it is read.
+FileSources remoteSources(const std::vector<std::size_t>& sourcesInFolder, Post& post);
+
+/// The leader's reply to an AskForFolder or an AskForFile.
+std::string answerAboutFiles(Letter question, const FileSources& sources);
+
+} // namespace q3kiln

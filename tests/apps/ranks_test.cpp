@@ -1,0 +1,136 @@
+#include "apps/busy_map.h"
+#include "support/error_text.h"
+
+#include "q3kiln/apps/commands.h"
+#include "q3kiln/apps/ranks/follower.h"
+#include "q3kiln/apps/ranks/leader.h"
+#include "q3kiln/core/files.h"
+#include "q3kiln/core/parallel.h"
+
+#include <gmock/gmock.h>
+
+#include <deque>
+
+namespace q3kiln::test {
+namespace {
+
+using testing::HasSubstr;
+
+/// Three ranks as threads of this process, with no MPI.
+class Ranks : public testing::Test {
+protected:
+    Ranks() {
+        addBusyMap(game);
+        level = game.compile(readFile(game.folder() / "maps/busy.map")).level;
+        for (int rank = 0; rank < 3; ++rank)
+            posts_.emplace_back(rank, 3, "here", [this](int to, std::string packet) { carry(to, std::move(packet)); });
+        for (int rank = 1; rank < 3; ++rank)
+            followers_.emplace_back([this, rank] { follow(posts_[rank]); });
+        leader.emplace(posts_[0]);
+        job.diagnostics.onProgress = [this](const ProgressReport& progress) { holdBackLeader(progress); };
+    }
+
+    Baked lightTogether(const LightOptions& options) {
+        Baked baked;
+        withThreads(1, [&] { baked = leader->light(level, game.assets(), options, job); });
+        return baked;
+    }
+
+    void expectSameLight(const LightOptions& options) {
+        const Baked alone = bakeLight(level, game.assets(), options, game.diagnostics);
+        const Baked together = lightTogether(options);
+        EXPECT_TRUE(together.level == alone.level);
+        EXPECT_EQ(together.counts.rays, alone.counts.rays);
+    }
+
+    std::size_t doneByFollowers(const std::string& task) const {
+        std::size_t sum = 0;
+        for (std::size_t rank = 1; rank < job.report.ranks.size(); ++rank)
+            for (const auto& [name, items] : job.report.ranks[rank].items)
+                sum += name == task ? items : 0;
+        return sum;
+    }
+
+private:
+    void carry(int to, std::string packet) {
+        const Subject subject = Parcel(packet.substr(packet.size() - sizeof(Envelope))).take<Envelope>().subject;
+        if (tamper)
+            tamper(to, subject, packet);
+        posts_[to].deliver(std::move(packet));
+        if (subject == Subject::Results || subject == Subject::Stop) {
+            heard_ = true;
+            heard_.notify_all();
+        }
+    }
+
+    /// The level is so small that the leader would be done before the others start.
+    void holdBackLeader(const ProgressReport& progress) {
+        static const std::set<std::string> kShared{"Vis",          "direct light", "sky and faint light",
+                                                   "surroundings", "paths",        "lightgrid"};
+        if (tamper || !kShared.contains(progress.task) || std::this_thread::get_id() != testThread_)
+            return;
+        if (progress.done == 0)
+            heard_ = false;
+        else if (progress.done < progress.total && !progress.finished)
+            heard_.wait(false);
+    }
+
+    std::thread::id testThread_ = std::this_thread::get_id();
+    std::atomic<bool> heard_ = false;
+
+protected:
+    Game game;
+    Level level;
+    Job job{.threads = 1};
+    std::function<void(int to, Subject, std::string& packet)> tamper;
+
+private:
+    std::deque<Post> posts_;
+    std::vector<std::jthread> followers_;
+
+protected:
+    std::optional<Leader> leader;
+};
+
+TEST_F(Ranks, GiveTheSameVisAndThenTheSameLight) {
+    withThreads(1, [&] { level.visibility = leader->vis(level, game.assets(), {}, job); });
+    EXPECT_GT(level.visibility.clusters, 4);
+    EXPECT_TRUE(level.visibility == computeVisibility(level, game.assets(), {}, game.diagnostics));
+    expectSameLight({.quality = Quality::Draft});
+    for (const char* task : {"vis", "direct light", "sky and faint light", "surroundings", "lightgrid"})
+        EXPECT_GT(doneByFollowers(task), 0) << task;
+}
+
+TEST_F(Ranks, GiveTheSameDirtFloodLightAndDirections) {
+    expectSameLight(
+        {.quality = Quality::Draft, .dirt = DirtOptions{}, .floodLight = true, .deluxe = Deluxe::WorldSpace});
+}
+
+TEST_F(Ranks, GiveTheSamePaths) {
+    expectSameLight({.quality = Quality::Reference,
+                     .sampleSize = 256,
+                     .bounces = 1,
+                     .deluxe = Deluxe::WorldSpace,
+                     .sources = {.styles = false},
+                     .grid = {.enabled = false}});
+    EXPECT_GT(doneByFollowers("paths"), 0);
+}
+
+TEST_F(Ranks, AnotherVersionIsNamed) {
+    tamper = [](int to, Subject subject, std::string& packet) {
+        if (to == 2 && subject == Subject::Stage)
+            packet[sizeof(std::uint64_t)] = '9';
+    };
+    EXPECT_THAT(errorText([&] { lightTogether({}); }), HasSubstr("rank 2 on here: it runs q3kiln 0"));
+}
+
+TEST_F(Ranks, ARankThatSeesOtherLightsEndsTheStage) {
+    tamper = [](int to, Subject subject, std::string& packet) {
+        if (to == 1 && subject == Subject::Stage)
+            packet.replace(packet.find("-200 0 128"), 4, "-210");
+    };
+    EXPECT_THAT(errorText([&] { lightTogether({}); }), HasSubstr("rank 1 and rank 0 disagree on the lights"));
+}
+
+} // namespace
+} // namespace q3kiln::test
