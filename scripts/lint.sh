@@ -53,7 +53,8 @@ echo "shellcheck"
 files '\.sh$|^\.ci/run$' | xargs -r shellcheck --external-sources
 echo "flake8 and mypy"
 files '\.py$' | xargs -r flake8 --max-line-length 120
-files '^bench/.*\.py$' | xargs -r mypy --strict --cache-dir build/mypy
+# A folder at a time, since the engines' scripts share a name.
+files '\.py$' | sed '/^tests\//d' | xargs -r dirname | sort -u | xargs -r -L 1 mypy --cache-dir build/mypy
 echo "ESLint and tsc"
 files '\.js$' | xargs -r node_modules/.bin/eslint --max-warnings 0
 [[ -z $(files '\.js$') ]] || node_modules/.bin/tsc

@@ -39,3 +39,5 @@ if(TARGET q3kiln-mpi)
     q3kiln_test_options(test_mpi)
     gtest_discover_tests(test_mpi DISCOVERY_MODE PRE_TEST)
 endif()
+
+add_subdirectory(engines)

@@ -1,0 +1,20 @@
+find_package(Python3 3.9 COMPONENTS Interpreter)
+find_program(Q3KILN_BLENDER blender)
+
+# Each file holds several tests, since starting Blender and baking the level cost more than any of them.
+function(q3kiln_engine_test name)
+    add_test(NAME Engines.${name} COMMAND ${ARGN} ${CMAKE_CURRENT_SOURCE_DIR}/${name}_test.py)
+    set_tests_properties(Engines.${name} PROPERTIES ENVIRONMENT "Q3KILN=$<TARGET_FILE:q3kiln>")
+endfunction()
+
+if(Python3_FOUND)
+    q3kiln_engine_test(godot ${Python3_EXECUTABLE})
+    q3kiln_engine_test(unreal ${Python3_EXECUTABLE})
+else()
+    message(WARNING "There is no Python, so the scripts for Godot and Unreal will not be tested")
+endif()
+if(Q3KILN_BLENDER)
+    q3kiln_engine_test(blender ${Q3KILN_BLENDER} --background --factory-startup --python-exit-code 1 --python)
+else()
+    message(WARNING "There is no Blender, so its scripts will not be tested")
+endif()
