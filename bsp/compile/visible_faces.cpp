@@ -1,41 +1,13 @@
 #include "q3kiln/bsp/compile/visible_faces.h"
 
 #include "q3kiln/bsp/compile/box_index.h"
+#include "q3kiln/bsp/compile/convex_hull.h"
 #include "q3kiln/core/parallel.h"
 
 #include <algorithm>
 
 namespace q3kiln {
 namespace {
-
-/// Andrew's monotone chain, for points on a plane. Corners that turn by next to nothing are then dropped.
-Winding convexHull(Winding points, const DVec3& normal) {
-    // Sorting along a slanted line leaves no near ties, which rounding would break at random, on edges along an axis.
-    const DVec3 along{1, 0.7548776662, 0.5698402910};
-    std::sort(points.begin(), points.end(),
-              [&](const DVec3& a, const DVec3& b) { return glm::dot(a, along) < glm::dot(b, along); });
-    const auto turn = [&](const DVec3& a, const DVec3& b, const DVec3& c) {
-        return glm::dot(glm::cross(b - a, c - b), normal);
-    };
-    Winding hull;
-    for (int half = 0; half < 2; ++half) {
-        const std::size_t start = hull.size();
-        for (const DVec3& point : points) {
-            while (hull.size() >= start + 2 && turn(hull[hull.size() - 2], hull.back(), point) <= 0)
-                hull.pop_back();
-            hull.push_back(point);
-        }
-        hull.pop_back();
-        std::reverse(points.begin(), points.end());
-    }
-    for (std::size_t i = hull.size(); i-- > 0 && hull.size() >= 3;) {
-        const DVec3& before = hull[(i + hull.size() - 1) % hull.size()];
-        const DVec3& after = hull[(i + 1) % hull.size()];
-        if (turn(before, hull[i], after) < 1e-4 * glm::distance(before, after))
-            hull.erase(hull.begin() + static_cast<std::ptrdiff_t>(i));
-    }
-    return hull.size() >= 3 ? hull : Winding{};
-}
 
 Winding partOnOpenSpace(const Side& side, const Tree& tree, const std::vector<bool>& open) {
     Winding corners;
