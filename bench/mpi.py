@@ -16,6 +16,7 @@ from compare import PACK
 from timing import ROOT, run
 
 GIGABIT_BYTES = 117e6
+START_SECONDS = 0.5  # allowed for starting MPI on another machine
 
 
 @dataclass
@@ -74,7 +75,7 @@ def describe(one: Bake, two: Bake, cores: int) -> None:
     print(f"Shared work: {shared:.2f} s of CPU with one rank, {sum(two.shared_cpu):.2f} s with two")
     print(f"Serial work: {serial:.2f} s of CPU, a share of {serial / one.cpu[0]:.1%}")
     print(f"Sent: {two.to_follower / 1e6:.1f} MB to rank 1, {two.from_follower / 1e6:.1f} MB back")
-    cost = two.start_seconds + (two.to_follower + two.from_follower) / GIGABIT_BYTES
+    cost = START_SECONDS + (two.to_follower + two.from_follower) / GIGABIT_BYTES
     print(f"With {cores} cores each and gigabit Ethernet, a second machine would save {shared / cores / 2:.2f} s "
           f"and cost {cost:.2f} s")
 
@@ -85,7 +86,7 @@ def main() -> None:
     parser.add_argument("--game", type=Path, default=Path("/usr/lib/openarena/baseoa"))
     parser.add_argument("--work", type=Path, default=ROOT / "build/bench-mpi")
     parser.add_argument("--map", default="oacmpctf3")
-    parser.add_argument("--flags", default="--quality final --samplesize 8", help="for q3kiln light")
+    parser.add_argument("--flags", default="--quality final --samplesize 5.5", help="for q3kiln light")
     parser.add_argument("--cores", type=int, default=8, help="of each machine, for the estimate")
     settings = parser.parse_args()
 
