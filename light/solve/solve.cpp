@@ -96,8 +96,6 @@ void SurfaceSolver::prepare(const BakeJob& job) {
     for (std::size_t receiver = 0; receiver < closedIn.size(); ++receiver)
         if (receptionOf(layout_.receivers[receiver], job).dirty)
             dirt_[receiver] = dirtFactor(closedIn[receiver].x, *job.options.dirt);
-    if (job.options.dirt && reflectors_)
-        job.team.broadcast([&](Parcel& parcel) { parcel(dirt_); });
 }
 
 const Tiling& SurfaceSolver::bySlot(const BakeJob& job) {

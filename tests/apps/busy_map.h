@@ -19,8 +19,8 @@ inline void addBusyMap(Game& game) {
     for (const double y : {64, 128, 192})
         for (const double x : {128, 176, 224})
             mound.emplace_back(x, y, x == 176 ? 64 : 8);
-    game.add("maps/busy.map", world(brushes + patch(3, mound)) + playerStart() + light({-200, 0, 128}) +
-                                  light({32, 64, 64}, 200, {{"style", "2"}}));
+    game.add("maps/busy.map", world(brushes + patch(3, mound), {{"gridsize", "32 32 32"}}) + playerStart() +
+                                  light({-200, 0, 128}) + light({32, 64, 64}, 200, {{"style", "2"}}));
 }
 
 } // namespace q3kiln::test

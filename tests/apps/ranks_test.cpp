@@ -56,11 +56,11 @@ private:
         const Subject subject = Parcel(packet.substr(packet.size() - sizeof(Envelope))).take<Envelope>().subject;
         if (tamper)
             tamper(to, subject, packet);
-        posts_[to].deliver(std::move(packet));
         if (subject == Subject::Results || subject == Subject::Stop) {
             heard_ = true;
             heard_.notify_all();
         }
+        posts_[to].deliver(std::move(packet));
     }
 
     /// The level is so small that the leader would be done before the others start.
