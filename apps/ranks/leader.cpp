@@ -100,7 +100,7 @@ ItemRun Leader::claim(std::size_t items, std::size_t count) {
 void Leader::finish(const SharedPass& pass, std::size_t items) {
     if (pass.progress != nullptr)
         pass.progress->advance(items);
-    if ((itemsDone_ += items) == pass.count)
+    if (itemsDone_.fetch_add(items) + items == pass.count)
         post_.wake();
 }
 
