@@ -35,7 +35,8 @@ protected:
 
     pid_t start(int ranks, const std::string& line, const Words& follower = {Q3KILN_MPI}) const {
         Words command{"env",
-                      "OMPI_MCA_mca_base_param_files=" Q3KILN_SOURCE_DIR "/tests/mpi/one_machine.conf",
+                      "OMPI_MCA_mca_base_param_files=" +
+                          pathText(fs::path(Q3KILN_SOURCE_DIR) / "tests/mpi/one_machine.conf"),
                       "OMPI_MCA_orte_tmpdir_base=" + at("session"),
                       "HWLOC_COMPONENTS=-gl",
                       Q3KILN_MPIRUN,
