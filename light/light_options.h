@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 
 namespace q3kiln {
@@ -58,6 +59,22 @@ struct SourceOptions {
     bool operator==(const SourceOptions&) const = default;
 };
 
+/// What is baked beside the whole light: see docs/layers.md.
+struct LayerOptions {
+    bool direct = false;
+    bool indirect = false;
+    bool occlusion = false;
+    bool direction = false;
+    float occlusionDistance = 128;
+    /// 0 gives the surface's normal, 1 the light's direction, and more leans further.
+    float directionStrength = 1;
+    /// The names of lights, with commas between them and a NUL after. Options travel between ranks as plain bytes.
+    std::array<char, 256> shadowMaps{};
+    bool probes = false;
+    float probeSpacing = 32; ///< above floors
+    bool operator==(const LayerOptions&) const = default;
+};
+
 enum class Deluxe { Off, WorldSpace, TangentSpace };
 
 struct LightOptions {
@@ -100,6 +117,7 @@ struct LightOptions {
 
     SourceOptions sources;
     GridOptions grid;
+    LayerOptions layers;
     ToneOptions tone;
     bool operator==(const LightOptions&) const = default;
 };
