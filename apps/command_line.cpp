@@ -14,11 +14,13 @@ namespace {
 
 /// Tells the user how it ended, and returns the exit status.
 int conclude(const Report& report, const CommonOptions& common, std::ostream& out, Console& console) {
+    if (report.announced)
+        return kExitDone;
     if (report.failure)
         console.printError(*report.failure);
     if (common.json)
         out << reportJson(report) << '\n';
-    else if (!report.failure && (!common.quiet || report.outputs.empty()))
+    else if (!report.failure && (!common.quiet || (report.outputs.empty() && !report.rebuild)))
         out << reportText(report);
     out.flush();
     if (!report.failure)

@@ -7,6 +7,8 @@
 #include "q3kiln/apps/relight.h"
 #include "q3kiln/apps/setup.h"
 #include "q3kiln/apps/view/view.h"
+#include "q3kiln/apps/watch/live_map.h"
+#include "q3kiln/apps/watch/watch_loop.h"
 #include "q3kiln/bsp/file/bot_file.h"
 #include "q3kiln/bsp/file/bsp_file.h"
 #include "q3kiln/bsp/vis/portal_file.h"
@@ -26,11 +28,6 @@ using Path = std::filesystem::path;
 void begin(Job& job, const char* command, const Path& input) {
     job.report.command = command;
     job.report.input = pathText(input);
-}
-
-void endStage(Job& job, const char* stage) {
-    job.report.stageSeconds.emplace_back(stage, job.sinceLastStage.seconds());
-    job.sinceLastStage = {};
 }
 
 void describe(const Level& level, const std::string& name, Job& job) {
@@ -98,17 +95,23 @@ void addPortalFile(const PortalGraph& portals, const Level& level, const Path& b
         outputs.add("portals", {portalFileOf(bsp), encodePortalFile(portals)});
 }
 
+/// Says where the map leaks, if it does, and fails the leak test.
+void reportLeak(const Compiled& compiled, const Map& map, const CompileSettings& settings, const Path& bsp, Job& job) {
+    updateLeakFile(compiled.leakPath, Path(bsp).replace_extension(".lin"), job);
+    if (compiled.level.source->sealed)
+        return;
+    removeIfPresent(portalFileOf(bsp));
+    if (settings.leakTest)
+        throw Error("the map is not sealed, so no BSP was written; close the leak, or leave out the leak test",
+                    {map.file});
+}
+
 Compiled compileStage(const Map& map, const Assets& assets, const CompileSettings& settings, const Path& bsp,
                       Job& job) {
     Compiled compiled = compileMap(map, assets, settings.options, job.diagnostics);
     compiled.level.format = settings.format;
-    updateLeakFile(compiled.leakPath, Path(bsp).replace_extension(".lin"), job);
-    if (!compiled.level.source->sealed)
-        removeIfPresent(portalFileOf(bsp));
     endStage(job, "bsp");
-    if (settings.leakTest && !compiled.level.source->sealed)
-        throw Error("the map is not sealed, so no BSP was written; close the leak, or leave out the leak test",
-                    {map.file});
+    reportLeak(compiled, map, settings, bsp, job);
     return compiled;
 }
 
@@ -126,41 +129,78 @@ void describe(const Baked& baked, const std::string& name, Job& job) {
 }
 
 void exportStage(const Level& level, const std::string& name, const Path& target, const Assets& assets,
-                 const ExportOptions& options, Outputs& outputs, Job& job, const Lighting* lighting = nullptr) {
+                 const ExportOptions& options, Outputs& outputs, Job& job, const Lighting* lighting = nullptr,
+                 ExportMemory* memory = nullptr) {
     const char* kind = "gltf";
-    for (OutputFile& file : exportLevel(level, name, target, assets, options, job.diagnostics, lighting))
+    for (OutputFile& file : exportLevel(level, name, target, assets, options, job.diagnostics, lighting, memory))
         outputs.add(std::exchange(kind, "resource"), std::move(file));
     endStage(job, "export");
 }
 
-void runCommand(const BuildRequest& request, Job& job) {
-    begin(job, "build", request.map);
+/// What follows from the request of a build.
+struct BuildPlan {
+    std::string name;
+    Path bsp;
+    Path gltf;
+    std::optional<VisOptions> vis;
+    LightOptions light;
+};
+
+BuildPlan planOf(const BuildRequest& request) {
     checkUsage(request.exporting, request.glb);
     const std::string name = pathText(request.map.stem());
     const Path folder = request.output.empty() ? request.map.parent_path() : request.output;
     if (std::filesystem::is_regular_file(folder))
         throw Error("this is a file, but build writes to a folder", {pathText(folder)});
-    const Path bsp = folder / pathFromText(name + ".bsp");
-    const Path gltf = folder / pathFromText(name + (request.glb ? ".glb" : ".gltf"));
+    const bool draft = request.vis == VisEffort::ByQuality && request.light.quality == Quality::Draft;
+    const VisOptions vis{.fast = draft || request.vis == VisEffort::Fast};
+    return {name, folder / pathFromText(name + ".bsp"), folder / pathFromText(name + (request.glb ? ".glb" : ".gltf")),
+            request.vis == VisEffort::Off ? std::nullopt : std::optional(vis),
+            withPageLayout(request.light, request.storage, request.compile.format)};
+}
+
+Outputs outputsOf(const Baked& baked, const PortalGraph& portals, const BuildRequest& request, const BuildPlan& plan,
+                  const Assets& assets, Job& job, ExportMemory* memory = nullptr) {
+    describe(baked, plan.name, job);
+    Outputs outputs;
+    addLitLevel(baked.level, plan.bsp, request.storage, assetOptions(assetFoldersAround(request.map), job), outputs,
+                job.diagnostics);
+    exportStage(baked.level, plan.name, plan.gltf, assets, request.exporting, outputs, job, &baked.lighting, memory);
+    addPortalFile(portals, baked.level, plan.bsp, outputs);
+    return outputs;
+}
+
+void runCommand(const BuildRequest& request, Job& job) {
+    begin(job, "build", request.map);
+    const BuildPlan plan = planOf(request);
     const Map map = readMap(request.map, job.diagnostics);
     const Assets assets = openAssets(assetFoldersAround(request.map), job);
     endStage(job, "read");
 
-    Compiled compiled = compileStage(map, assets, request.compile, bsp, job);
-    const bool draft = request.vis == VisEffort::ByQuality && request.light.quality == Quality::Draft;
-    if (request.vis != VisEffort::Off)
-        visStage(compiled.level, assets, {.fast = draft || request.vis == VisEffort::Fast}, job);
-    const LightOptions light = withPageLayout(request.light, request.storage, request.compile.format);
-    const Baked baked = job.crew->light(std::move(compiled.level), assets, light, job);
+    Compiled compiled = compileStage(map, assets, request.compile, plan.bsp, job);
+    if (plan.vis)
+        visStage(compiled.level, assets, *plan.vis, job);
+    const Baked baked = job.crew->light(std::move(compiled.level), assets, plan.light, job);
     endStage(job, "light");
-    describe(baked, name, job);
-    Outputs outputs;
-    addLitLevel(baked.level, bsp, request.storage, assetOptions(assetFoldersAround(request.map), job), outputs,
-                job.diagnostics);
-    exportStage(baked.level, name, gltf, assets, request.exporting, outputs, job, &baked.lighting);
-    addPortalFile(compiled.portals, baked.level, bsp, outputs);
-    outputs.write(job);
+    outputsOf(baked, compiled.portals, request, plan, assets, job).write(job);
     endStage(job, "write");
+}
+
+void runCommand(const WatchRequest& watch, Job& session) {
+    const BuildRequest& request = watch.build;
+    begin(session, "watch", request.map);
+    const BuildPlan plan = planOf(request);
+    checkWatchable(request.map, session);
+    LiveMap live(request.map, request.compile, plan.vis, plan.light);
+    WrittenBefore written;
+    const auto build = [&](Job& job) {
+        const EditedMap& edited = live.compile(job);
+        reportLeak(edited.compiled(), edited.map(), request.compile, plan.bsp, job);
+        outputsOf(live.light(job), edited.compiled().portals, request, plan, live.assets(), job, &live.exportMemory())
+            .write(job, &written);
+        endStage(job, "write");
+    };
+    watchUntilStopped({{request.map}, [&] { return live.pollAssets(session); }, build}, session);
 }
 
 void runCommand(const BspRequest& request, Job& job) {
@@ -304,6 +344,11 @@ void runCommand(const SetupRequest& request, Job& job) {
 }
 
 } // namespace
+
+void endStage(Job& job, const char* stage) {
+    job.report.stageSeconds.emplace_back(stage, job.sinceLastStage.seconds());
+    job.sinceLastStage = {};
+}
 
 void attempt(Report& report, const std::function<void()>& work) {
     try {

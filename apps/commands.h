@@ -22,6 +22,9 @@ struct Job {
     Stopwatch sinceLastStage;
 };
 
+/// Reports the time since the last stage ended as that of `stage`.
+void endStage(Job& job, const char* stage);
+
 /// Runs `work`, and records in `report` what it throws.
 void attempt(Report& report, const std::function<void()>& work);
 

@@ -317,6 +317,11 @@ CommandSyntax syntaxOf(BuildRequest& request) {
     return {"build", "Compile, light and export a map", std::move(groups)};
 }
 
+CommandSyntax syntaxOf(WatchRequest& request) {
+    return {"watch", "Build a map, and again at each save; an edit of lights takes a moment",
+            syntaxOf(request.build).groups};
+}
+
 CommandSyntax syntaxOf(BspRequest& request) {
     return {"bsp",
             "Compile a map to an unlit BSP",
@@ -420,9 +425,9 @@ CommandSyntax syntaxOf(SetupRequest& request) {
 
 Invocation parseNativeForm(const std::vector<std::string>& arguments) {
     Invocation invocation;
-    std::vector<Request> candidates{BuildRequest{},     BspRequest{},    VisRequest{},  LightRequest{},
-                                    ExportRequest{},    RenderRequest{}, ViewRequest{}, InfoRequest{},
-                                    LightmapsRequest{}, FixAasRequest{}, SetupRequest{}};
+    std::vector<Request> candidates{BuildRequest{}, WatchRequest{},     BspRequest{},    VisRequest{},
+                                    LightRequest{}, ExportRequest{},    RenderRequest{}, ViewRequest{},
+                                    InfoRequest{},  LightmapsRequest{}, FixAasRequest{}, SetupRequest{}};
     ProgramSyntax syntax{.summary = "Compiles TrenchBroom maps to lit Quake 3 BSPs, and exports BSPs as glTF.",
                          .footer = "q3kiln COMMAND --help lists a command's flags.\n"
                                    "q3map2's command lines work too; q3kiln -help lists their options.",

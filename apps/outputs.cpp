@@ -1,8 +1,10 @@
 #include "q3kiln/apps/outputs.h"
 
 #include "q3kiln/bsp/file/bot_file.h"
+#include "q3kiln/core/parallel.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace q3kiln {
 
@@ -36,14 +38,33 @@ void Outputs::checkBotFiles(Job& job) {
     }
 }
 
-void Outputs::write(Job& job) {
+std::vector<std::size_t> Outputs::dropUnchanged(const WrittenBefore& before) {
+    std::vector<std::size_t> hashes(files_.size());
+    parallelFor(files_.size(), [&](std::size_t i) { hashes[i] = std::hash<std::string>{}(files_[i].bytes); });
+    std::vector<OutputFile> files = std::exchange(files_, {});
+    const std::vector<WrittenFile> listing = std::exchange(listing_, {});
+    std::vector<std::size_t> changed;
+    for (std::size_t i = 0; i < files.size(); ++i) {
+        const auto known = before.find(files[i].path);
+        if (known == before.end() || known->second != std::pair(hashes[i], stampOf(files[i].path))) {
+            add(listing[i].kind.c_str(), std::move(files[i]));
+            changed.push_back(hashes[i]);
+        }
+    }
+    return changed;
+}
+
+void Outputs::write(Job& job, WrittenBefore* before) {
     checkBotFiles(job);
+    std::erase_if(stale_, [&](const auto& file) { return std::ranges::count(files_, file, &OutputFile::path) > 0; });
+    const std::vector<std::size_t> hashes = before != nullptr ? dropUnchanged(*before) : std::vector<std::size_t>{};
     writeFiles(files_);
+    for (std::size_t i = 0; i < hashes.size(); ++i)
+        (*before)[files_[i].path] = {hashes[i], stampOf(files_[i].path)};
     job.report.outputs.insert(job.report.outputs.end(), listing_.begin(), listing_.end());
     for (const std::filesystem::path& file : stale_) {
         std::error_code failed;
-        if (std::ranges::count(files_, file, &OutputFile::path) == 0 && !std::filesystem::remove(file, failed) &&
-            failed)
+        if (!std::filesystem::remove(file, failed) && failed)
             job.diagnostics.warn("this file is left from an earlier run, and cannot be removed: " + failed.message(),
                                  {pathText(file)});
     }

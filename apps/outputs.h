@@ -1,9 +1,15 @@
 #pragma once
 
 #include "q3kiln/apps/commands.h"
+#include "q3kiln/apps/watch/file_watch.h"
 #include "q3kiln/core/files.h"
 
+#include <map>
+
 namespace q3kiln {
+
+/// The files that an earlier write left: a hash of the bytes of each, and its stamp on disk.
+using WrittenBefore = std::map<std::filesystem::path, std::pair<std::size_t, FileStamp>>;
 
 /// The files of one command, which appear together or not at all.
 class Outputs {
@@ -13,10 +19,13 @@ public:
     /// Removes a file once the others are written, unless it is one of them.
     void removeStale(std::filesystem::path file) { stale_.push_back(std::move(file)); }
     /// Where a BSP has a bot file beside it, mends that or warns that it no longer fits.
-    void write(Job& job);
+    /// With `before`, which it brings up to date, a file that still has these bytes is neither written nor reported.
+    void write(Job& job, WrittenBefore* before = nullptr);
 
 private:
     void checkBotFiles(Job& job);
+    /// Returns the hashes of the files that stay.
+    std::vector<std::size_t> dropUnchanged(const WrittenBefore& before);
 
     std::vector<OutputFile> files_;
     std::vector<WrittenFile> listing_;

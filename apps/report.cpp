@@ -111,20 +111,22 @@ std::string reportJson(const Report& report) {
         seconds[stage] = toMilliseconds(spent);
     seconds["total"] = toMilliseconds(report.totalSeconds);
 
-    const Json json{{"schema", kReportSchema},
-                    {"version", Q3KILN_VERSION},
-                    {"ok", !report.failure},
-                    {"command", valueOrNull(!report.command.empty(), report.command)},
-                    {"input", valueOrNull(!report.command.empty(), report.input)},
-                    {"address", valueOrNull(!report.address.empty(), report.address)},
-                    {"outputs", outputs},
-                    {"level", report.level ? levelJson(*report.level) : Json(nullptr)},
-                    {"counts", counts},
-                    {"seconds", seconds},
-                    {"ranks", ranksJson(report.ranks)},
-                    {"warnings", messagesJson(report.messages, Severity::Warning)},
-                    {"notes", messagesJson(report.messages, Severity::Note)},
-                    {"error", report.failure ? failureJson(*report.failure) : Json(nullptr)}};
+    const Json json{
+        {"schema", kReportSchema},
+        {"version", Q3KILN_VERSION},
+        {"ok", !report.failure},
+        {"command", valueOrNull(!report.command.empty(), report.command)},
+        {"input", valueOrNull(!report.command.empty(), report.input)},
+        {"address", valueOrNull(!report.address.empty(), report.address)},
+        {"rebuild", valueOrNull(report.rebuild.has_value(), report.rebuild == Rebuild::Light ? "light" : "full")},
+        {"outputs", outputs},
+        {"level", report.level ? levelJson(*report.level) : Json(nullptr)},
+        {"counts", counts},
+        {"seconds", seconds},
+        {"ranks", ranksJson(report.ranks)},
+        {"warnings", messagesJson(report.messages, Severity::Warning)},
+        {"notes", messagesJson(report.messages, Severity::Note)},
+        {"error", report.failure ? failureJson(*report.failure) : Json(nullptr)}};
     return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
@@ -132,6 +134,10 @@ std::string reportText(const Report& report) {
     if (!report.address.empty())
         return report.level ? fmt::format("Loaded {} in {:.2f} s\n", printable(report.input), report.totalSeconds)
                             : fmt::format("Viewing at {} until you press Ctrl+C\n", report.address);
+    if (report.rebuild)
+        return fmt::format("{} {} in {:.2f} s, and wrote {} file{}\n",
+                           report.rebuild == Rebuild::Light ? "Relit" : "Built", printable(report.input),
+                           report.totalSeconds, report.outputs.size(), report.outputs.size() == 1 ? "" : "s");
     if (report.outputs.empty())
         return report.level ? levelText(*report.level, report.counts) : "";
     const auto resources = std::ranges::count(report.outputs, "resource", &WrittenFile::kind);

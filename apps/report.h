@@ -52,11 +52,17 @@ struct RankWork {
     std::size_t bytesReceived = 0;
 };
 
+/// How much of a watched map a build had to make again.
+enum class Rebuild { Full, Light };
+
 /// What one command did.
 struct Report {
     std::string command;
     std::string input;
     std::string address; ///< where `view` serves its page
+    std::optional<Rebuild> rebuild;
+    /// A command that went on until it was stopped has said all that it had to.
+    bool announced = false;
     std::vector<WrittenFile> outputs;
     std::optional<LevelFacts> level;
     std::vector<Count> counts;
@@ -70,7 +76,7 @@ struct Report {
 /// One line of JSON, as docs/commands.md describes it.
 std::string reportJson(const Report& report);
 
-/// The files written or, if there are none, the facts of the level. For `view`, one line.
+/// The files written or, if there are none, the facts of the level. For `view` and `watch`, one line.
 std::string reportText(const Report& report);
 
 /// `text` with control characters as spaces, so that a name from a file cannot break a line or steer a terminal.

@@ -52,6 +52,10 @@ struct BuildRequest {
     bool glb = false;
 };
 
+struct WatchRequest {
+    BuildRequest build;
+};
+
 struct BspRequest {
     std::filesystem::path map;
     std::filesystem::path output; ///< by default beside the map
@@ -115,8 +119,8 @@ struct SetupRequest {
     std::filesystem::path program;    ///< what the compile profiles run; by default the running one
 };
 
-using Request = std::variant<BuildRequest, BspRequest, VisRequest, LightRequest, ExportRequest, RenderRequest,
-                             ViewRequest, InfoRequest, LightmapsRequest, FixAasRequest, SetupRequest>;
+using Request = std::variant<BuildRequest, WatchRequest, BspRequest, VisRequest, LightRequest, ExportRequest,
+                             RenderRequest, ViewRequest, InfoRequest, LightmapsRequest, FixAasRequest, SetupRequest>;
 
 struct CommonOptions {
     /// Its folders are searched before those that the input's place implies.

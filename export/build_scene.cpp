@@ -26,9 +26,27 @@ Lighting lightingOfBytes(const Level& level) {
     return lighting;
 }
 
+/// Gives the scene the textures of the last export, unless its materials or the numbers of its images have changed.
+bool recallTextures(const ExportMemory& memory, Scene& scene) {
+    const auto isAlike = [](const SceneMaterial& a, const SceneMaterial& b) {
+        return a.shader == b.shader && a.light == b.light;
+    };
+    const std::optional<ExportMemory::Textures>& kept = memory.textures;
+    if (!kept || kept->firstImage != scene.images.size() ||
+        !std::ranges::equal(kept->materials, scene.materials, isAlike))
+        return false;
+    for (std::size_t i = 0; i < scene.materials.size(); ++i) {
+        scene.materials[i].baseImage = kept->materials[i].baseImage;
+        scene.materials[i].glowImage = kept->materials[i].glowImage;
+    }
+    scene.images.insert(scene.images.end(), kept->images.begin(), kept->images.end());
+    scene.sky = kept->sky;
+    return true;
+}
+
 /// `level` has steady light only. `lighting` is filled for LightRange::Hdr alone.
 void fillScene(Scene& scene, const Level& level, const Lighting& lighting, const std::string& textureFolder,
-               const Assets& assets, Diagnostics& diagnostics) {
+               const Assets& assets, Diagnostics& diagnostics, ExportMemory* memory) {
     const ExportOptions& options = scene.options;
     if (!hasLight(level))
         diagnostics.note("the level has not been lit, so it is exported at full brightness");
@@ -49,10 +67,17 @@ void fillScene(Scene& scene, const Level& level, const Lighting& lighting, const
                 addLightgrid(scene, level, diagnostics);
         },
         [&] { addNodes(scene, level, primitivesOf(surfaces, materials, atlas, udim, options), names); });
-    if (options.baseTextures)
+    if (options.baseTextures && (memory == nullptr || !recallTextures(*memory, scene))) {
+        const std::size_t first = scene.images.size();
         addBaseTextures(scene, materials.looks, textureFolder, assets, diagnostics);
-    if (options.baseTextures && options.sky)
-        addSky(scene, level, textureFolder, assets);
+        if (options.sky)
+            addSky(scene, level, textureFolder, assets);
+        if (memory != nullptr)
+            memory->textures = {scene.materials,
+                                first,
+                                {scene.images.begin() + static_cast<std::ptrdiff_t>(first), scene.images.end()},
+                                scene.sky};
+    }
     if (options.preview)
         turnIntoPreview(scene, encodedTiles(atlas, level, options), names);
     if (options.collision)
@@ -64,7 +89,8 @@ void fillScene(Scene& scene, const Level& level, const Lighting& lighting, const
 } // namespace
 
 Scene buildScene(const Level& level, const std::string& name, const std::string& textureFolder, const Assets& assets,
-                 const ExportOptions& options, Diagnostics& diagnostics, const Lighting* lighting) {
+                 const ExportOptions& options, Diagnostics& diagnostics, const Lighting* lighting,
+                 ExportMemory* memory) {
     const bool hdr = options.range == LightRange::Hdr;
     Lighting unclamped;
     if (hdr)
@@ -73,7 +99,7 @@ Scene buildScene(const Level& level, const std::string& name, const std::string&
     if (hasStyledLight(level))
         steady = hdr ? withStylesOn(level, unclamped) : withStylesOn(level);
     Scene scene{.name = name, .options = options};
-    fillScene(scene, steady ? *steady : level, unclamped, textureFolder, assets, diagnostics);
+    fillScene(scene, steady ? *steady : level, unclamped, textureFolder, assets, diagnostics, memory);
     return scene;
 }
 

@@ -32,7 +32,7 @@ void checkPathsDiffer(const std::vector<OutputFile>& files) {
 
 std::vector<OutputFile> exportLevel(const Level& level, const std::string& name, const std::filesystem::path& target,
                                     const Assets& assets, const ExportOptions& options, Diagnostics& diagnostics,
-                                    const Lighting* lighting) {
+                                    const Lighting* lighting, ExportMemory* memory) {
     const std::string extension = lowerCase(pathText(target.extension()));
     if (extension != ".gltf" && extension != ".glb")
         throw Error("the name of an export must end in .gltf or .glb", {.file = pathText(target)});
@@ -40,8 +40,8 @@ std::vector<OutputFile> exportLevel(const Level& level, const std::string& name,
 
     // Never plain "textures": beside a map, that folder holds the user's own images.
     const std::string textureFolder = fileNamePart(pathText(target.stem())) + "_textures";
-    Scene scene = buildScene(level, name, textureFolder, assets, options, diagnostics, lighting);
-    optimiseMeshes(scene.meshes);
+    Scene scene = buildScene(level, name, textureFolder, assets, options, diagnostics, lighting, memory);
+    optimiseMeshes(scene.meshes, memory);
     std::vector<OutputFile> files;
     if (extension == ".gltf")
         files = encodeGltf(std::move(scene), target);

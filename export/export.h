@@ -13,11 +13,14 @@
 
 namespace q3kiln {
 
+struct ExportMemory;
+
 /// The glTF or GLB at `target`, first, and the files beside it. `name` is the level's, without folder or extension.
 /// LightRange::Hdr takes its light from `lighting`, if that is given.
+/// `memory` changes no byte, and saves time when a level is exported again with other light.
 /// Throws Error if checkExportOptions does, or if `target` is neither a .gltf nor a .glb.
 std::vector<OutputFile> exportLevel(const Level& level, const std::string& name, const std::filesystem::path& target,
                                     const Assets& assets, const ExportOptions& options, Diagnostics& diagnostics,
-                                    const Lighting* lighting = nullptr);
+                                    const Lighting* lighting = nullptr, ExportMemory* memory = nullptr);
 
 } // namespace q3kiln

@@ -64,6 +64,7 @@ struct ScenePrimitive {
     std::vector<Vec2> lightmapUvs;
     std::vector<Rgba16> colours; ///< linear light
     std::vector<std::uint32_t> indices;
+    bool operator==(const ScenePrimitive&) const = default;
 };
 
 struct SceneMesh {

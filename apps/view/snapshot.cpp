@@ -5,7 +5,6 @@
 #include "q3kiln/apps/light_files.h"
 #include "q3kiln/core/files.h"
 #include "q3kiln/core/text.h"
-#include "q3kiln/light/light.h"
 
 namespace q3kiln {
 namespace {
@@ -19,17 +18,6 @@ struct ShownLevel {
     std::optional<Map> map;
     std::optional<Lighting> lighting;
 };
-
-/// The page draws everything, so there is no vis.
-ShownLevel buildInMemory(const ViewRequest& request, const Assets& assets, Diagnostics& diagnostics) {
-    Map map = parseMap(readFile(request.input), pathText(request.input), diagnostics);
-    Compiled compiled = compileMap(map, assets, request.compile.options, diagnostics);
-    compiled.level.format = request.compile.format;
-    const LightOptions light = withPageLayout(request.light, {}, request.compile.format);
-    Baked baked = bakeLight(std::move(compiled.level), assets, light, diagnostics);
-    return {std::move(baked.level), pathText(request.input.stem()), std::move(compiled.leakPath), std::move(map),
-            std::move(baked.lighting)};
-}
 
 Path leakFileOf(Path bsp) {
     return bsp.replace_extension(".lin");
@@ -45,26 +33,37 @@ std::vector<DVec3> readLeakPath(const LevelInput& input) {
     return path;
 }
 
-Snapshot snapshotOf(ShownLevel shown, const Assets& assets, ExportOptions options, Job& job) {
+Snapshot snapshotOf(ShownLevel shown, const Assets& assets, ExportOptions options, Job& job,
+                    ExportMemory* memory = nullptr) {
     job.report.level = levelFacts(shown.level, shown.name);
     job.report.counts = levelCounts(shown.level);
     options.metresPerUnit = 1;
     std::vector<OutputFile> files = exportLevel(shown.level, shown.name, "level.glb", assets, options, job.diagnostics,
-                                                shown.lighting ? &*shown.lighting : nullptr);
+                                                shown.lighting ? &*shown.lighting : nullptr, memory);
     return {std::move(files.front().bytes), std::move(shown.leakPath),
             Picker(std::move(shown.level), std::move(shown.map), assets, options.patchError)};
 }
 
 } // namespace
 
-Snapshot makeSnapshot(const ViewRequest& request, Job& job) {
-    if (hasExtension(request.input, ".map")) {
-        const Assets assets = openAssets(assetFoldersAround(request.input), job);
-        return snapshotOf(buildInMemory(request, assets, job.diagnostics), assets, request.exporting, job);
+SnapshotMaker::SnapshotMaker(ViewRequest request) : request_(std::move(request)) {
+    // The page draws everything, so there is no vis.
+    if (hasExtension(request_.input, ".map"))
+        live_.emplace(request_.input, request_.compile, std::nullopt,
+                      withPageLayout(request_.light, {}, request_.compile.format));
+}
+
+Snapshot SnapshotMaker::make(Job& job) {
+    if (live_) {
+        const EditedMap& edited = live_->compile(job);
+        Baked baked = live_->light(job);
+        return snapshotOf({std::move(baked.level), pathText(request_.input.stem()), edited.compiled().leakPath,
+                           edited.map(), std::move(baked.lighting)},
+                          live_->assets(), request_.exporting, job, &live_->exportMemory());
     }
-    LevelInput input = readLevel(request.input, job.diagnostics);
+    LevelInput input = readLevel(request_.input, job.diagnostics);
     const Assets assets = openAssets(input, OldLight::Loaded, job);
-    return snapshotOf({std::move(input.level), input.name, readLeakPath(input)}, assets, request.exporting, job);
+    return snapshotOf({std::move(input.level), input.name, readLeakPath(input)}, assets, request_.exporting, job);
 }
 
 std::vector<Path> snapshotSources(const ViewRequest& request) {

@@ -2,6 +2,7 @@
 
 #include "q3kiln/apps/commands.h"
 #include "q3kiln/apps/view/picker.h"
+#include "q3kiln/apps/watch/live_map.h"
 
 #include <filesystem>
 #include <string>
@@ -16,8 +17,20 @@ struct Snapshot {
     Picker picker;
 };
 
-/// Reads the BSP, or builds the map in memory, and describes the level in `job.report`. Writes no file. Throws Error.
-Snapshot makeSnapshot(const ViewRequest& request, Job& job);
+class SnapshotMaker {
+public:
+    explicit SnapshotMaker(ViewRequest request);
+
+    /// Reads the BSP, or brings the map up to date in memory, and describes the level in `job.report`. Writes no file.
+    /// Throws Error.
+    Snapshot make(Job& job);
+    /// Whether the assets of a map call for a new snapshot.
+    bool pollAssets(const Job& session) { return live_ && live_->pollAssets(session); }
+
+private:
+    ViewRequest request_;
+    std::optional<LiveMap> live_;
+};
 
 /// The files whose change calls for a new snapshot. The first is the input, or the pk3 that holds it.
 std::vector<std::filesystem::path> snapshotSources(const ViewRequest& request);

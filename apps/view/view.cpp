@@ -1,14 +1,13 @@
 #include "q3kiln/apps/view/view.h"
 
-#include "q3kiln/apps/job_assets.h"
 #include "q3kiln/apps/view/browser.h"
-#include "q3kiln/apps/view/file_watch.h"
 #include "q3kiln/apps/view/server.h"
+#include "q3kiln/apps/watch/watch_loop.h"
 #include "q3kiln/core/files.h"
 
 #include <fmt/core.h>
 
-#include <thread>
+#include <utility>
 
 namespace q3kiln {
 
@@ -22,35 +21,9 @@ std::span<const EmbeddedFile> pageFiles() {
 std::span<const EmbeddedFile> pageFiles();
 #endif
 
-namespace {
-
-constexpr std::chrono::milliseconds kPollInterval{100};
-
-/// Each load is a job of its own, so that it has its own messages.
-void load(const ViewRequest& request, const Job& session, Site& site) {
-    Job job{.assets = session.assets, .report = session.report};
-    job.diagnostics.onMessage = session.diagnostics.onMessage;
-    job.diagnostics.onProgress = [&](const ProgressReport& progress) {
-        site.showProgress(progress);
-        session.diagnostics.onProgress(progress);
-    };
-    site.showProgress({.task = "Reading"});
-    std::shared_ptr<const Snapshot> snapshot;
-    attempt(job.report, [&] { snapshot = std::make_shared<const Snapshot>(makeSnapshot(request, job)); });
-    job.report.messages = job.diagnostics.messages();
-    job.report.totalSeconds = job.sinceStart.seconds();
-    site.publish(job.report, std::move(snapshot));
-    session.announce(job.report);
-}
-
-} // namespace
-
 void runView(const ViewRequest& request, Job& job) {
-    // Saving the level again would not mend a mistyped name.
     const std::vector<std::filesystem::path> sources = snapshotSources(request);
-    if (!std::filesystem::is_regular_file(sources.front()))
-        throw Error("there is no such file", {pathText(sources.front())});
-    assetOptions({}, job);
+    checkWatchable(sources.front(), job);
 
     Site site(pageFiles(), pathText(request.input.filename()));
     const Server server(site, request.port);
@@ -59,13 +32,20 @@ void runView(const ViewRequest& request, Job& job) {
     if (request.openBrowser && !openInBrowser(job.report.address))
         job.diagnostics.note("no browser could be started; open the address in one");
 
-    FileWatch watch(sources);
-    while (true) {
-        load(request, job, site);
-        do
-            std::this_thread::sleep_for(kPollInterval);
-        while (!watch.poll());
-    }
+    SnapshotMaker maker(request);
+    std::shared_ptr<const Snapshot> snapshot;
+    const auto load = [&](Job& loading) {
+        loading.diagnostics.onProgress = [&,
+                                          toConsole = loading.diagnostics.onProgress](const ProgressReport& progress) {
+            site.showProgress(progress);
+            toConsole(progress);
+        };
+        site.showProgress({.task = "Reading"});
+        snapshot = std::make_shared<const Snapshot>(maker.make(loading));
+    };
+    watchUntilStopped({sources, [&] { return maker.pollAssets(job); }, load,
+                       [&](const Report& report) { site.publish(report, std::exchange(snapshot, nullptr)); }},
+                      job);
 }
 
 } // namespace q3kiln

@@ -82,21 +82,6 @@ private:
     mutable std::map<std::string, Listing> listings_;
 };
 
-/// The folder itself, then its pk3s and pk3dirs, the last name first.
-std::vector<fs::path> sourcesOf(const fs::path& root) {
-    std::multimap<std::string, fs::path, std::greater<>> packs;
-    std::error_code failed;
-    for (fs::directory_iterator it(root, failed), end; !failed && it != end; it.increment(failed)) {
-        const std::string name = lowerCase(pathText(it->path().filename()));
-        if ((name.ends_with(".pk3") || name.ends_with(".pk3dir")) && !name.starts_with("._"))
-            packs.emplace(name, it->path());
-    }
-    std::vector<fs::path> sources{root};
-    for (const auto& pack : packs)
-        sources.push_back(pack.second);
-    return sources;
-}
-
 std::unique_ptr<FileSource> openSource(const fs::path& path) {
     std::error_code ignored;
     if (fs::is_directory(path, ignored))
@@ -129,6 +114,20 @@ std::string cleanAssetName(std::string_view name) {
         }
     }
     return clean;
+}
+
+std::vector<fs::path> sourcesOf(const fs::path& root) {
+    std::multimap<std::string, fs::path, std::greater<>> packs;
+    std::error_code failed;
+    for (fs::directory_iterator it(root, failed), end; !failed && it != end; it.increment(failed)) {
+        const std::string name = lowerCase(pathText(it->path().filename()));
+        if ((name.ends_with(".pk3") || name.ends_with(".pk3dir")) && !name.starts_with("._"))
+            packs.emplace(name, it->path());
+    }
+    std::vector<fs::path> sources{root};
+    for (const auto& pack : packs)
+        sources.push_back(pack.second);
+    return sources;
 }
 
 std::unique_ptr<FileSource> openFolder(const fs::path& folder) {

@@ -23,6 +23,9 @@ public:
     virtual const std::filesystem::path& path() const = 0;
 };
 
+/// A game folder itself, then its pk3s and pk3dirs, the last name first.
+std::vector<std::filesystem::path> sourcesOf(const std::filesystem::path& root);
+
 std::unique_ptr<FileSource> openFolder(const std::filesystem::path& folder);
 /// Throws Error.
 std::unique_ptr<FileSource> openPack(const std::filesystem::path& file);

@@ -28,12 +28,6 @@ std::string_view nameOf(const Entity& keys) {
     return keys.text({"_targetname", "targetname"});
 }
 
-/// A func_illusionary with a name stays an entity, for the game to switch.
-bool joinsWorld(const Entity& keys) {
-    return keys.is("worldspawn") || keys.is("func_group") || isDetail(keys) ||
-           (isIllusionary(keys) && nameOf(keys).empty());
-}
-
 bool isPointEntity(const MapEntity& entity) {
     return entity.brushes.empty() && entity.patches.empty();
 }
@@ -356,6 +350,12 @@ private:
 
 MapParts gatherParts(const Map& map, const Assets& assets, const CompileOptions& options, Diagnostics& diagnostics) {
     return Gatherer(map, assets, options, diagnostics).gather();
+}
+
+/// A func_illusionary with a name stays an entity, for the game to switch.
+bool joinsWorld(const Entity& keys) {
+    return keys.is("worldspawn") || keys.is("func_group") || isDetail(keys) ||
+           (isIllusionary(keys) && nameOf(keys).empty());
 }
 
 BakeSettings withShader(BakeSettings bake, const Shader& shader) {

@@ -138,31 +138,41 @@ void checkAreaPortals(const Space& space, const std::vector<Solid>& solids, cons
     }
 }
 
-} // namespace
-
-Space divideSpace(MapParts& parts, const Map& map, Diagnostics& diagnostics) {
-    std::vector<Solid>& solids = parts.models[0].solids;
+Cells cellsOf(std::vector<Splitter> splitters, const MapParts& parts) {
     DBounds bounds = boundsOf(parts.models[0]);
     bounds = DBounds{glm::floor(bounds.min), glm::ceil(bounds.max)}.grown(8);
-    const DVec3 blockSize = blockSizeOf(parts.entities[0], bounds);
+    return makeCells(buildTree(std::move(splitters), bounds, blockSizeOf(parts.entities[0], bounds)));
+}
 
-    // A first tree, of every wall's every face, tells inside from outside.
-    const Cells rough = makeCells(buildTree(wallFaces(solids), bounds, blockSize));
+} // namespace
+
+Cells roughCells(const MapParts& parts) {
+    return cellsOf(wallFaces(parts.models[0].solids), parts);
+}
+
+Flood findInside(const MapParts& parts, const Cells& rough, const Map& map, Diagnostics& diagnostics) {
     std::vector<DVec3> starts;
     starts.reserve(parts.occupants.size());
     for (const MapEntity* entity : parts.occupants)
         starts.push_back(entity->keys.origin());
-    Flood flood = floodFrom(starts, rough, solids);
+    Flood flood = floodFrom(starts, rough, parts.models[0].solids);
     if (parts.entities[0].flag({"_ignoreleaks", "ignoreleaks"})) {
         flood.sealed = true;
         flood.leakPath.clear();
     } else if (!flood.sealed) {
         warnOfLeak(flood, parts, map, diagnostics);
     }
+    return flood;
+}
+
+Space divideSpace(MapParts& parts, const Map& map, Diagnostics& diagnostics) {
+    std::vector<Solid>& solids = parts.models[0].solids;
+    const Cells rough = roughCells(parts);
+    Flood flood = findInside(parts, rough, map, diagnostics);
     keepFacesOnOpenSpace(solids, rough.tree, flood.open);
 
     // The level's own tree needs only the faces that bound the inside, and so has far fewer leaves.
-    Space space{.cells = makeCells(buildTree(visibleStructure(solids), bounds, blockSize)),
+    Space space{.cells = cellsOf(visibleStructure(solids), parts),
                 .sealed = flood.sealed,
                 .leakPath = std::move(flood.leakPath)};
     for (const Cell& cell : space.cells.leaves) {

@@ -15,6 +15,12 @@ struct Space {
     std::vector<DVec3> leakPath;
 };
 
+/// A first tree, of every wall's every face, which tells inside from outside.
+Cells roughCells(const MapParts& parts);
+
+/// The rough cells that the occupants can reach. Warns of a leak.
+Flood findInside(const MapParts& parts, const Cells& rough, const Map& map, Diagnostics& diagnostics);
+
 /// Finds the inside of the world, and cuts each Side::visible of the world down to what faces it. Warns of a leak.
 Space divideSpace(MapParts& parts, const Map& map, Diagnostics& diagnostics);
 

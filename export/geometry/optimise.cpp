@@ -36,12 +36,24 @@ void optimise(ScenePrimitive& part) {
 
 } // namespace
 
-void optimiseMeshes(std::vector<SceneMesh>& meshes) {
+void optimiseMeshes(std::vector<SceneMesh>& meshes, ExportMemory* memory) {
     std::vector<ScenePrimitive*> parts;
     for (SceneMesh& mesh : meshes)
         for (ScenePrimitive& part : mesh.primitives)
             parts.push_back(&part);
-    parallelFor(parts.size(), [&](std::size_t i) { optimise(*parts[i]); });
+    if (memory == nullptr)
+        return parallelFor(parts.size(), [&](std::size_t i) { optimise(*parts[i]); });
+    memory->primitives.resize(parts.size());
+    parallelFor(parts.size(), [&](std::size_t i) {
+        auto& [built, optimised] = memory->primitives[i];
+        if (*parts[i] != built) {
+            ScenePrimitive fresh = *parts[i];
+            optimise(fresh);
+            optimised = std::move(fresh);
+            built = std::move(*parts[i]);
+        }
+        *parts[i] = optimised;
+    });
 }
 
 } // namespace q3kiln

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "q3kiln/export/scene.h"
+#include "q3kiln/export/export_memory.h"
 
 namespace q3kiln {
 
 /// Welds equal vertices, drops unused ones, and orders triangles and vertices for a GPU's caches.
-void optimiseMeshes(std::vector<SceneMesh>& meshes);
+void optimiseMeshes(std::vector<SceneMesh>& meshes, ExportMemory* memory = nullptr);
 
 } // namespace q3kiln

@@ -1,8 +1,8 @@
 #include "apps/cli.h"
 #include "support/test_map.h"
 
-#include "q3kiln/apps/view/file_watch.h"
 #include "q3kiln/apps/view/site.h"
+#include "q3kiln/apps/watch/file_watch.h"
 #include "q3kiln/core/files.h"
 
 #include <gmock/gmock.h>
@@ -83,7 +83,7 @@ protected:
         ViewRequest request{.input = game.add("maps/room.map", world(room()) + playerStart())};
         request.light.quality = Quality::Draft;
         Job job;
-        const auto snapshot = std::make_shared<const Snapshot>(makeSnapshot(request, job));
+        const auto snapshot = std::make_shared<const Snapshot>(SnapshotMaker(request).make(job));
         site.publish(job.report, snapshot);
     }
     SiteReply get(const std::string& path, const std::string& ray = "") const {

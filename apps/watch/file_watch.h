@@ -6,6 +6,16 @@
 
 namespace q3kiln {
 
+/// What tells one state of a file from another without reading it.
+struct FileStamp {
+    std::filesystem::file_time_type written;
+    std::uintmax_t size = 0;
+    bool operator==(const FileStamp&) const = default;
+};
+
+/// A missing file has a fixed stamp that no real file has.
+FileStamp stampOf(const std::filesystem::path& file);
+
 /// Notices that files have been written, made or removed. It polls, which works alike on every system, on network
 /// folders, and for editors that save by renaming.
 class FileWatch {
@@ -18,15 +28,10 @@ public:
     bool poll();
 
 private:
-    struct Stamp {
-        std::filesystem::file_time_type written;
-        std::uintmax_t size = 0;
-        bool operator==(const Stamp&) const = default;
-    };
-    std::vector<Stamp> stamps() const;
+    std::vector<FileStamp> stamps() const;
 
     std::vector<std::filesystem::path> files_;
-    std::vector<Stamp> last_;
+    std::vector<FileStamp> last_;
     bool changed_ = false;
 };
 

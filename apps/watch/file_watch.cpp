@@ -1,13 +1,18 @@
-#include "q3kiln/apps/view/file_watch.h"
+#include "q3kiln/apps/watch/file_watch.h"
 
 #include <utility>
 
 namespace q3kiln {
 
+FileStamp stampOf(const std::filesystem::path& file) {
+    std::error_code missing;
+    return {std::filesystem::last_write_time(file, missing), std::filesystem::file_size(file, missing)};
+}
+
 FileWatch::FileWatch(std::vector<std::filesystem::path> files) : files_(std::move(files)), last_(stamps()) {}
 
 bool FileWatch::poll() {
-    std::vector<Stamp> now = stamps();
+    std::vector<FileStamp> now = stamps();
     if (now == last_)
         return std::exchange(changed_, false);
     last_ = std::move(now);
@@ -15,13 +20,11 @@ bool FileWatch::poll() {
     return false;
 }
 
-std::vector<FileWatch::Stamp> FileWatch::stamps() const {
-    std::vector<Stamp> stamps;
+std::vector<FileStamp> FileWatch::stamps() const {
+    std::vector<FileStamp> stamps;
     stamps.reserve(files_.size());
-    // For a missing file, both calls give a fixed value that no real file has.
-    std::error_code missing;
     for (const std::filesystem::path& file : files_)
-        stamps.push_back({std::filesystem::last_write_time(file, missing), std::filesystem::file_size(file, missing)});
+        stamps.push_back(stampOf(file));
     return stamps;
 }
 
