@@ -7,12 +7,12 @@
 #include "q3kiln/apps/relight.h"
 #include "q3kiln/apps/setup.h"
 #include "q3kiln/apps/view/view.h"
-#include "q3kiln/apps/watch/live_map.h"
 #include "q3kiln/apps/watch/watch_loop.h"
 #include "q3kiln/bsp/file/bot_file.h"
 #include "q3kiln/bsp/file/bsp_file.h"
 #include "q3kiln/bsp/vis/portal_file.h"
 #include "q3kiln/core/files.h"
+#include "q3kiln/core/parallel.h"
 #include "q3kiln/core/text.h"
 #include "q3kiln/light/light.h"
 
@@ -163,9 +163,14 @@ Outputs outputsOf(const Baked& baked, const PortalGraph& portals, const BuildReq
                   const Assets& assets, Job& job, ExportMemory* memory = nullptr) {
     describe(baked, plan.name, job);
     Outputs outputs;
-    addLitLevel(baked.level, plan.bsp, request.storage, assetOptions(assetFoldersAround(request.map), job), outputs,
-                job.diagnostics);
-    exportStage(baked.level, plan.name, plan.gltf, assets, request.exporting, outputs, job, &baked.lighting, memory);
+    Outputs exported;
+    const AssetOptions scripts = assetOptions(assetFoldersAround(request.map), job);
+    parallelInvoke([&] { addLitLevel(baked.level, plan.bsp, request.storage, scripts, outputs, job.diagnostics); },
+                   [&] {
+                       exportStage(baked.level, plan.name, plan.gltf, assets, request.exporting, exported, job,
+                                   &baked.lighting, memory);
+                   });
+    outputs.add(std::move(exported));
     addPortalFile(portals, baked.level, plan.bsp, outputs);
     return outputs;
 }
@@ -200,7 +205,7 @@ void runCommand(const WatchRequest& watch, Job& session) {
             .write(job, &written);
         endStage(job, "write");
     };
-    watchUntilStopped({{request.map}, [&] { return live.pollAssets(session); }, build}, session);
+    watchUntilStopped({{request.map}, &live, build}, session);
 }
 
 void runCommand(const BspRequest& request, Job& job) {

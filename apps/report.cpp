@@ -97,6 +97,16 @@ std::string levelText(const LevelFacts& level, const std::vector<Count>& counts)
     return text;
 }
 
+struct RebuildWords {
+    const char* key;
+    const char* done;
+};
+
+RebuildWords wordsFor(Rebuild rebuild) {
+    constexpr std::array<RebuildWords, 3> kWords{{{"full", "Built"}, {"light", "Relit"}, {"settle", "Settled"}}};
+    return kWords[static_cast<std::size_t>(rebuild)];
+}
+
 } // namespace
 
 std::string reportJson(const Report& report) {
@@ -111,22 +121,21 @@ std::string reportJson(const Report& report) {
         seconds[stage] = toMilliseconds(spent);
     seconds["total"] = toMilliseconds(report.totalSeconds);
 
-    const Json json{
-        {"schema", kReportSchema},
-        {"version", Q3KILN_VERSION},
-        {"ok", !report.failure},
-        {"command", valueOrNull(!report.command.empty(), report.command)},
-        {"input", valueOrNull(!report.command.empty(), report.input)},
-        {"address", valueOrNull(!report.address.empty(), report.address)},
-        {"rebuild", valueOrNull(report.rebuild.has_value(), report.rebuild == Rebuild::Light ? "light" : "full")},
-        {"outputs", outputs},
-        {"level", report.level ? levelJson(*report.level) : Json(nullptr)},
-        {"counts", counts},
-        {"seconds", seconds},
-        {"ranks", ranksJson(report.ranks)},
-        {"warnings", messagesJson(report.messages, Severity::Warning)},
-        {"notes", messagesJson(report.messages, Severity::Note)},
-        {"error", report.failure ? failureJson(*report.failure) : Json(nullptr)}};
+    const Json json{{"schema", kReportSchema},
+                    {"version", Q3KILN_VERSION},
+                    {"ok", !report.failure},
+                    {"command", valueOrNull(!report.command.empty(), report.command)},
+                    {"input", valueOrNull(!report.command.empty(), report.input)},
+                    {"address", valueOrNull(!report.address.empty(), report.address)},
+                    {"rebuild", report.rebuild ? Json(wordsFor(*report.rebuild).key) : Json(nullptr)},
+                    {"outputs", outputs},
+                    {"level", report.level ? levelJson(*report.level) : Json(nullptr)},
+                    {"counts", counts},
+                    {"seconds", seconds},
+                    {"ranks", ranksJson(report.ranks)},
+                    {"warnings", messagesJson(report.messages, Severity::Warning)},
+                    {"notes", messagesJson(report.messages, Severity::Note)},
+                    {"error", report.failure ? failureJson(*report.failure) : Json(nullptr)}};
     return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
@@ -135,9 +144,9 @@ std::string reportText(const Report& report) {
         return report.level ? fmt::format("Loaded {} in {:.2f} s\n", printable(report.input), report.totalSeconds)
                             : fmt::format("Viewing at {} until you press Ctrl+C\n", report.address);
     if (report.rebuild)
-        return fmt::format("{} {} in {:.2f} s, and wrote {} file{}\n",
-                           report.rebuild == Rebuild::Light ? "Relit" : "Built", printable(report.input),
-                           report.totalSeconds, report.outputs.size(), report.outputs.size() == 1 ? "" : "s");
+        return fmt::format("{} {} in {:.2f} s, and wrote {} file{}\n", wordsFor(*report.rebuild).done,
+                           printable(report.input), report.totalSeconds, report.outputs.size(),
+                           report.outputs.size() == 1 ? "" : "s");
     if (report.outputs.empty())
         return report.level ? levelText(*report.level, report.counts) : "";
     const auto resources = std::ranges::count(report.outputs, "resource", &WrittenFile::kind);

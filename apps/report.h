@@ -53,7 +53,11 @@ struct RankWork {
 };
 
 /// How much of a watched map a build had to make again.
-enum class Rebuild { Full, Light };
+enum class Rebuild {
+    Full,
+    Light,
+    Settle, ///< after edits of light, and a pause: the noise becomes that of a clean build
+};
 
 /// What one command did.
 struct Report {

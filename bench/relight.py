@@ -49,9 +49,11 @@ class Watch:
     def megabytes(self) -> float:
         return int(Path(f"/proc/{self.process.pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 2**20
 
-    def wait(self, start: float, spent: float) -> Build:
+    def wait(self, start: float, spent: float, settling: bool = False) -> Build:
         assert self.process.stdout
         report = json.loads(self.process.stdout.readline())
+        if report["rebuild"] == "settle" and not settling:
+            return self.wait(start, spent)
         if not report["ok"]:
             sys.exit(report["error"]["text"])
         return Build(time.perf_counter() - start, self.processor_seconds() - spent, report)
@@ -175,12 +177,17 @@ class Session:
         for _ in range(edits):
             self.edit(any_edit)
             sizes.append(self.watch.megabytes())
+        ours, quick, clean = (self.work / name / f"{self.map.stem}.bsp" for name in ("watched", ".", "clean"))
+        shutil.copy(ours, quick)
+        settled = self.watch.wait(time.perf_counter(), self.watch.processor_seconds(), settling=True)
         clean_cost = run([self.kiln, "build", *self.flags, "-o", str(self.work / "clean")])
-        ours, clean = (self.work / folder / f"{self.map.stem}.bsp" for folder in ("watched", "clean"))
-        print(f"after {edits} more random edits, mean error against a clean build: "
-              f"lightmaps {mean_error(lump(ours, LIGHTMAP_LUMP), lump(clean, LIGHTMAP_LUMP)):.2%}, "
-              f"lightgrid {mean_error(grid_colours(ours), grid_colours(clean)):.2%}")
-        print(f"memory before, half way and after: {sizes[0]:.0f}, {sizes[edits // 2]:.0f}, {sizes[-1]:.0f} MB; "
+        print(f"after {edits} more random edits, mean error against a clean build:")
+        for label, bsp in (("at once", quick), (f"settled, {settled.seconds:.1f} s later", ours)):
+            print(f"  {label}: lightmaps {mean_error(lump(bsp, LIGHTMAP_LUMP), lump(clean, LIGHTMAP_LUMP)):.2%}, "
+                  f"lightgrid {mean_error(grid_colours(bsp), grid_colours(clean)):.2%}"
+                  f"{'; the same bytes' if bsp.read_bytes() == clean.read_bytes() else ''}")
+        print(f"memory before, half way, after and settled: {sizes[0]:.0f}, {sizes[edits // 2]:.0f}, {sizes[-1]:.0f}, "
+              f"{self.watch.megabytes():.0f} MB; "
               f"a clean build takes {clean_cost.seconds:.2f} s and {clean_cost.megabytes:.0f} MB")
 
 

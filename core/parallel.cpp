@@ -8,9 +8,12 @@
 namespace q3kiln {
 
 // Isolation keeps a waiting thread from picking up outer work, which could need a lock that the thread holds.
+// Each loop has a context of its own too: else a throw in outer work would end it early, and its caller would go on
+// with half of its results.
 
 void parallelFor(std::size_t count, const std::function<void(std::size_t)>& body) {
-    tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, body); });
+    tbb::task_group_context own(tbb::task_group_context::isolated);
+    tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, body, own); });
 }
 
 void parallelForRanges(std::size_t count, const std::function<void(std::size_t, std::size_t)>& body) {
@@ -20,7 +23,8 @@ void parallelForRanges(std::size_t count, const std::function<void(std::size_t, 
 }
 
 void parallelInvoke(const std::function<void()>& first, const std::function<void()>& second) {
-    tbb::this_task_arena::isolate([&] { tbb::parallel_invoke(first, second); });
+    tbb::task_group_context own(tbb::task_group_context::isolated);
+    tbb::this_task_arena::isolate([&] { tbb::parallel_invoke(first, second, own); });
 }
 
 void withThreads(int threads, const std::function<void()>& work) {

@@ -110,18 +110,38 @@ public:
     /// `assets` are the constructor's or newer ones. Those of the last call must still be alive.
     Baked bake(Level level, const Assets& assets, const LightOptions& asked, Diagnostics& diagnostics, Team& team) {
         checkOptions(asked);
-        level_ = std::move(level);
-        options_ = withWorldBounce(asked, level_.entities[0]);
-        shrinkScenery(level_);
-        if (options_.grid.enabled)
-            settleGridSize(level_, diagnostics);
+        options_ = withWorldBounce(asked, level.entities[0]);
+        adopt(std::move(level), diagnostics);
         const std::unique_ptr<const Sources> earlier = std::move(sources_);
         prepare(assets, {earlier.get(), std::exchange(latestAssets_, &assets) == &assets}, diagnostics);
         warnIfDark(*sources_, diagnostics);
+        return light(false, diagnostics, team);
+    }
 
+    bool isSettled() const { return settled_; }
+
+    Baked settle(Level level, Diagnostics& diagnostics) {
+        adopt(std::move(level), diagnostics);
+        Baked baked = light(true, diagnostics, Team::alone());
+        settled_ = true;
+        return baked;
+    }
+
+private:
+    void adopt(Level level, Diagnostics& diagnostics) {
+        level_ = std::move(level);
+        shrinkScenery(level_);
+        if (options_.grid.enabled)
+            settleGridSize(level_, diagnostics);
+    }
+
+    Baked light(bool settling, Diagnostics& diagnostics, Team& team) {
         std::atomic<std::size_t> rays = 0;
         const BakeJob job{*scene_, *sources_, options_, effortFor(options_), diagnostics, rays, team};
-        const Solution solution = surfaceSolver_->solve(job);
+        const Solution solution = settling ? surfaceSolver_->settle(job) : surfaceSolver_->solve(job);
+        settled_ = settled_ && !surfaceSolver_->strayed();
+        if (settling && gridSolver_)
+            gridSolver_->forgetLots();
         if (lifetime_ == Lifetime::OneBake)
             surfaceSolver_.reset();
         if (!team.leads()) {
@@ -130,15 +150,15 @@ public:
             return {};
         }
         Lighting lighting = store(solution, job);
+        settled_ = settled_ && !(gridSolver_ && gridSolver_->strayed());
         enlargeScenery(level_);
-        remapShaders(level_, assets);
+        remapShaders(level_, *latestAssets_);
         return {std::move(level_),
                 std::move(lighting),
                 {sources_->lights.size() + sources_->suns.size(), layout_.charts.size(), layout_.luxelCount,
                  collectRays(job)}};
     }
 
-private:
     void prepare(const Assets& assets, const EarlierSources& earlier, Diagnostics& diagnostics) {
         const WorldLight world = worldLight(level_.entities[0], options_);
         const auto find = [&] {
@@ -184,6 +204,7 @@ private:
     const Assets& assets_;
     const Assets* latestAssets_ = nullptr;
     Lifetime lifetime_;
+    bool settled_ = true;
     /// The scene refers to it. It holds a level only during a bake.
     Level level_;
     LightOptions options_;
@@ -231,6 +252,14 @@ Baked Baker::bake(Level level, std::shared_ptr<const Assets> assets, const Light
     state->latestAssets = std::move(assets);
     state_ = std::move(state);
     return baked;
+}
+
+bool Baker::isSettled() const {
+    return !state_ || state_->stages.isSettled();
+}
+
+Baked Baker::settle(Level level, Diagnostics& diagnostics) {
+    return state_->stages.settle(std::move(level), diagnostics);
 }
 
 } // namespace q3kiln

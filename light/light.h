@@ -48,6 +48,13 @@ public:
     Baked bake(Level level, std::shared_ptr<const Assets> assets, const LightOptions& options,
                Diagnostics& diagnostics);
 
+    /// Whether the last result has the noise of a clean bake too.
+    bool isSettled() const;
+    /// If it has not: what bakeLight would give for the last bake, whose `level` it must be given again. It traces all
+    /// direct light, but no gather ray. A listener of `diagnostics` may throw to interrupt it, and nothing kept is
+    /// lost.
+    Baked settle(Level level, Diagnostics& diagnostics);
+
 private:
     struct State;
     std::unique_ptr<State> state_;

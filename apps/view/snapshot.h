@@ -24,8 +24,8 @@ public:
     /// Reads the BSP, or brings the map up to date in memory, and describes the level in `job.report`. Writes no file.
     /// Throws Error.
     Snapshot make(Job& job);
-    /// Whether the assets of a map call for a new snapshot.
-    bool pollAssets(const Job& session) { return live_ && live_->pollAssets(session); }
+    /// Null for a BSP.
+    LiveMap* map() { return live_ ? &*live_ : nullptr; }
 
 private:
     ViewRequest request_;

@@ -35,15 +35,18 @@ void runView(const ViewRequest& request, Job& job) {
     SnapshotMaker maker(request);
     std::shared_ptr<const Snapshot> snapshot;
     const auto load = [&](Job& loading) {
-        loading.diagnostics.onProgress = [&,
-                                          toConsole = loading.diagnostics.onProgress](const ProgressReport& progress) {
-            site.showProgress(progress);
-            toConsole(progress);
-        };
-        site.showProgress({.task = "Reading"});
+        // The page goes on showing the level, with no bar, while its light settles.
+        if (loading.report.rebuild != Rebuild::Settle) {
+            loading.diagnostics.onProgress = [&,
+                                              next = loading.diagnostics.onProgress](const ProgressReport& progress) {
+                site.showProgress(progress);
+                next(progress);
+            };
+            site.showProgress({.task = "Reading"});
+        }
         snapshot = std::make_shared<const Snapshot>(maker.make(loading));
     };
-    watchUntilStopped({sources, [&] { return maker.pollAssets(job); }, load,
+    watchUntilStopped({sources, maker.map(), load,
                        [&](const Report& report) { site.publish(report, std::exchange(snapshot, nullptr)); }},
                       job);
 }

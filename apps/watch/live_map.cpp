@@ -29,6 +29,8 @@ void LiveMap::openAssets(const Job& job) {
 
 const EditedMap& LiveMap::compile(Job& job) {
     listener_ = &job.diagnostics;
+    if (job.report.rebuild == Rebuild::Settle)
+        return *edited_;
     job.report.rebuild = Rebuild::Full;
     const WatchedAssets::Change change = watched_.takeChange(folders(job));
     if (change == WatchedAssets::Change::Other)
@@ -66,7 +68,9 @@ void LiveMap::compileAfresh(Map map, Job& job) {
 }
 
 Baked LiveMap::light(Job& job) {
-    Baked baked = baker_.bake(edited_->compiled().level, assets_, light_, job.diagnostics);
+    const Level& level = edited_->compiled().level;
+    Baked baked = job.report.rebuild == Rebuild::Settle ? baker_.settle(level, job.diagnostics)
+                                                        : baker_.bake(level, assets_, light_, job.diagnostics);
     endStage(job, "light");
     return baked;
 }

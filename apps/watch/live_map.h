@@ -21,10 +21,13 @@ public:
     bool pollAssets(const Job& session);
 
     /// Reads the map and brings it up to date, as far as its vis. `job` must live for as long as assets() is used.
+    /// A job of Rebuild::Settle reads nothing, and lights the map of the last one.
     /// A map that cannot be read throws Error, and all that is kept stays.
     const EditedMap& compile(Job& job);
     /// After compile().
     Baked light(Job& job);
+
+    bool isSettled() const { return baker_.isSettled(); }
 
     const Assets& assets() const { return *assets_; }
     /// It is emptied whenever the map is built afresh.

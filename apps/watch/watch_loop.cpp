@@ -14,6 +14,9 @@ namespace {
 /// A save is built once its file has stayed the same for this long.
 constexpr std::chrono::milliseconds kPollInterval{10};
 
+/// Light is settled once there has been no save for this long.
+constexpr double kSecondsBeforeSettling = 1;
+
 /// While one lives, the first Ctrl+C or SIGTERM only asks for a stop. A second ends the process.
 class StopSignal {
 public:
@@ -42,24 +45,69 @@ private:
     void (*terminate_)(int);
 };
 
-void buildOnce(const Watched& watched, const Job& session) {
-    Job job{.assets = session.assets, .fixBotFile = session.fixBotFile, .report = session.report};
-    job.diagnostics.onMessage = session.diagnostics.onMessage;
-    job.diagnostics.onProgress = [&](const ProgressReport& progress) {
-        // A task reports its end from a destructor.
-        if (StopSignal::raised && !progress.finished)
-            throw Error("stopped");
-        if (job.report.rebuild != Rebuild::Light)
-            session.diagnostics.onProgress(progress);
-    };
-    attempt(job.report, [&] { watched.build(job); });
-    if (StopSignal::raised && job.report.failure)
-        return;
-    job.report.messages = job.diagnostics.messages();
-    job.report.totalSeconds = job.sinceStart.seconds();
-    watched.onReport(job.report);
-    session.announce(job.report);
-}
+class Loop {
+public:
+    Loop(const Watched& watched, const Job& session) : watched_(watched), session_(session), files_(watched.files) {}
+
+    void run() {
+        while (!StopSignal::raised) {
+            const bool unsettled = watched_.map != nullptr && !watched_.map->isSettled() && !last_.failure;
+            if (hasChanged()) {
+                changed_ = false;
+                build(false);
+            } else if (unsettled && sinceBuild_.seconds() > kSecondsBeforeSettling) {
+                build(true);
+            } else {
+                std::this_thread::sleep_for(kPollInterval);
+            }
+        }
+    }
+
+private:
+    bool hasChanged() {
+        if (!changed_ && sincePoll_.seconds() >= std::chrono::duration<double>(kPollInterval).count()) {
+            sincePoll_ = {};
+            changed_ = files_.poll() || (watched_.map != nullptr && watched_.map->pollAssets(session_));
+        }
+        return changed_;
+    }
+
+    /// Settling says nothing new, and gives way to a save.
+    void build(bool settling) {
+        Job job{.assets = session_.assets, .fixBotFile = session_.fixBotFile, .report = session_.report};
+        if (settling)
+            job.report.rebuild = Rebuild::Settle;
+        else
+            job.diagnostics.onMessage = session_.diagnostics.onMessage;
+        bool givenUp = false;
+        job.diagnostics.onProgress = [&](const ProgressReport& progress) {
+            // A task reports its end from a destructor.
+            if (!progress.finished && (StopSignal::raised || (settling && hasChanged()))) {
+                givenUp = true;
+                throw Error("given up");
+            }
+            if (job.report.rebuild.value_or(Rebuild::Full) == Rebuild::Full)
+                session_.diagnostics.onProgress(progress);
+        };
+        attempt(job.report, [&] { watched_.build(job); });
+        if (givenUp)
+            return;
+        job.report.messages = settling ? last_.messages : job.diagnostics.messages();
+        job.report.totalSeconds = job.sinceStart.seconds();
+        last_ = std::move(job.report);
+        watched_.onReport(last_);
+        session_.announce(last_);
+        sinceBuild_ = {};
+    }
+
+    const Watched& watched_;
+    const Job& session_;
+    FileWatch files_;
+    bool changed_ = true;
+    Report last_;
+    Stopwatch sincePoll_;
+    Stopwatch sinceBuild_;
+};
 
 } // namespace
 
@@ -71,12 +119,7 @@ void checkWatchable(const std::filesystem::path& file, const Job& session) {
 
 void watchUntilStopped(const Watched& watched, Job& session) {
     const StopSignal stop;
-    FileWatch files(watched.files);
-    while (!StopSignal::raised) {
-        buildOnce(watched, session);
-        while (!StopSignal::raised && !files.poll() && !watched.poll())
-            std::this_thread::sleep_for(kPollInterval);
-    }
+    Loop(watched, session).run();
     session.report.announced = true;
 }
 

@@ -1,14 +1,14 @@
 #pragma once
 
-#include "q3kiln/apps/commands.h"
+#include "q3kiln/apps/watch/live_map.h"
 
 namespace q3kiln {
 
 /// What a command does again and again.
 struct Watched {
     std::vector<std::filesystem::path> files;
-    /// Asked between builds: whether something besides the files calls for one.
-    std::function<bool()> poll;
+    /// The map that `build` builds, if it is one. Its assets are watched too, and its light is settled in a pause.
+    LiveMap* map = nullptr;
     std::function<void(Job&)> build;
     /// Told how each build ended, before the user is.
     std::function<void(const Report&)> onReport = [](const Report&) {};

@@ -200,6 +200,7 @@ bool WatchedAssets::isDue() const {
 
 bool WatchedAssets::poll(const std::vector<Path>& folders) {
     Record& record = *record_;
+    const std::scoped_lock lock(record.mutex);
     record.sinceLook = {};
     const std::vector<Record::Difference> before = std::exchange(record.lastSeen, record.differences(folders));
     record.lookSeconds = record.sinceLook.seconds();

@@ -24,10 +24,14 @@ void Allotment::renew(const Tiling& tiling, const BakeJob& job) {
     if (earlier_ != nullptr && isAbout(plan.exactAbove, plan_.exactAbove) &&
         isAbout(plan.faintBelow, plan_.faintBelow)) {
         lots_ = inherit(lots, job.sources);
+        const auto isSame = [](const Lot& a, const Lot& b) { return a.draw == b.draw && a.phase == b.phase; };
+        strayed_ = plan.exactAbove != plan_.exactAbove || plan.faintBelow != plan_.faintBelow ||
+                   (plan.exactAbove > 0 && !std::ranges::equal(lots, lots_, isSame));
         if (gone_.size() + come_.size() <= std::max(kFewLights, lots_.size() / 2))
             return;
     }
     earlier_ = nullptr;
+    strayed_ = false;
     plan_ = plan;
     lots_ = std::move(lots);
 }

@@ -23,6 +23,8 @@ public:
     const LightPlan& plan() const { return plan_; }
     /// Whether light that was traced before the last renew() can be brought up to date.
     bool continues() const { return earlier_ != nullptr; }
+    /// Whether the last renew() kept a plan or a lot that matters, and that a clean bake would have drawn otherwise.
+    bool strayed() const { return strayed_; }
     /// If it continues: the present number of a light of the earlier sources, or nothing if that has changed.
     std::optional<int> successorOf(int light) const { return successors_[light]; }
 
@@ -36,6 +38,7 @@ private:
 
     const Sources* present_ = nullptr;
     const Sources* earlier_ = nullptr;
+    bool strayed_ = false;
     LightPlan plan_;
     std::vector<Lot> lots_;
     std::vector<Lot> gone_;

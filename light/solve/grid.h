@@ -48,6 +48,10 @@ public:
     ~GridSolver() = default;
 
     GridSolution solve(const Solution& solution, const BakeJob& job);
+    /// Makes the next solve, which must have the sources of the last, trace them all again. If that one throws, the
+    /// tiles that it did not reach keep their beams, which hold under any lots.
+    void forgetLots() { allotment_ = {}; }
+    bool strayed() const { return allotment_.strayed(); }
 
 private:
     /// A point's light is split about its main direction, which no sum can bring up to date. So each source is kept.

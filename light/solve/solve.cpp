@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <set>
+#include <utility>
 
 namespace q3kiln {
 namespace {
@@ -78,6 +79,18 @@ Solution SurfaceSolver::solve(const BakeJob& job) {
         solution.layers.push_back(solveStyle(style, job));
     solution.reflectors = reflectors_;
     return solution;
+}
+
+Solution SurfaceSolver::settle(const BakeJob& job) {
+    Allotment allotment = std::exchange(allotment_, {});
+    std::map<Channel, ChannelLight> channels = std::exchange(channels_, {});
+    try {
+        return solve(job);
+    } catch (...) {
+        allotment_ = std::move(allotment);
+        channels_ = std::move(channels);
+        throw;
+    }
 }
 
 /// All that does not depend on the lights.

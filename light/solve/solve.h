@@ -33,6 +33,9 @@ public:
 
     /// From one call to the next, a job may differ only as Baker allows. The sources of the last must still be alive.
     Solution solve(const BakeJob& job);
+    /// With the sources of the last solve, but all traced again as in a clean bake. If it throws, nothing is lost.
+    Solution settle(const BakeJob& job);
+    bool strayed() const { return allotment_.strayed(); }
 
 private:
     struct ChannelLight {

@@ -106,6 +106,7 @@ TEST_F(BakerTest, AChangedLightCastsOnlyItsOwnShadowRays) {
     // With no bounce and no sky, a bake's rays are all shadow rays.
     setSky("");
     options.bounces = 0;
+    EXPECT_TRUE(baker.isSettled());
     EXPECT_GT(rays, 0U);
     EXPECT_LE(rays, clean(lamp).counts.rays + clean(moved).counts.rays);
 }
@@ -173,7 +174,23 @@ TEST_F(BakerTest, FiftyRandomEditsStayNearACleanBake) {
             entities += text;
         last = rebake(entities, keys).level;
     }
-    EXPECT_LT(differenceOf(last, clean(entities, keys).level).share, 0.01);
+    const Level expected = clean(entities, keys).level;
+    EXPECT_LT(differenceOf(last, expected).share, 0.01);
+
+    // Wherever settling is interrupted, a bake after it is as good as one before.
+    for (const char* task : {"direct light", "sky and faint light", "bounce", "lightgrid"}) {
+        ASSERT_FALSE(baker.isSettled());
+        Diagnostics impatient;
+        impatient.onProgress = [&](const ProgressReport& progress) {
+            if (progress.task == task && progress.done > 0 && !progress.finished)
+                throw Error("interrupted");
+        };
+        EXPECT_THROW(baker.settle(compile(entities, keys), impatient), Error);
+        rebake(entities + lamp, keys);
+        EXPECT_LT(differenceOf(rebake(entities, keys).level, expected).share, 0.01);
+    }
+    EXPECT_TRUE(baker.settle(compile(entities, keys), game.diagnostics).level == expected);
+    EXPECT_TRUE(baker.isSettled());
 }
 
 } // namespace
