@@ -14,6 +14,9 @@ namespace {
 /// A save is built once its file has stayed the same for this long.
 constexpr std::chrono::milliseconds kPollInterval{10};
 
+/// A failure is shown only if the files then stay the same for this long: an editor may have been half way through.
+constexpr double kSecondsBeforeFailure = 0.2;
+
 /// Light is settled once there has been no save for this long.
 constexpr double kSecondsBeforeSettling = 1;
 
@@ -72,6 +75,12 @@ private:
         return changed_;
     }
 
+    bool changesSoon() {
+        for (const Stopwatch waited; !hasChanged() && waited.seconds() < kSecondsBeforeFailure;)
+            std::this_thread::sleep_for(kPollInterval);
+        return changed_;
+    }
+
     /// Settling says nothing new, and gives way to a save.
     void build(bool settling) {
         Job job{.assets = session_.assets, .fixBotFile = session_.fixBotFile, .report = session_.report};
@@ -90,10 +99,10 @@ private:
                 session_.diagnostics.onProgress(progress);
         };
         attempt(job.report, [&] { watched_.build(job); });
-        if (givenUp)
+        job.report.totalSeconds = job.sinceStart.seconds();
+        if (givenUp || (job.report.failure && changesSoon()))
             return;
         job.report.messages = settling ? last_.messages : job.diagnostics.messages();
-        job.report.totalSeconds = job.sinceStart.seconds();
         last_ = std::move(job.report);
         watched_.onReport(last_);
         session_.announce(last_);
