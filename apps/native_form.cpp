@@ -1,5 +1,6 @@
 #include "q3kiln/apps/native_form.h"
 
+#include "q3kiln/apps/completion.h"
 #include "q3kiln/apps/flag_values.h"
 #include "q3kiln/apps/flags.h"
 #include "q3kiln/core/files.h"
@@ -416,9 +417,16 @@ CommandSyntax syntaxOf(SetupRequest& request) {
     return {"setup",
             "Install a game configuration and compile profiles into TrenchBroom",
             {{"Options",
-              {{"EDITOR", {"EDITOR"}, "trenchbroom", editor, true},
+              {{"EDITOR", {"trenchbroom"}, "trenchbroom", editor, true},
                path("--data-dir", "DIR", request.dataFolder, "TrenchBroom's user data folder [the usual one]", false),
                path("--program", "FILE", request.program, "The q3kiln that the profiles run [this one]", false)}}}};
+}
+
+CommandSyntax completionSyntax(Shell& shell) {
+    Flag name = choice("SHELL", shell, {{"bash", Shell::Bash}, {"zsh", Shell::Zsh}, {"fish", Shell::Fish}}, "");
+    name.help = "bash, zsh or fish";
+    name.required = true;
+    return {"completion", "Print the script that makes a shell complete q3kiln's words", {{"Options", {name}}}};
 }
 
 } // namespace
@@ -434,9 +442,11 @@ Invocation parseNativeForm(const std::vector<std::string>& arguments) {
                          .common = commonFlags(invocation.common)};
     for (Request& candidate : candidates)
         syntax.commands.push_back(std::visit([](auto& request) { return syntaxOf(request); }, candidate));
+    Shell shell = Shell::Bash;
+    syntax.commands.push_back(completionSyntax(shell));
 
     const ParsedFlags parsed = parseFlags(syntax, arguments);
-    invocation.help = parsed.help;
+    invocation.help = parsed.command == "completion" ? completionScript(syntax, shell) : parsed.help;
     for (std::size_t i = 0; i < candidates.size(); ++i)
         if (syntax.commands[i].name == parsed.command)
             invocation.requests.push_back(std::move(candidates[i]));

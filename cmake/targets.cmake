@@ -8,6 +8,18 @@ function(q3kiln_compile_options target)
     endif()
 endfunction()
 
+# Precompiles the headers that most files include, and any others that are named. None is our own, so that an edit
+# rebuilds no more than it must.
+function(q3kiln_precompile target)
+    if(Q3KILN_PCH)
+        target_precompile_headers(${target} PRIVATE
+            <algorithm> <array> <atomic> <bit> <cmath> <cstdint> <filesystem> <functional> <limits> <map> <memory>
+            <mutex> <numbers> <numeric> <optional> <set> <span> <stdexcept> <string> <string_view> <unordered_map>
+            <variant> <vector> <fmt/core.h> <glm/common.hpp> <glm/geometric.hpp> <glm/vec2.hpp> <glm/vec3.hpp>
+            <glm/vec4.hpp> ${ARGN})
+    endif()
+endfunction()
+
 # Makes the library q3kiln_<name> from every source below the current folder.
 #
 # Its headers are included as "q3kiln/<name>/...". They are reached through forwarding headers in a folder of this
@@ -25,7 +37,13 @@ function(q3kiln_library name)
     list(FILTER sources EXCLUDE REGEX "main\\.cpp$|/apps/mpi/[^/]*$")
     add_library(q3kiln_${name} STATIC ${sources})
     add_library(q3kiln::${name} ALIAS q3kiln_${name})
+    set_target_properties(q3kiln_${name} PROPERTIES EXPORT_NAME ${name})
+    # Another project builds only the libraries that it links.
+    if(NOT PROJECT_IS_TOP_LEVEL AND NOT Q3KILN_INSTALL)
+        set_target_properties(q3kiln_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+    endif()
     target_include_directories(q3kiln_${name} PUBLIC $<BUILD_INTERFACE:${root}>)
     target_compile_features(q3kiln_${name} PUBLIC cxx_std_20)
     q3kiln_compile_options(q3kiln_${name})
+    q3kiln_precompile(q3kiln_${name})
 endfunction()

@@ -3,6 +3,7 @@
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1
 
+build_folder=build
 build_packages=(
     g++ cmake ninja-build
     libcli11-dev libdeflate-dev libembree-dev libfast-float-dev libfmt-dev libglm-dev libstb-dev libtbb-dev
@@ -42,21 +43,21 @@ install_npm_packages() {
     fi
 }
 
-# Configures build/, passing its arguments to CMake. A build folder that exists keeps its generator.
+# Configures $build_folder, passing its arguments to CMake. A build folder that exists keeps its generator.
 configure() {
     install_packages "${build_packages[@]}"
     install_npm_packages
     local generator=()
-    if [[ ! -f build/CMakeCache.txt ]] && command -v ninja >/dev/null; then
+    if [[ ! -f $build_folder/CMakeCache.txt ]] && command -v ninja >/dev/null; then
         generator=(-G Ninja)
     fi
-    cmake -B build --log-level=WARNING "${generator[@]}" "$@"
+    cmake -B "$build_folder" --log-level=WARNING "${generator[@]}" -DQ3KILN_PCH=ON "$@"
 }
 
 cores() {
-    getconf _NPROCESSORS_ONLN
+    echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}"
 }
 
 build() {
-    cmake --build build --parallel "$(cores)" --target "$1"
+    cmake --build "$build_folder" --parallel "$(cores)" --target "$@"
 }

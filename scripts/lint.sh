@@ -4,6 +4,8 @@ set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
 
+# clang-tidy cannot read g++'s precompiled headers. Without them, it also finds the includes that are missing.
+export build_folder='build-lint'
 scope=("$@")
 files_per_batch=8
 
@@ -19,7 +21,7 @@ files() {
 # A batch that does not parse, because two files have the same private name, is halved. One check is the fewest
 # that clang-tidy runs with.
 tidy() {
-    local file output status=0 command=(clang-tidy-19 -p build --quiet "$1")
+    local file output status=0 command=(clang-tidy-19 -p "$build_folder" --quiet "$1")
     for file in "${@:2}"; do
         command+=(--extra-arg=-include "--extra-arg=$PWD/$file")
     done
@@ -45,7 +47,7 @@ batches() {
 install_packages git clang-format-19 clang-tidy-19 shellcheck flake8 mypy libbenchmark-dev
 install_packages libopenmpi-dev
 git rev-parse --git-dir >/dev/null
-configure -DQ3KILN_TESTS=ON -DQ3KILN_BENCH=ON
+configure -DQ3KILN_TESTS=ON -DQ3KILN_BENCH=ON -DQ3KILN_PCH=OFF
 
 echo "clang-format"
 files '\.(cpp|h)$' | xargs -r clang-format-19 --dry-run --Werror
@@ -54,7 +56,7 @@ files '\.sh$|^\.ci/run$' | xargs -r shellcheck --external-sources
 echo "flake8 and mypy"
 files '\.py$' | xargs -r flake8 --max-line-length 120
 # A folder at a time, since the engines' scripts share a name.
-files '\.py$' | sed '/^tests\//d' | xargs -r dirname | sort -u | xargs -r -L 1 mypy --cache-dir build/mypy
+files '\.py$' | sed '/^tests\//d' | xargs -r dirname | sort -u | xargs -r -L 1 mypy --cache-dir "$build_folder/mypy"
 echo "ESLint and tsc"
 files '\.js$' | xargs -r node_modules/.bin/eslint --max-warnings 0
 [[ -z $(files '\.js$') ]] || node_modules/.bin/tsc

@@ -1,0 +1,186 @@
+"""Installs and packages the build in Q3KILN_BUILD, and uses the result from another folder."""
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+import unittest
+import urllib.request
+from pathlib import Path
+
+import shells
+
+SOURCE = Path(__file__).resolve().parents[2]
+BUILD = Path(os.environ['Q3KILN_BUILD'])
+
+# What is typed before Tab, and what it becomes beside level.map, level.bsp, level.txt, "my room.map" and game/.
+COMPLETIONS = {
+    'bui': 'build',
+    '--vers': '--version',
+    '--threads 2 exp': '--threads 2 export',
+    'build lev': 'build level.map',
+    'info lev': 'info level.bsp',
+    'build my': 'build my room.map',
+    'build level.map --qual': 'build level.map --quality',
+    'build level.map --quality dr': 'build level.map --quality draft',
+    'export level.bsp --engine=god': 'export level.bsp --engine=godot',
+    'export level.bsp --assets ga': 'export level.bsp --assets game',
+    'light level.bsp -o lev': 'light level.bsp -o level.bsp',
+    'light level.bsp --bounces lev': 'light level.bsp --bounces lev',
+    'render --size 640 480 lev': 'render --size 640 480 level.bsp',
+    'render --mode light --bounces': 'render --mode light --bounces',
+    'vis --qual': 'vis --qual',
+    'setup --program level.t': 'setup --program level.txt',
+    'setup tr': 'setup trenchbroom',
+    '-light -fast level.m': '-light -fast level.map',
+}
+
+
+class InFolder(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.folder = Path(tempfile.mkdtemp(prefix='q3kiln-package-'))
+        cls.addClassCleanup(shutil.rmtree, cls.folder)
+        shutil.copytree(SOURCE / 'maps', cls.folder / 'maps')
+
+    @classmethod
+    def call(cls, *words):
+        result = subprocess.run([str(word) for word in words], cwd=cls.folder, capture_output=True, text=True)
+        assert result.returncode == 0, f'{words}\n{result.stdout}\n{result.stderr}'
+        return result.stdout
+
+    def check_census(self):
+        lights = (SOURCE / 'maps/demo.map').read_text().count('"classname" "light"')
+        self.assertIn(f'{lights} light', self.call('example/census', 'maps/demo.map').splitlines())
+
+
+class Program:
+    """What holds for the program under `prefix`, however it got there."""
+
+    def q3kiln(self, *words):
+        return self.call(self.prefix / 'bin/q3kiln', *words)
+
+    def test_builds_a_level_and_writes_each_engines_scripts(self):
+        self.q3kiln('build', 'maps/demo.map', '-o', 'out', '--quality', 'draft', '--sample-scale', 4, '--bounces', 0)
+        self.assertEqual((self.folder / 'out/demo.bsp').read_bytes()[:4], b'IBSP')
+        for script in 'blender/q3kiln_import.py', 'godot/q3kiln_import.gd', 'three/q3kiln.js', 'unreal/q3kiln_fbx.py':
+            engine = Path(script).parent
+            self.q3kiln('export', 'out/demo.bsp', '--engine', engine, '-o', engine / 'demo.gltf')
+            self.assertEqual((self.folder / script).read_text(),
+                             (self.prefix / 'share/q3kiln/engines' / script).read_text())
+
+    def test_sets_up_trenchbroom_to_run_this_program(self):
+        self.q3kiln('setup', 'trenchbroom', '--data-dir', 'editor')
+        game = self.folder / 'editor/games/q3kiln'
+        self.assertEqual((game / 'q3kiln.fgd').read_text(), (self.prefix / 'share/q3kiln/fgd/q3kiln.fgd').read_text())
+        self.assertIn(str(self.prefix / 'bin/q3kiln'), (game / 'CompilationProfiles.cfg').read_text())
+
+    def test_serves_the_viewer(self):
+        self.q3kiln('bsp', 'maps/demo.map', '-o', 'unlit.bsp')
+        command = [self.prefix / 'bin/q3kiln', 'view', 'unlit.bsp', '--no-open', '--port', '0']
+        with subprocess.Popen(command, cwd=self.folder, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as view:
+            try:
+                address = re.search(r'http://127\.0\.0\.1:\d+/', view.stdout.readline().decode())[0]
+                fetch = urllib.request.build_opener(urllib.request.ProxyHandler({})).open
+                self.assertIn(b'viewer.js', fetch(address).read())
+                self.assertIn(b'WebGLRenderer', fetch(address + 'viewer.js').read())
+            finally:
+                view.terminate()
+
+    def test_has_its_licence_and_manual(self):
+        self.assertIn('MIT', (self.prefix / 'share/doc/q3kiln/copyright').read_text())
+        self.assertIn('q3kiln build', (self.prefix / 'share/doc/q3kiln/docs/commands.md').read_text())
+
+    def test_shells_complete_its_words(self):
+        home = self.folder / 'home'
+        (home / 'game').mkdir(parents=True)
+        for name in 'level.map', 'level.bsp', 'level.txt', 'my room.map':
+            (home / name).touch()
+        share = self.prefix / 'share'
+        for shell, scripts in (shells.bash, share), (shells.zsh, share / self.zsh_folder), (shells.fish, share):
+            with self.subTest(shell.__name__):
+                # Some shells leave a slash after a folder, or an equals sign after a flag.
+                lines = [line.rstrip('/=') for line in shell(scripts, COMPLETIONS, home)]
+                self.assertEqual(lines, list(COMPLETIONS.values()))
+
+
+class Installed(Program, InFolder):
+    zsh_folder = 'zsh/site-functions'
+
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        cls.call('cmake', '--install', BUILD, '--prefix', cls.folder / 'first')
+        cls.prefix = (cls.folder / 'first').rename(cls.folder / 'moved here')
+
+    def test_another_project_finds_and_links_the_libraries(self):
+        for file in self.prefix.rglob('*.cmake'):
+            self.assertNotRegex(file.read_text(), f'/usr/|{re.escape(str(SOURCE))}/', file)
+        embree = re.search(r'^embree_DIR:.*', (BUILD / 'CMakeCache.txt').read_text(), re.MULTILINE)[0]
+        self.call('cmake', '-S', self.prefix / 'share/doc/libq3kiln-dev/examples', '-B', 'example', '-G', 'Ninja',
+                  f'-DCMAKE_PREFIX_PATH={self.prefix}', f'-D{embree}')
+        self.call('cmake', '--build', 'example')
+        self.check_census()
+        self.assertRegex(self.call('example/bake', 'maps/demo.map'), r'^[1-9]\d* lights, [1-9]\d+ luxels')
+        self.assertEqual((self.folder / 'level.glb').read_bytes()[:4], b'glTF')
+        self.assertIn('IBSP 46', self.q3kiln('info', 'level.bsp'))
+
+
+class Debian(Program, InFolder):
+    zsh_folder = 'zsh/vendor-completions'
+
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        cls.call('cpack', '--config', BUILD / 'CPackConfig.cmake', '-B', cls.folder / 'deb')
+        cls.packages = {file.name.split('_')[0]: file for file in (cls.folder / 'deb').glob('*.deb')}
+        cls.call('dpkg-deb', '--extract', cls.packages['q3kiln'], 'root')
+        cls.prefix = cls.folder / 'root/usr'
+
+    def depends(self, package):
+        return self.call('dpkg-deb', '--field', self.packages[package], 'Depends')
+
+    def test_only_the_mpi_package_needs_mpi(self):
+        self.assertRegex(self.depends('q3kiln'), r'libembree\d')
+        self.assertNotRegex(self.depends('q3kiln'), r'mpi|-dev')
+        self.assertEqual(os.listdir(self.prefix / 'bin'), ['q3kiln'])
+        if (BUILD / 'bin/q3kiln-mpi').exists():
+            self.assertIn('libopenmpi', self.depends('q3kiln-mpi'))
+
+    def test_the_libraries_have_a_package_of_their_own(self):
+        self.assertIn('libglm-dev', self.depends('libq3kiln-dev'))
+        contents = self.call('dpkg-deb', '--contents', self.packages['libq3kiln-dev'])
+        for name in 'libq3kiln_light.a', 'include/q3kiln/bsp/level.h', 'cmake/q3kiln/q3kilnConfig.cmake':
+            self.assertIn(name, contents)
+
+
+class FromGit(InFolder):
+    def test_another_project_builds_only_what_it_links_and_keeps_its_settings(self):
+        # A repository of the files as they are now, whether they are committed or not.
+        repository = self.folder / 'repository'
+        shutil.copytree(SOURCE, repository, ignore=lambda folder, names: [
+            name for name in names if Path(folder) == SOURCE and re.match(r'\.|build|node_modules', name)])
+        git = ['git', '-C', repository, '-c', 'user.name=test', '-c', 'user.email=', '-c', 'commit.gpgsign=false']
+        self.call(*git, 'init', '--initial-branch', 'main')
+        self.call(*git, 'add', '.')
+        self.call(*git, 'commit', '--message', 'All')
+
+        unwanted = [f'-DCMAKE_DISABLE_FIND_PACKAGE_{name}=ON' for name in ('CLI11', 'GTest')]
+        self.call('cmake', '-S', SOURCE / 'examples', '-B', 'example', '-G', 'Ninja', '-DQ3KILN_PCH=ON', *unwanted,
+                  f'-DQ3KILN_GIT_URL={repository.as_uri()}')
+        self.call('cmake', '--build', 'example', '--target', 'census', '--parallel', os.cpu_count())
+        self.check_census()
+
+        example = self.folder / 'example'
+        self.assertEqual({file.name for file in example.rglob('*.a')}, {'libq3kiln_core.a', 'libq3kiln_bsp.a'})
+        cache = (example / 'CMakeCache.txt').read_text()
+        self.assertIn('CMAKE_BUILD_TYPE:STRING=\n', cache)
+        self.assertNotRegex(cache, 'NODE_PROGRAM|MPI|CPACK')
+        self.assertFalse((example / 'compile_commands.json').exists())
+        self.assertNotRegex(self.call('ninja', '-C', 'example', '-t', 'commands', 'census').splitlines()[-2], '-W|-ff')
+        self.call('cmake', '--install', 'example', '--prefix', 'installed')
+        self.assertFalse((self.folder / 'installed').exists())
+
+
+if __name__ == '__main__':
+    unittest.main()
