@@ -65,7 +65,10 @@ int runCommandLine(const std::vector<std::string>& arguments, std::ostream& out,
     for (const Request& request : invocation.requests)
         status = std::max(
             status, conclude(runRequest(request, invocation, out, console, crew), invocation.common, out, console));
-    return status;
+    if (out.flush())
+        return status;
+    console.printError({.text = "cannot write to standard output"});
+    return std::max<int>(status, kExitFailed);
 }
 
 } // namespace q3kiln

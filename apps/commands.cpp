@@ -10,6 +10,7 @@
 #include "q3kiln/apps/watch/watch_loop.h"
 #include "q3kiln/bsp/file/bot_file.h"
 #include "q3kiln/bsp/file/bsp_file.h"
+#include "q3kiln/bsp/map/map_limits.h"
 #include "q3kiln/bsp/vis/portal_file.h"
 #include "q3kiln/core/files.h"
 #include "q3kiln/core/parallel.h"
@@ -65,7 +66,7 @@ void checkUsage(const ExportOptions& options, bool glb) {
 }
 
 Map readMap(const Path& file, Diagnostics& diagnostics) {
-    return parseMap(readFile(file), pathText(file), diagnostics);
+    return parseMap(readFile(file, kMaxMapBytes), pathText(file), diagnostics);
 }
 
 void removeIfPresent(const Path& file) {

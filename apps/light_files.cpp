@@ -41,6 +41,8 @@ void markOurImagesStale(const Path& folder, Outputs& outputs) {
 }
 
 Path folderBeside(const Path& bsp) {
+    if (bsp.stem() == "..")
+        throw Error("a folder of lightmaps cannot be named after this level; rename it", {pathText(bsp)});
     return bsp.parent_path() / bsp.stem();
 }
 

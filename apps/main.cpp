@@ -1,5 +1,6 @@
 #include "q3kiln/apps/command_line.h"
 #include "q3kiln/apps/heap.h"
+#include "q3kiln/core/stop_signals.h"
 
 #include <iostream>
 
@@ -12,6 +13,7 @@ int wmain(int argc, wchar_t** argv) {
     std::vector<std::string> arguments;
     for (int i = 1; i < argc; ++i)
         arguments.push_back(q3kiln::pathText(argv[i]));
+    q3kiln::stopOnlyBetweenWrites();
     return q3kiln::runCommandLine(arguments, std::cout, std::cerr, _isatty(2) != 0);
 }
 #else
@@ -19,6 +21,7 @@ int wmain(int argc, wchar_t** argv) {
 
 int main(int argc, char** argv) {
     q3kiln::keepFreedMemory();
+    q3kiln::stopOnlyBetweenWrites();
     return q3kiln::runCommandLine({argv + 1, argv + argc}, std::cout, std::cerr, isatty(STDERR_FILENO) != 0);
 }
 #endif

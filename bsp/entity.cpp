@@ -7,6 +7,9 @@
 namespace q3kiln {
 namespace {
 
+/// Past any value that means something, spawnflags included, and far enough from a float's range to be multiplied.
+constexpr double kLargestNumber = 1e10;
+
 auto hasKey(std::string_view key) {
     return [key](const auto& pair) { return equalsIgnoringCase(pair.first, key); };
 }
@@ -24,12 +27,14 @@ std::string_view Entity::text(KeyNames keys) const {
 
 std::optional<double> Entity::number(KeyNames keys) const {
     const std::vector<double> numbers = leadingNumbers(text(keys));
-    return numbers.empty() ? std::nullopt : std::optional(numbers[0]);
+    return numbers.empty() ? std::nullopt : std::optional(std::clamp(numbers[0], -kLargestNumber, kLargestNumber));
 }
 
 std::optional<DVec3> Entity::vector(KeyNames keys) const {
     const std::vector<double> numbers = leadingNumbers(text(keys));
-    return numbers.size() < 3 ? std::nullopt : std::optional(DVec3{numbers[0], numbers[1], numbers[2]});
+    if (numbers.size() < 3)
+        return std::nullopt;
+    return glm::clamp(DVec3{numbers[0], numbers[1], numbers[2]}, -kLargestNumber, kLargestNumber);
 }
 
 bool Entity::is(std::string_view name) const {

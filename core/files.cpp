@@ -1,12 +1,22 @@
 #include "q3kiln/core/files.h"
 
 #include "q3kiln/core/diagnostics.h"
+#include "q3kiln/core/stop_signals.h"
+#include "q3kiln/core/text.h"
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <fstream>
+#include <map>
 #include <random>
+
+#ifndef _WIN32
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+#endif
 
 namespace q3kiln {
 namespace {
@@ -21,7 +31,36 @@ std::error_code lastError() {
     return {errno != 0 ? errno : EIO, std::generic_category()};
 }
 
-/// Files written beside their targets. Any that have not replaced their target are removed at the end.
+/// Marks a folder as being written to. The mark dies with its process, so temporary files in a folder that nobody has
+/// marked were left by a run that was killed, and are removed.
+class FolderInUse {
+public:
+    FolderInUse(const FolderInUse&) = delete;
+    FolderInUse& operator=(const FolderInUse&) = delete;
+#ifdef _WIN32
+    explicit FolderInUse(const fs::path& /*folder*/) {}
+#else
+    explicit FolderInUse(const fs::path& folder) : handle_(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
+        std::error_code failed;
+        std::error_code ignored;
+        if (flock(handle_, LOCK_EX | LOCK_NB) == 0)
+            for (fs::directory_iterator it(folder, failed), end; !failed && it != end; it.increment(failed))
+                if (matchesPattern(pathText(it->path().filename()), ".q3kiln-????????????????.tmp"))
+                    fs::remove(it->path(), ignored);
+        // Another run's sweep is brief, but a script may lock the folder for as long as we run.
+        constexpr int kPatience = 200;
+        for (int i = 0; i < kPatience && flock(handle_, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK; ++i)
+            usleep(1000);
+    }
+    ~FolderInUse() { close(handle_); }
+
+private:
+    int handle_;
+#endif
+};
+
+/// Files written beside their targets. Any that have not replaced their target are removed at the end, as are
+/// the folders that were made for them.
 class StagedFiles {
 public:
     StagedFiles() = default;
@@ -32,14 +71,15 @@ public:
         std::error_code ignored;
         for (const Staged& file : files_)
             fs::remove(file.temporary, ignored);
+        std::for_each(madeFolders_.rbegin(), madeFolders_.rend(),
+                      [&](const fs::path& folder) { fs::remove(folder, ignored); });
     }
 
     void write(const fs::path& target, std::string_view bytes) {
+        const fs::path folder = target.has_parent_path() ? target.parent_path() : ".";
+        makeFolder(folder);
+        inUse_.try_emplace(folder, folder);
         std::error_code error;
-        if (target.has_parent_path())
-            fs::create_directories(target.parent_path(), error);
-        if (error)
-            fail("make the folder", target.parent_path(), error);
         // Renaming onto a folder would fail after other files were replaced, and onto a device would destroy it.
         if (fs::exists(target, error) && !fs::is_regular_file(target, error))
             throw Error("cannot write the file: a folder or a device has that name", {pathText(target)});
@@ -48,10 +88,14 @@ public:
         files_.push_back({target.parent_path() / fmt::format(".q3kiln-{:08x}{:08x}.tmp", random(), random()), target});
         errno = 0;
         std::ofstream stream(files_.back().temporary, std::ios::binary);
-        stream.write(bytes.data(), static_cast<std::streamsize>(bytes.size()));
+        constexpr std::size_t kBytesBetweenStops = 8 << 20;
+        for (std::size_t at = 0; at < bytes.size() && !StopsHeld::stopIsDue(); at += kBytesBetweenStops)
+            stream << bytes.substr(at, kBytesBetweenStops);
         stream.close();
         if (!stream)
             fail("write the file", target, lastError());
+        if (StopsHeld::stopIsDue())
+            fail("write the file", target, std::make_error_code(std::errc::interrupted));
     }
 
     void commit() {
@@ -62,6 +106,7 @@ public:
                 fail("replace the file", file.target, error);
         }
         files_.clear();
+        madeFolders_.clear();
     }
 
 private:
@@ -69,6 +114,22 @@ private:
         fs::path temporary;
         fs::path target;
     };
+
+    void makeFolder(const fs::path& folder) {
+        std::error_code error;
+        if (fs::is_directory(folder, error))
+            return;
+        if (folder.has_parent_path() && folder.has_relative_path())
+            makeFolder(folder.parent_path());
+        if (fs::create_directory(folder, error))
+            madeFolders_.push_back(folder);
+        if (error)
+            fail("make the folder", folder, error);
+    }
+
+    StopsHeld stopsHeld_;
+    std::map<fs::path, FolderInUse> inUse_;
+    std::vector<fs::path> madeFolders_;
     std::vector<Staged> files_;
 };
 

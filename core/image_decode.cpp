@@ -4,8 +4,16 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <cstdlib>
 #include <cstring>
 #include <memory>
+
+namespace {
+
+/// stb inflates a PNG for as long as its data lasts, however small its header says it is.
+thread_local std::size_t largestBuffer = 0;
+
+} // namespace
 
 // A private copy, so that it neither clashes with nor stands in for the stb that other libraries link.
 #define STB_IMAGE_STATIC
@@ -13,6 +21,9 @@
 #define STBI_ONLY_JPEG
 #define STBI_ONLY_PNG
 #define STBI_ONLY_TGA
+#define STBI_MALLOC std::malloc
+#define STBI_FREE std::free
+#define STBI_REALLOC(block, size) (static_cast<std::size_t>(size) > largestBuffer ? nullptr : std::realloc(block, size))
 #define STBI_NO_STDIO
 #define STBI_NO_LINEAR
 #ifdef __GNUC__
@@ -22,6 +33,8 @@
 
 namespace q3kiln {
 namespace {
+
+constexpr int kMaxImagePixels = 8192 * 8192;
 
 const stbi_uc* dataOf(std::string_view bytes) {
     return reinterpret_cast<const stbi_uc*>(bytes.data());
@@ -53,6 +66,9 @@ IVec2 decodeImageSize(std::string_view bytes, const std::string& name) {
     if (size.x < 1 || size.y < 1 || size.x > kMaxImageSide || size.y > kMaxImageSide)
         throw Error(fmt::format("the image is {} x {}, and each side must be 1 to {}", size.x, size.y, kMaxImageSide),
                     {name});
+    if (size.x * size.y > kMaxImagePixels)
+        throw Error(fmt::format("the image is {} x {}, and the limit is {} pixels", size.x, size.y, kMaxImagePixels),
+                    {name});
     if (bytes.size() < leastFileSize(bytes, size))
         throw Error(fmt::format("the image is cut short: {} bytes cannot hold {} x {}", bytes.size(), size.x, size.y),
                     {name});
@@ -61,6 +77,8 @@ IVec2 decodeImageSize(std::string_view bytes, const std::string& name) {
 
 Image decodeImage(std::string_view bytes, const std::string& name) {
     IVec2 size = decodeImageSize(bytes, name);
+    // Buffers grow by doubling, and hold the file's data or at most eight bytes a pixel and a few for each row.
+    largestBuffer = 2 * (bytes.size() + std::size_t{8} * (size.x + 1) * size.y) + (1 << 20);
     const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(
         stbi_load_from_memory(dataOf(bytes), static_cast<int>(bytes.size()), &size.x, &size.y, nullptr, 4),
         stbi_image_free);

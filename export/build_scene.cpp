@@ -11,7 +11,10 @@
 #include "q3kiln/export/materials/base_textures.h"
 #include "q3kiln/export/materials/materials.h"
 #include "q3kiln/export/materials/sky.h"
+#include "q3kiln/export/names.h"
 #include "q3kiln/export/preview/preview.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 
@@ -44,12 +47,22 @@ bool recallTextures(const ExportMemory& memory, Scene& scene) {
     return true;
 }
 
+/// glTF holds only UTF-8, and the bytes of other text do not say which letters they are.
+void reportOtherEncodings(const std::vector<Entity>& entities, Diagnostics& diagnostics) {
+    for (const Entity& entity : entities)
+        for (const auto& [key, value] : entity.pairs)
+            if (const std::string text = fmt::format(R"("{}" "{}")", key, value); validUtf8(text) != text)
+                return diagnostics.warn(validUtf8(text) + " is not UTF-8, so the glTF has U+FFFD for some letters; "
+                                                          "save the map as UTF-8");
+}
+
 /// `level` has steady light only. `lighting` is filled for LightRange::Hdr alone.
 void fillScene(Scene& scene, const Level& level, const Lighting& lighting, const std::string& textureFolder,
                const Assets& assets, Diagnostics& diagnostics, ExportMemory* memory) {
     const ExportOptions& options = scene.options;
     if (!hasLight(level))
         diagnostics.note("the level has not been lit, so it is exported at full brightness");
+    reportOtherEncodings(level.entities, diagnostics);
     const std::vector<DrawnSurface> surfaces = drawnSurfaces(level, assets, options, diagnostics);
     if (surfaces.empty())
         diagnostics.warn("the scene is empty: every surface is sky, a tool texture or dropped by a pattern");

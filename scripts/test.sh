@@ -6,6 +6,7 @@ source "$(dirname "$0")/common.sh"
 
 command -v chromium >/dev/null || install_packages chromium
 install_packages libopenmpi-dev openmpi-bin
+install_packages locales
 install_packages python3 python3-numpy blender
 install_packages bash-completion dpkg-dev file fish git zsh
 configure -DQ3KILN_TESTS=ON "$@"

@@ -31,6 +31,22 @@ foreach(folder core bsp light export apps)
     endif()
 endforeach()
 
+add_executable(test_fuzz fuzz/replay_test.cpp)
+target_link_libraries(test_fuzz PRIVATE fuzz_targets test_support)
+q3kiln_test_options(test_fuzz)
+gtest_discover_tests(test_fuzz DISCOVERY_MODE PRE_TEST)
+
+# These start the program itself, under limits and signals that only Linux can set up.
+if(CMAKE_SYSTEM_NAME STREQUAL Linux)
+    file(GLOB sources CONFIGURE_DEPENDS program/*.cpp)
+    add_executable(test_program ${sources})
+    add_dependencies(test_program q3kiln)
+    target_link_libraries(test_program PRIVATE q3kiln::apps test_support)
+    target_compile_definitions(test_program PRIVATE Q3KILN_PROGRAM="$<TARGET_FILE:q3kiln>")
+    q3kiln_test_options(test_program)
+    gtest_discover_tests(test_program DISCOVERY_MODE PRE_TEST)
+endif()
+
 find_package(tinyexr REQUIRED)
 target_link_libraries(test_export PRIVATE tinyexr::tinyexr)
 

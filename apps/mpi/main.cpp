@@ -3,6 +3,7 @@
 #include "q3kiln/apps/mpi/mpi_carrier.h"
 #include "q3kiln/apps/ranks/follower.h"
 #include "q3kiln/apps/ranks/leader.h"
+#include "q3kiln/core/stop_signals.h"
 
 #include <csignal>
 #include <cstdlib>
@@ -56,6 +57,7 @@ int main(int argc, char** argv) {
             return;
         }
         std::signal(SIGTERM, explainAndExit);
+        stopOnlyBetweenWrites();
         Leader leader(post);
         status = runCommandLine({argv + 1, argv + argc}, std::cout, std::cerr, isatty(STDERR_FILENO) != 0, &leader);
     });

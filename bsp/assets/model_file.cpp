@@ -2,6 +2,8 @@
 
 #include "q3kiln/bsp/assets/file_system.h"
 #include "q3kiln/bsp/assets/shader_scripts.h"
+#include "q3kiln/core/confined.h"
+#include "q3kiln/core/parcel.h"
 #include "q3kiln/core/text.h"
 
 #include <assimp/Importer.hpp>
@@ -32,30 +34,28 @@ std::optional<AssetFile> readUnmarked(const Assets& assets, std::string_view pat
 /// Assimp's only way to files.
 class AssetReader final : public Assimp::IOSystem {
 public:
-    AssetReader(const Assets& assets, const std::string& modelPath, AssetFile model) : assets_(assets) {
-        files_[modelPath] = std::move(model);
-    }
+    explicit AssetReader(const Ask& read) : read_(read) {}
 
-    bool Exists(const char* path) const override { return file(path).has_value(); }
+    bool Exists(const char* path) const override { return !file(path).empty(); }
     char getOsSeparator() const override { return '/'; }
     Assimp::IOStream* Open(const char* path, const char* /*mode*/) override {
-        const std::optional<AssetFile>& found = file(path);
-        return found ? new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(found->bytes.data()),
-                                                  found->bytes.size())
-                     : nullptr;
+        const std::string& bytes = file(path);
+        return bytes.empty()
+                   ? nullptr
+                   : new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(bytes.data()), bytes.size());
     }
     void Close(Assimp::IOStream* stream) override { delete stream; }
 
 private:
-    const std::optional<AssetFile>& file(const std::string& path) const {
+    const std::string& file(const std::string& path) const {
         const auto [entry, isNew] = files_.try_emplace(path);
         if (isNew)
-            entry->second = readUnmarked(assets_, path);
+            entry->second = read_(path);
         return entry->second;
     }
 
-    const Assets& assets_;
-    mutable std::map<std::string, std::optional<AssetFile>> files_;
+    const Ask& read_;
+    mutable std::map<std::string, std::string> files_;
 };
 
 /// Assimp reads only an MD3's first frame, and cuts the folders off its shaders' names if the name in its header starts
@@ -111,14 +111,24 @@ void addReadings(const std::string& name, const std::string& folder, std::vector
     readings.insert(readings.end(), {folder + leaf, folder + name, "textures/" + name});
 }
 
-std::string shaderOf(const aiMaterial& material, const std::string& folder, const Assets& assets) {
-    const std::string name = withSlashes(material.GetName().C_Str());
-    aiString image;
-    material.GetTexture(aiTextureType_DIFFUSE, 0, &image);
+/// A mesh as its file has it.
+struct ImportedMesh {
+    std::string name;
+    std::string material;
+    std::string image;
+    Mesh mesh;
+};
+
+void carryFields(Parcel& parcel, ImportedMesh& part) {
+    parcel(part.name, part.material, part.image, part.mesh.vertices, part.mesh.indices);
+}
+
+std::string shaderOf(const ImportedMesh& part, const std::string& folder, const Assets& assets) {
+    const std::string name = withSlashes(part.material);
     std::vector<std::string> readings;
     // An image inside the model is called *0, *1 and so on, and no engine could load it.
-    if (image.length > 0 && image.data[0] != '*' && !isGamePath(name))
-        addReadings(withSlashes(image.C_Str()), folder, readings);
+    if (!part.image.empty() && !part.image.starts_with('*') && !isGamePath(name))
+        addReadings(withSlashes(part.image), folder, readings);
     addReadings(name, folder, readings);
     const auto found = std::find_if(readings.begin(), readings.end(), [&](const std::string& reading) {
         return assets.hasImage(reading) || assets.shader(reading).scripted;
@@ -165,18 +175,9 @@ Mesh trianglesOf(const aiMesh& source) {
     return mesh;
 }
 
-} // namespace
-
-std::vector<ModelMesh> loadModel(const Assets& assets, const std::string& path, int frame) {
-    std::optional<AssetFile> file = readUnmarked(assets, path);
-    if (!file)
-        throw Error("no asset folder or pk3 has it");
-    const std::string name = file->path;
-    if (file->bytes.starts_with("IDP3"))
-        prepareMd3(file->bytes, std::exchange(frame, 0));
-
+std::vector<ImportedMesh> importMeshes(const std::string& name, int frame, const Ask& read) {
     Assimp::Importer importer;
-    importer.SetIOHandler(new AssetReader(assets, name, std::move(*file)));
+    importer.SetIOHandler(new AssetReader(read));
     importer.SetPropertyInteger(AI_CONFIG_IMPORT_GLOBAL_KEYFRAME, frame);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_MD3_HANDLE_MULTIPART, false);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_MD3_LOAD_SHADERS, false);
@@ -187,16 +188,40 @@ std::vector<ModelMesh> loadModel(const Assets& assets, const std::string& path, 
     if (scene == nullptr)
         throw Error(fmt::format("it cannot be read ({})", importer.GetErrorString()));
 
-    std::vector<ModelMesh> meshes;
+    std::vector<ImportedMesh> meshes;
     for (unsigned i = 0; i < scene->mNumMeshes; ++i) {
         const aiMesh& source = *scene->mMeshes[i];
         const aiMaterial& material = *scene->mMaterials[source.mMaterialIndex];
+        aiString image;
+        material.GetTexture(aiTextureType_DIFFUSE, 0, &image);
         if (Mesh mesh = trianglesOf(source); !mesh.indices.empty())
-            meshes.push_back({nameOf(source, material), shaderOf(material, name.substr(0, name.rfind('/') + 1), assets),
-                              std::move(mesh)});
+            meshes.push_back({nameOf(source, material), material.GetName().C_Str(), image.C_Str(), std::move(mesh)});
     }
     if (meshes.empty())
         throw Error("it has no triangles");
+    return meshes;
+}
+
+} // namespace
+
+std::vector<ModelMesh> loadModel(const Assets& assets, const std::string& path, int frame) {
+    std::optional<AssetFile> file = readUnmarked(assets, path);
+    if (!file)
+        throw Error("no asset folder or pk3 has it");
+    const std::string name = file->path;
+    if (file->bytes.starts_with("IDP3"))
+        prepareMd3(file->bytes, std::exchange(frame, 0));
+
+    // Assimp believes the counts and offsets in a file, so a damaged one can crash it or make it allocate gigabytes.
+    Parcel imported(
+        runConfined([&](const Ask& read) { return std::move(Parcel().put(importMeshes(name, frame, read)).bytes()); },
+                    [&](const std::string& wanted) {
+                        return wanted == name ? file->bytes : readUnmarked(assets, wanted).value_or(AssetFile{}).bytes;
+                    }));
+    std::vector<ModelMesh> meshes;
+    for (ImportedMesh& part : imported.take<std::vector<ImportedMesh>>())
+        meshes.push_back(
+            {part.name, shaderOf(part, name.substr(0, name.rfind('/') + 1), assets), std::move(part.mesh)});
     return meshes;
 }
 
@@ -208,15 +233,21 @@ Skin loadSkin(const Assets& assets, const std::string& modelPath, std::string_vi
     if (!file)
         throw Error(fmt::format("no asset folder or pk3 has the skin {}", usual));
 
+    constexpr std::size_t kMaxSkinBytes = 1 << 16;
+    if (file->bytes.size() > kMaxSkinBytes)
+        throw Error(fmt::format("the skin {} is longer than the limit of {} bytes", file->path, kMaxSkinBytes));
+
     // A line is "from,to" or "replace from to".
     std::replace_if(file->bytes.begin(), file->bytes.end(), [](char c) { return c == ',' || c == '"'; }, ' ');
+    std::ranges::replace(file->bytes, '\r', '\n');
     std::istringstream lines(withSlashes(file->bytes));
     Skin skin;
     for (std::string line; std::getline(lines, line);) {
         std::istringstream words(line);
         std::string from;
         std::string to;
-        if (words >> from && (from != "replace" || words >> from) && words >> to && !from.starts_with("//"))
+        if (words >> from && (!equalsIgnoringCase(from, "replace") || words >> from) && words >> to &&
+            !from.starts_with("//"))
             skin.emplace_back(from, to);
     }
     return skin;

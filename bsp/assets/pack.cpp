@@ -14,6 +14,10 @@ namespace {
 /// Deflate cannot expand further than this, so a larger claim is damage and need not be allocated.
 constexpr std::size_t kMaxDeflateRatio = 1032;
 
+/// Small files may pack as well as they like. docs/formats.md lists the same numbers.
+constexpr std::size_t kMaxExpansion = 100;
+constexpr std::size_t kBytesOfAnyExpansion = 96 << 20;
+
 std::optional<std::string> inflate(const std::string& packed, std::size_t size) {
     if (size / kMaxDeflateRatio > packed.size())
         return std::nullopt;
@@ -72,6 +76,10 @@ public:
         std::optional<std::string> bytes = fetch(entry, maxBytes, stat);
         if (stat.size > maxBytes)
             throw Error(fmt::format("unpacks to {} bytes, over the limit of {}", stat.size, maxBytes), where);
+        if (stat.size > kBytesOfAnyExpansion && stat.size / kMaxExpansion > stat.comp_size)
+            throw Error(fmt::format("unpacks from {} bytes to {}, over the limit of {} times", stat.comp_size,
+                                    stat.size, kMaxExpansion),
+                        where);
         if (bytes && stat.comp_method == ZIP_CM_DEFLATE)
             bytes = inflate(*bytes, stat.size);
         if (!bytes || libdeflate_crc32(0, bytes->data(), bytes->size()) != stat.crc)

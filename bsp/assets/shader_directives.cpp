@@ -116,6 +116,11 @@ void filterRadius(Shader& shader, Args args) {
     shader.light.emitFilterRadius = n[1];
 }
 
+void offset(Shader& shader, Args args) {
+    constexpr float kFarthest = 65536;
+    shader.geometry.offset = std::clamp(args.number(), -kFarthest, kFarthest);
+}
+
 void textureSize(Shader& shader, Args args) {
     const std::vector<float> n = args.numbers(2);
     if (n[0] < 1 || n[1] < 1)
@@ -130,7 +135,7 @@ void stVectors(Shader& shader, Args args) {
     std::vector<float> n = args.numbers(6, 1);
     if (kind == "ivector")
         for (float& value : n)
-            value = value == 0 ? 0 : 1 / value;
+            value = std::abs(value) < 1 / kMaxNumber ? 0 : 1 / value;
     shader.geometry.stVectors = {vectorAt(n), vectorAt(n, 3)};
 }
 
@@ -284,7 +289,7 @@ constexpr std::pair<std::string_view, Directive<Shader>> kShaderDirectives[] = {
     {"q3map_tesssize", number<&ShaderGeometry::tessSize>},
     {"tesssize", number<&ShaderGeometry::tessSize>},
     {"q3map_invert", flag<&ShaderGeometry::invert>},
-    {"q3map_offset", number<&ShaderGeometry::offset>},
+    {"q3map_offset", offset},
     {"q3map_backshader", name<&ShaderGeometry::backShader>},
     {"q3map_cloneshader", name<&ShaderGeometry::cloneShader>},
     {"q3map_remapshader", name<&ShaderGeometry::remapShader>},
@@ -407,6 +412,10 @@ std::vector<float> DirectiveArguments::numbers(std::size_t least, std::size_t fi
     for (std::size_t i = first; i < words.size(); ++i)
         text += words[i] + " ";
     std::replace_if(text.begin(), text.end(), [](char c) { return c == '(' || c == ')'; }, ' ');
+    if (const std::size_t comma = text.find(','); comma != std::string::npos && comma > 0 &&
+                                                  parseNumber(text.substr(comma - 1, 1)) &&
+                                                  parseNumber(text.substr(comma + 1, 1)))
+        throw Error("has a comma in a number, where a decimal point or a space belongs");
     std::vector<float> result;
     for (const double value : leadingNumbers(text))
         result.push_back(static_cast<float>(std::clamp(value, -kMaxNumber, kMaxNumber)));

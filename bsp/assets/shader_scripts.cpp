@@ -12,7 +12,15 @@
 namespace q3kiln {
 namespace {
 
-constexpr std::size_t kMaxScriptBytes = std::size_t{32} << 20;
+// docs/formats.md lists these limits.
+constexpr std::size_t kMaxScriptBytes = 16 << 20;
+constexpr std::size_t kMaxListBytes = 1 << 20;
+constexpr std::size_t kMaxBytesOfAllScripts = 128 << 20;
+constexpr std::size_t kMaxShadersInScript = 1 << 16;
+constexpr std::size_t kMaxShaders = 1 << 19;
+constexpr int kMaxShaderWords = 4096;
+/// The totals are checked after each batch, so at most this many scripts are read in vain.
+constexpr std::size_t kScriptsInBatch = 8;
 /// How many other shaders one may draw on through q3map_baseShader and q3map_deprecateShader.
 constexpr int kMaxReferences = 16;
 constexpr std::string_view kCompilerPrefix = "q3map_";
@@ -21,7 +29,7 @@ constexpr std::string_view kCompilerPrefix = "q3map_";
 std::vector<FoundFile> scriptFiles(const FileSystem& files, const std::string& folder) {
     std::map<std::string, std::size_t> ranks;
     for (const FoundFile& list : files.list(folder, "shaderlist.txt")) {
-        const std::string text = files.read(list, kMaxScriptBytes).value_or("");
+        const std::string text = files.read(list, kMaxListBytes).value_or("");
         ScriptTokens tokens(text);
         while (const auto token = tokens.next()) {
             const std::string name = lowerCase(token->text);
@@ -42,15 +50,18 @@ std::vector<FoundFile> scriptFiles(const FileSystem& files, const std::string& f
     return result;
 }
 
-/// Moves past the brace that closes a shader. False if there is none, or a stage has a block inside it.
-bool skipBody(ScriptTokens& tokens) {
+/// Moves past the brace that closes a shader, and counts its words. Nothing if there is no such brace, or a stage has
+/// a block inside it.
+std::optional<int> skipBody(ScriptTokens& tokens) {
     int depth = 1;
+    int words = 0;
     while (const auto token = tokens.next()) {
+        ++words;
         depth += token->is('{') ? 1 : token->is('}') ? -1 : 0;
         if (depth == 0 || depth > 2)
             break;
     }
-    return depth == 0;
+    return depth == 0 ? std::optional(words) : std::nullopt;
 }
 
 bool startsShaderDirective(const std::string& word) {
@@ -168,7 +179,7 @@ ShaderScripts::ShaderScripts(const FileSystem& files, const AssetOptions& option
     if (options.customInfoParms) {
         const std::string name = options.scriptFolder + "/custinfoparms.txt";
         if (const auto file = files.find(name))
-            surfaceParms_.addCustom(files.read(*file, kMaxScriptBytes).value_or(""), file->where(), diagnostics);
+            surfaceParms_.addCustom(files.read(*file, kMaxListBytes).value_or(""), file->where(), diagnostics);
         else
             diagnostics.warn(name + " is in none of the asset folders, so there are no custom surfaceparms");
     }
@@ -176,11 +187,26 @@ ShaderScripts::ShaderScripts(const FileSystem& files, const AssetOptions& option
         scripts_.push_back({std::move(file)});
     std::vector<std::vector<Definition>> found(scripts_.size());
     std::vector<std::optional<Message>> faults(scripts_.size());
-    parallelFor(scripts_.size(), [&](std::size_t i) {
-        scripts_[i].text = files.read(scripts_[i].file, kMaxScriptBytes).value_or("");
-        found[i] = index(scripts_[i], faults[i]);
-    });
+    std::size_t bytes = 0;
+    std::size_t shaders = 0;
     for (std::size_t i = 0; i < scripts_.size(); ++i) {
+        if (i % kScriptsInBatch == 0) {
+            parallelFor(std::min(kScriptsInBatch, scripts_.size() - i), [&](std::size_t ahead) {
+                Script& script = scripts_[i + ahead];
+                script.text = files.read(script.file, kMaxScriptBytes).value_or("");
+                found[i + ahead] = index(script, faults[i + ahead]);
+            });
+        }
+        bytes += scripts_[i].text.size();
+        shaders += found[i].size();
+        if (bytes > kMaxBytesOfAllScripts || shaders > kMaxShaders) {
+            diagnostics.warn(fmt::format("with this script, the game has over {} shaders or {} bytes of them, which is "
+                                         "the limit; it and the scripts after it are ignored",
+                                         kMaxShaders, kMaxBytesOfAllScripts),
+                             {scripts_[i].file.where()});
+            scripts_.resize(i);
+            break;
+        }
         if (faults[i])
             diagnostics.warn(faults[i]->text, faults[i]->where);
         for (const Definition& definition : found[i]) {
@@ -200,6 +226,10 @@ std::vector<ShaderScripts::Definition> ShaderScripts::index(const Script& script
             fault = Message{Severity::Warning, text, {script.file.where(), line}};
     };
     std::vector<Definition> definitions;
+    if (script.text.starts_with("\xFF\xFE") || script.text.starts_with("\xFE\xFF")) {
+        report("the script is saved as UTF-16, which no engine reads, and is ignored; save it as UTF-8", 0);
+        return definitions;
+    }
     ScriptTokens tokens(script.text);
     ScriptToken name;
     while (const auto token = tokens.next()) {
@@ -207,12 +237,22 @@ std::vector<ShaderScripts::Definition> ShaderScripts::index(const Script& script
             report("this } closes nothing; remove it, or the engine will skip the whole script", token->line);
         } else if (token->is('{')) {
             const ScriptTokens body = tokens;
-            if (!skipBody(tokens)) {
+            const std::optional<int> words = skipBody(tokens);
+            if (!words) {
                 report(fmt::format("a }} is missing in \"{}\", so it and the shaders after it are ignored", name.text),
                        token->line);
                 break;
             }
-            if (!name.text.empty())
+            if (definitions.size() == kMaxShadersInScript) {
+                report(fmt::format("a script may have {} shaders, so the rest are ignored", kMaxShadersInScript),
+                       name.line);
+                break;
+            }
+            if (*words > kMaxShaderWords)
+                report(
+                    fmt::format("this shader has over {} words, which is the limit, and is ignored", kMaxShaderWords),
+                    name.line);
+            else if (!name.text.empty())
                 definitions.push_back({shaderStem(name.text), &script, name.line, body});
         }
         name = token->isBrace() ? ScriptToken{} : *token;

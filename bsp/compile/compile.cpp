@@ -9,6 +9,7 @@
 #include "q3kiln/bsp/compile/meshes.h"
 #include "q3kiln/bsp/compile/surroundings.h"
 #include "q3kiln/bsp/compile/visible_faces.h"
+#include "q3kiln/bsp/geometry_limits.h"
 #include "q3kiln/core/parallel.h"
 
 #include <algorithm>
@@ -150,6 +151,8 @@ Compiled compileMap(const Map& map, const Assets& assets, const CompileOptions& 
                     {.file = map.file});
     progress.advance();
     const Space space = divideSpace(parts, map, diagnostics);
+    if (options.subdivide)
+        checkTessPieces(parts.models, map);
     progress.advance();
 
     if (options.fog)
@@ -179,6 +182,7 @@ Compiled compileMap(const Map& map, const Assets& assets, const CompileOptions& 
     level.entities = std::move(parts.entities);
     level.source = std::move(parts.source);
     level.source->sealed = space.sealed;
+    checkPatchVertices(level, {map.file});
     checkEntityLimits(level.entities, level.source->entityPlaces, map, diagnostics);
     checkSurfaceLimits(level, map, diagnostics);
     progress.advance();

@@ -2,6 +2,7 @@
 
 #include "q3kiln/bsp/compile/meshes.h"
 #include "q3kiln/bsp/compile/patches.h"
+#include "q3kiln/bsp/geometry_limits.h"
 #include "q3kiln/bsp/mesh.h"
 
 #include <glm/mat3x3.hpp>
@@ -107,6 +108,9 @@ void addDecals(const MapEntity& entity, const Map& map, const Assets& assets, co
                                     : "the _decal is left out; set its target to the targetname of an info_null",
                                 where);
     const DVec3 origin = entity.keys.origin();
+    std::size_t vertices = 0;
+    for (const Decal& decal : decals)
+        vertices += decal.triangles.surface.vertices.size();
     for (const MapPatch& patch : entity.patches) {
         const Shader& shader = assets.shader(patch.shader);
         assets.textureSize(shader); // for its warning of a missing texture
@@ -121,6 +125,7 @@ void addDecals(const MapEntity& entity, const Map& map, const Assets& assets, co
             continue;
         }
         for (const DraftSurface& piece : pieces) {
+            checkPatchVertices(vertices += patchVertexCount(piece.surface, patchError(options.patchStep)), where);
             decals.push_back({asTriangles(piece, options.patchStep), reach});
             for (Vertex& vertex : decals.back().triangles.surface.vertices)
                 vertex.position += origin;

@@ -1,6 +1,7 @@
 #include "q3kiln/bsp/compile/directives.h"
 
 #include "q3kiln/bsp/compile/box_index.h"
+#include "q3kiln/bsp/file/bsp_limits.h"
 #include "q3kiln/bsp/placement.h"
 
 #include <algorithm>
@@ -50,7 +51,8 @@ DVec2 directedSt(const Shader& shader, const DVec3& position, DVec2 st) {
         st = times(*shader.geometry.stVectors, position);
     if (shader.geometry.stTransform)
         st = times(*shader.geometry.stTransform, DVec3(st, 1));
-    return st;
+    // Each factor is bounded, but their product may be too large for a float. NaN fails the test too.
+    return glm::all(glm::lessThanEqual(glm::abs(st), DVec2(kMaxBspCoordinate))) ? st : DVec2{0};
 }
 
 void applyColourMods(std::vector<DraftSurface>& surfaces, const std::vector<Solid>& solids) {

@@ -3,6 +3,9 @@
 #include "q3kiln/bsp/compile/box_index.h"
 #include "q3kiln/bsp/compile/directives.h"
 #include "q3kiln/bsp/compile/terrain.h"
+#include "q3kiln/bsp/geometry_limits.h"
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
@@ -34,15 +37,21 @@ void cutOnGrid(Winding winding, double size, int axis, std::vector<Winding>& pie
     cutOnGrid(std::move(winding), size, axis + 1, pieces);
 }
 
+/// The grid that a face is cut on, if it is cut.
+std::optional<double> tessGridOf(const Side& side) {
+    const Shader& shader = *side.shader;
+    if (side.visible.empty() || shader.geometry.tessSize < 1 || shader.isSky() || shader.autosprite)
+        return std::nullopt;
+    return std::max<double>(shader.geometry.tessSize, largest(windingBounds(side.visible).size()) / kMostPiecesAcross);
+}
+
 std::vector<FogVolumes::Part> piecesOf(const Side& side, const FogVolumes* fogs, bool subdivide) {
     const Shader& shader = *side.shader;
     std::vector<Winding> cells;
-    if (subdivide && shader.geometry.tessSize >= 1 && !shader.isSky() && !shader.autosprite) {
-        const double finest = largest(windingBounds(side.visible).size()) / kMostPiecesAcross;
-        cutOnGrid(side.visible, std::max<double>(shader.geometry.tessSize, finest), 0, cells);
-    } else {
+    if (const std::optional<double> grid = tessGridOf(side); grid && subdivide)
+        cutOnGrid(side.visible, *grid, 0, cells);
+    else
         cells.push_back(side.visible);
-    }
     std::vector<FogVolumes::Part> pieces;
     for (Winding& cell : cells) {
         if (fogs == nullptr || shader.geometry.noFog) {
@@ -110,6 +119,23 @@ void weld(Facets& all) {
 }
 
 } // namespace
+
+void checkTessPieces(const std::vector<ModelParts>& models, const Map& map) {
+    double pieces = 0;
+    for (const ModelParts& model : models) {
+        for (const Solid& solid : model.solids) {
+            for (const Side& side : solid.sides) {
+                if (const std::optional<double> grid = tessGridOf(side))
+                    pieces += windingArea(side.visible) / (*grid * *grid);
+                if (pieces > kMaxTessPieces)
+                    throw Error(fmt::format("tessSize would cut the faces into over {} pieces, which is the limit; "
+                                            "raise it in {}",
+                                            kMaxTessPieces, side.shader->name),
+                                map.locate(solid.place));
+            }
+        }
+    }
+}
 
 Facets makeFacets(const std::vector<Solid>& solids, const FogVolumes* fogs, const Assets& assets,
                   const CompileOptions& options) {

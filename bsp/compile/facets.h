@@ -34,6 +34,9 @@ struct Facets {
     std::vector<Facet> facets;
 };
 
+/// Throws Error if tessSize would cut the visible faces into too many pieces.
+void checkTessPieces(const std::vector<ModelParts>& models, const Map& map);
+
 /// The visible faces, cut by tessSize, and by `fogs` if that is not null. They have no triangles yet.
 Facets makeFacets(const std::vector<Solid>& solids, const FogVolumes* fogs, const Assets& assets,
                   const CompileOptions& options);

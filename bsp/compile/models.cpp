@@ -2,6 +2,7 @@
 
 #include "q3kiln/bsp/assets/shader_scripts.h"
 #include "q3kiln/bsp/compile/directives.h"
+#include "q3kiln/bsp/geometry_limits.h"
 #include "q3kiln/bsp/placement.h"
 #include "q3kiln/core/parallel.h"
 #include "q3kiln/core/text.h"
@@ -105,25 +106,43 @@ bool collides(const Shader& shader, int flags) {
 
 } // namespace
 
-void ModelPlacer::add(const MapEntity& entity, const BakeSettings& bake, const DVec3& shift, ModelParts& parts) {
-    const int flags = entity.keys.spawnflags();
+std::vector<std::pair<const Mesh*, const Shader*>> ModelPlacer::partsOf(const MapEntity& entity) {
     const Skin skin = skinOf(entity);
     const Skin remaps = remapsOf(entity);
+    std::vector<std::pair<const Mesh*, const Shader*>> parts;
+    for (const ModelMesh& part : meshesOf(entity))
+        if (const std::string name = skinned(part, skin); !name.empty())
+            parts.emplace_back(&part.mesh, &assets_.shader(remapped(name, remaps)));
+    return parts;
+}
+
+void ModelPlacer::count(const MapEntity& entity, std::size_t copies) {
+    for (const auto& [mesh, shader] : partsOf(entity)) {
+        const std::size_t added = mesh->indices.size() / 3 * copies;
+        triangles_ += added;
+        solidTriangles_ += collides(*shader, entity.keys.spawnflags()) ? added : 0;
+    }
+    if (triangles_ > kMaxModelTriangles || solidTriangles_ > kMaxSolidModelTriangles)
+        throw Error(fmt::format("with this one, the misc_models have {} triangles, {} of them solid, and the limits "
+                                "are {} and {}; use fewer or simpler models",
+                                triangles_, solidTriangles_, kMaxModelTriangles, kMaxSolidModelTriangles),
+                    map_.locate(entity.place));
+}
+
+void ModelPlacer::add(const MapEntity& entity, const BakeSettings& bake, const DVec3& shift, ModelParts& parts) {
+    const int flags = entity.keys.spawnflags();
     Pose pose = modelPose(entity.keys);
     pose.origin += shift;
 
     std::vector<DraftSurface> drafts;
     Extrusion extrusion{flags,
                         std::max(entity.keys.number({"_clipdepth"}).value_or(options_.clipDepth), kLeastClipDepth)};
-    for (const ModelMesh& part : meshesOf(entity)) {
-        const std::string name = skinned(part, skin);
-        if (name.empty())
-            continue;
-        const Shader& shader = assets_.shader(remapped(name, remaps));
+    for (const auto& [mesh, worn] : partsOf(entity)) {
+        const Shader& shader = *worn;
         const bool lightmapped = ((flags & kLightmapped) != 0 || shader.geometry.forceMeta) && !shader.autosprite;
         Surface surface{.type = lightmapped ? SurfaceType::Planar : SurfaceType::Soup,
-                        .vertices = part.mesh.vertices,
-                        .indices = part.mesh.indices,
+                        .vertices = mesh->vertices,
+                        .indices = mesh->indices,
                         .bake = withShader(bake, shader),
                         .place = entity.place};
         if ((flags & kKeepNormals) != 0)

@@ -4,6 +4,7 @@
 #include "q3kiln/bsp/compile/models.h"
 #include "q3kiln/bsp/compile/patches.h"
 #include "q3kiln/bsp/compile/terrain.h"
+#include "q3kiln/bsp/geometry_limits.h"
 #include "q3kiln/core/parallel.h"
 #include "q3kiln/core/text.h"
 
@@ -189,6 +190,9 @@ private:
         for (const MapPatch& patch : entity.patches)
             addPatch(patch, *shader(patch.shader), bake, map_.locate(patch.place), patches);
         const std::optional<float> step = patchStepOf(entity.keys);
+        for (const DraftSurface& patch : patches)
+            patchVertices_ += step ? patchVertexCount(patch.surface, patchError(*step)) : 0;
+        checkPatchVertices(patchVertices_, map_.locate(entity.place));
         for (DraftSurface& patch : patches) {
             patch.collides = !isIllusionary(entity.keys);
             if (step && patch.shader->isDrawn()) {
@@ -201,13 +205,21 @@ private:
     }
 
     void attachModels() {
-        for (const MapEntity& entity : map_.entities)
-            if (!isPointEntity(entity) && !joinsWorld(entity.keys) && !nameOf(entity.keys).empty())
+        std::unordered_map<std::string_view, std::size_t> owners;
+        for (const MapEntity& entity : map_.entities) {
+            if (!isPointEntity(entity) && !joinsWorld(entity.keys) && !nameOf(entity.keys).empty()) {
                 attached_.try_emplace(nameOf(entity.keys));
-        for (const MapEntity& entity : map_.entities)
-            if (const auto owner = attached_.find(entity.keys.text({"_target", "target"}));
-                owner != attached_.end() && entity.keys.is("misc_model"))
+                ++owners[nameOf(entity.keys)];
+            }
+        }
+        for (const MapEntity& entity : map_.entities) {
+            if (!entity.keys.is("misc_model"))
+                continue;
+            const std::string_view target = entity.keys.text({"_target", "target"});
+            placer_.count(entity, std::max<std::size_t>(owners[target], 1));
+            if (const auto owner = attached_.find(target); owner != attached_.end())
                 owner->second.push_back(&entity);
+        }
     }
 
     /// A model casts and takes shadows as its owner does, unless it says otherwise.
@@ -341,6 +353,7 @@ private:
     std::unordered_map<std::string_view, const Shader*> shaders_;
     std::vector<SolidResult> solids_; ///< one for each brush of the map, in file order
     std::size_t nextSolid_ = 0;
+    std::size_t patchVertices_ = 0; ///< of the patches that become triangles
     std::vector<std::optional<BakeSettings>> groupSettings_;
     std::set<std::string> unsupported_;
     MapParts parts_;

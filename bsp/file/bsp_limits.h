@@ -15,5 +15,7 @@ constexpr int kMaxTreeDepth = 4096;
 constexpr int kMaxBspPatchSide = 129;
 constexpr float kMaxBspCoordinate = 1e9F;
 constexpr int kMaxExternalPages = 4096;
+/// In the lightmaps that come from image files, or from the lump of styles.
+constexpr std::size_t kMaxExternalTexels = std::size_t{1} << 28;
 
 } // namespace q3kiln

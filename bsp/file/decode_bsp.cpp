@@ -5,6 +5,7 @@
 #include "q3kiln/bsp/file/pages.h"
 #include "q3kiln/bsp/file/rbsp_flags.h"
 #include "q3kiln/bsp/file/records.h"
+#include "q3kiln/bsp/geometry_limits.h"
 #include "q3kiln/bsp/level_queries.h"
 
 #include <fmt/core.h>
@@ -90,7 +91,10 @@ private:
 
     template <class Record>
     std::vector<Record> records(Lump lump) const {
-        const std::size_t size = encodeRecord(dialect_, Record{}).size();
+        const Record blank{};
+        Writer measure;
+        layout(measure, dialect_, blank);
+        const std::size_t size = measure.bytes.size();
         checkWholeRecords(lump, size);
         std::vector<Record> result(lumps_[lump].size() / size);
         Reader in(lumps_[lump], tooShort_);
@@ -360,6 +364,7 @@ Level decodeBsp(std::string_view bytes, const std::string& file, Diagnostics& di
                 const ExternalPages& externalPages) {
     Container<std::string_view> container = splitLumps(bytes, file);
     Level level = Decoder(container, bytes.size(), file, diagnostics).decode();
+    checkPatchVertices(level, {file});
     if (level.lightmaps.empty() && externalPages)
         level.lightmaps = loadExternalPages(level, externalPages, file);
 

@@ -1,5 +1,6 @@
 #include "q3kiln/bsp/assets/shader_scripts.h"
 #include "q3kiln/bsp/file/generated_shaders.h"
+#include "q3kiln/bsp/file/pages.h"
 #include "q3kiln/bsp/file/scripted_light.h"
 #include "q3kiln/bsp/file/styles_lump.h"
 #include "q3kiln/core/text.h"
@@ -126,6 +127,11 @@ void equalisePages(Level& level) {
 
 void addPages(Level& level, const GeneratedShaders& shaders, const LightImages& images, const std::string& file,
               Diagnostics& diagnostics) {
+    std::set<std::string_view> named;
+    for (const auto& entry : shaders)
+        named.insert(entry.second.lightmap);
+    // Pages are later made one size, so each counts as the largest.
+    IVec2 size = level.lightmaps.empty() ? IVec2{0} : IVec2{level.lightmaps[0].width, level.lightmaps[0].height};
     std::map<std::string, int> pages;
     for (Surface& surface : level.surfaces) {
         const auto found = shaders.find(level.shaders[surface.shader].name);
@@ -133,6 +139,8 @@ void addPages(Level& level, const GeneratedShaders& shaders, const LightImages& 
             continue;
         const auto [page, isNew] = pages.try_emplace(found->second.lightmap, kNoLightmap);
         if (std::optional<Image> image = isNew ? images(page->first) : std::nullopt) {
+            size = glm::max(size, IVec2{image->width, image->height});
+            checkExternalTexels(named.size(), size, file);
             page->second = static_cast<int>(level.lightmaps.size());
             level.lightmaps.push_back(asStored(std::move(*image), found->second.shift));
             level.deluxemaps.clear();

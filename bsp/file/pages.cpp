@@ -75,6 +75,13 @@ std::vector<Image> decodePages(std::string_view lump, int side) {
     return pages;
 }
 
+void checkExternalTexels(std::size_t pages, const IVec2& size, const std::string& file) {
+    if (pages * size.x * size.y > kMaxExternalTexels)
+        throw Error(fmt::format("the BSP names {} lightmaps of {} x {}, and the limit is {} texels in all", pages,
+                                size.x, size.y, kMaxExternalTexels),
+                    {file});
+}
+
 std::vector<Image> loadExternalPages(const Level& level, const ExternalPages& externalPages, const std::string& file) {
     int last = kNoLightmap;
     for (const Surface& surface : level.surfaces)
@@ -91,6 +98,7 @@ std::vector<Image> loadExternalPages(const Level& level, const ExternalPages& ex
             throw Error(fmt::format("external lightmap {} is {} x {}, but the first is {} x {}; remove the stale one",
                                     i, page->width, page->height, pages[0].width, pages[0].height),
                         {file});
+        checkExternalTexels(std::min(last, kMaxExternalPages - 1) + 1, {page->width, page->height}, file);
         for (Rgba8& texel : page->pixels)
             texel.a = 255;
         pages.push_back(std::move(*page));

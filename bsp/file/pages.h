@@ -10,6 +10,9 @@ std::string encodePages(const Level& level);
 /// Every page of the lump, deluxemaps included.
 std::vector<Image> decodePages(std::string_view lump, int side);
 
+/// Throws Error if that many pages of that size are over kMaxExternalTexels.
+void checkExternalTexels(std::size_t pages, const IVec2& size, const std::string& file);
+
 /// The pages that the surfaces name and the one after them, up to the first that is missing.
 /// Throws Error if they differ in size.
 std::vector<Image> loadExternalPages(const Level& level, const ExternalPages& externalPages, const std::string& file);

@@ -1,6 +1,7 @@
 #include "q3kiln/bsp/file/styles_lump.h"
 
 #include "q3kiln/bsp/file/bytes.h"
+#include "q3kiln/bsp/file/pages.h"
 #include "q3kiln/bsp/light_layers.h"
 
 #include <fmt/core.h>
@@ -122,6 +123,8 @@ void restoreStyles(std::string_view lump, Level& level, const std::string& file)
     std::vector<StoredPage> pages;
     for (std::uint32_t left = next(); left > 0; --left)
         pages.push_back({next(), next(), in.take(next())});
+    if (!level.lightmaps.empty())
+        checkExternalTexels(pages.size(), {level.lightmaps[0].width, level.lightmaps[0].height}, file);
     while (!in.atEnd()) {
         const auto [number, style, page, vertices] = std::array{next(), next(), next(), next()};
         if (number >= level.surfaces.size() || style >= kNoStyle || (page != kNoPage && page >= pages.size()))

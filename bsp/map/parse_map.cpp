@@ -40,6 +40,16 @@ bool spellsNonFinite(std::string_view word) {
     return startsWithIgnoringCase(word, "nan") || startsWithIgnoringCase(word, "inf") || word.starts_with("1.#");
 }
 
+/// Such as "0,5 1 0,25", which editors have saved in locales with a decimal comma.
+bool hasCommaInNumber(std::string_view key, std::string_view value) {
+    constexpr std::string_view kNumericKeys[] = {"_*",     "origin", "angle*",  "light*",      "scale",
+                                                 "radius", "fade",   "ambient", "modelscale*", "gridsize"};
+    return value.find(',') != std::string_view::npos && !leadingNumbers(value).empty() &&
+           value.find_first_not_of("0123456789+-.,eE \t") == std::string_view::npos &&
+           !startsWithIgnoringCase(key, "_tb_") &&
+           std::ranges::any_of(kNumericKeys, [&](std::string_view pattern) { return matchesPattern(key, pattern); });
+}
+
 std::optional<DPlane> planeThrough(const DVec3& p0, const DVec3& p1, const DVec3& p2) {
     const DVec3 across = glm::cross(p2 - p0, p1 - p0);
     const double length = glm::length(across);
@@ -99,7 +109,9 @@ private:
         if (value && std::abs(*value) < 1e15)
             return *value;
         if (!value && !spellsNonFinite(word))
-            in_.unexpected("a number for the texture's alignment", word);
+            in_.unexpected(word.find(',') == std::string_view::npos ? "a number for the texture's alignment"
+                                                                    : "a number with a decimal point",
+                           word);
         in_.skipSuffix("(ind)");
         diagnostics_.warn("the texture's alignment has an unusable number, taken as 0; align it again", in_.here());
         return 0;
@@ -151,6 +163,11 @@ private:
                 primitive(result);
             } else if (in_.peek() == '"') {
                 auto pair = keyAndValue();
+                if (hasCommaInNumber(pair.first, pair.second))
+                    diagnostics_.warn(fmt::format("{} is {}, and is read only up to the comma; write decimal points, "
+                                                  "with spaces between the numbers",
+                                                  excerpt(pair.first), excerpt(pair.second)),
+                                      in_.here());
                 if (!pair.first.empty() && !pair.second.empty())
                     result.keys.pairs.push_back(std::move(pair));
                 in_.checkCount(result.keys.pairs.size(), kMaxEntityKeys, "keys in the entity");
@@ -198,10 +215,10 @@ private:
     /// Up to and including the closing brace.
     std::vector<MapFace> faces() {
         std::vector<MapFace> result;
-        result.reserve(6);
         std::size_t count = 0;
         for (skipKeys(); !in_.accept('}'); skipKeys()) {
             in_.checkCount(++count, kMaxBrushFaces, "faces in the brush");
+            result.reserve(6);
             if (std::optional<MapFace> next = face())
                 result.push_back(std::move(*next));
         }

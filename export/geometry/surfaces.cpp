@@ -1,5 +1,6 @@
 #include "q3kiln/export/geometry/surfaces.h"
 
+#include "q3kiln/bsp/geometry_limits.h"
 #include "q3kiln/bsp/level_queries.h"
 #include "q3kiln/core/parallel.h"
 #include "q3kiln/core/text.h"
@@ -94,6 +95,10 @@ std::vector<DrawnSurface> drawnSurfaces(const Level& level, const Assets& assets
             sources.push_back(&surface);
         }
     }
+    std::size_t patchVertices = 0;
+    for (const Surface* source : sources)
+        patchVertices += patchVertexCount(*source, options.patchError);
+    checkPatchVertices(patchVertices, {});
     parallelFor(drawn.size(),
                 [&](std::size_t i) { drawn[i].mesh = cleaned(surfaceMesh(*sources[i], options.patchError)); });
     std::erase_if(drawn, [](const DrawnSurface& surface) { return surface.mesh.indices.empty(); });

@@ -1,3 +1,4 @@
+#include "q3kiln/core/confined.h"
 #include "q3kiln/core/diagnostics.h"
 #include "q3kiln/core/files.h"
 #include "q3kiln/core/image.h"
@@ -28,6 +29,18 @@ TEST(Text, IgnoresAsciiCaseOnly) {
     EXPECT_EQ(lowerCase("AZ[\xC9"), "az[\xC9");
     EXPECT_TRUE(startsWithIgnoringCase("Light_Spot", "lIGHT"));
     EXPECT_FALSE(equalsIgnoringCase("light", "lights"));
+}
+
+TEST(Confined, AnswersQuestionsAndSurvivesACrash) {
+    const Ask twice = [](const std::string& text) { return text + text; };
+    const std::string large(1 << 20, 'x');
+    EXPECT_TRUE(runConfined([&](const Ask& ask) { return ask(ask(large)); }, twice) == twice(twice(large)));
+    const auto errorOf = [&](const std::function<std::string(const Ask&)>& work) {
+        return errorText([&] { runConfined(work, twice); });
+    };
+    EXPECT_EQ(errorOf([](const Ask&) -> std::string { throw Error("no good"); }), "no good");
+    EXPECT_THAT(errorOf([](const Ask&) -> std::string { std::abort(); }), HasSubstr("crashed"));
+    EXPECT_THAT(errorOf([](const Ask&) { return std::string(kConfinedMiB << 21, 'x'); }), HasSubstr("more memory"));
 }
 
 TEST(Text, MatchesPatterns) {
