@@ -137,6 +137,8 @@ FlagGroup bakeFlags(LightOptions& light) {
              number("--bounces", light.bounces, kBouncesRange, "Bounces of indirect light"),
              number("--bounce-scale", light.bounceScale, kScaleRange, "Strength of each bounce"),
              number("--bounce-colour", light.bounceColourRatio, kFractionRange, "How much a texture tints its bounce"),
+             number("--diffuse-boost", light.diffuseBoost, kScaleRange, "Multiplies reflectance, up to 1"),
+             number("--level-scale", light.levelScale, {0.25, 4}, "Above 1, indirect light is coarser and quicker"),
              toggle("--bounce-only", light.bounceOnly, "Keep only indirect light"),
              number("--vertex-tolerance", light.vertexTolerance, kLevelsRange,
                     "Use vertex light where it is within N levels of the lightmap"),
@@ -159,11 +161,16 @@ FlagGroup dirtFlags(std::optional<DirtOptions>& dirt) {
                         enable().*field = numberIn<float>(values[0], range);
                     }};
     };
-    return {"Ambient occlusion (each of these turns it on)",
-            {{"--dirt", {}, "Darken corners", [enable](const FlagValues&) { enable(); }},
-             setting("--dirt-depth", &DirtOptions::depth, kDirtDepthRange, "Its reach in world units"),
-             setting("--dirt-scale", &DirtOptions::scale, kScaleRange, "Its strength"),
-             setting("--dirt-gain", &DirtOptions::gain, kDivisorRange, "Its exponent")}};
+    return {
+        "Ambient occlusion (each of these turns it on)",
+        {{"--dirt", {}, "Darken corners", [enable](const FlagValues&) { enable(); }},
+         setting("--dirt-depth", &DirtOptions::depth, kDirtDepthRange, "Its reach in world units"),
+         setting("--dirt-scale", &DirtOptions::scale, kScaleRange, "Its strength"),
+         setting("--dirt-gain", &DirtOptions::gain, kDivisorRange, "Its exponent"),
+         setting("--dirt-full", &DirtOptions::full, {0.01, 1}, "How closed in a point must be to count as wholly so"),
+         setting("--dirt-direct", &DirtOptions::onDirect, kFractionRange, "Its strength on direct light"),
+         setting("--dirt-indirect", &DirtOptions::onIndirect, kFractionRange, "Its strength on indirect light"),
+         setting("--dirt-grid", &DirtOptions::onGrid, kFractionRange, "Its strength in the lightgrid")}};
 }
 
 FlagGroup sourceFlags(SourceOptions& sources) {

@@ -93,6 +93,9 @@ struct BakeSettings {
     float shadeAngle = 0;
     /// False for a surface that must stay vertex-lit, whatever its type allows.
     bool lightmapped = true;
+    float diffuseBoost = 1;
+    float lightBoost = 1; ///< a factor on its glow
+    bool dirty = true;
     bool operator==(const BakeSettings&) const = default;
 };
 
@@ -179,6 +182,8 @@ struct LevelSource {
     float minSampleSize = 1;
     /// In a level that is not sealed, the void counts as sky.
     bool sealed = true;
+    /// The brushes of every func_importance, as planes that face outward.
+    std::vector<std::vector<Plane>> importance;
     bool operator==(const LevelSource&) const = default;
 };
 

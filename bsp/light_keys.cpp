@@ -9,6 +9,11 @@ float nonZero(const Entity& entity, KeyNames keys, float otherwise) {
     return value != 0 ? value : otherwise;
 }
 
+std::optional<float> amountOf(const Entity& entity, KeyNames keys) {
+    const std::optional<double> value = entity.number(keys);
+    return value ? std::optional(static_cast<float>(std::clamp(*value, 0.0, 1e6))) : std::nullopt;
+}
+
 float intensityOf(const Entity& light) {
     constexpr float kDefaultIntensity = 300;
     return nonZero(light, {"_light", "light"}, kDefaultIntensity) * nonZero(light, {"scale"}, 1);

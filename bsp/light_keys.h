@@ -22,6 +22,9 @@ constexpr int kRawColourFlag = 32;
 /// A key's number, where 0 means the default too.
 float nonZero(const Entity& entity, KeyNames keys, float otherwise);
 
+/// A key's number, raised to 0 if it is negative.
+std::optional<float> amountOf(const Entity& entity, KeyNames keys);
+
 /// Negative for a light that darkens.
 float intensityOf(const Entity& light);
 float fadeOf(const Entity& light);

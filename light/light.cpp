@@ -22,8 +22,8 @@ void checkOptions(const LightOptions& options) {
         throw Error(fmt::format("lightmap pages of {} texels leave no room for charts with a padding of {}",
                                 options.pageSize, options.chartPadding));
     if (options.tone.gamma <= 0 || options.tone.compensate <= 0 || options.sampleScale <= 0 ||
-        (options.dirt && options.dirt->depth <= 0))
-        throw Error("gamma, compensation, the sample scale and the depth of dirt must be above zero");
+        (options.dirt && std::min(options.dirt->depth, options.dirt->full) <= 0))
+        throw Error("gamma, compensation, the sample scale and the depth and fullness of dirt must be above zero");
 }
 
 void warnIfDark(const Sources& sources, Diagnostics& diagnostics) {
@@ -82,6 +82,10 @@ bool isSameFlood(const std::optional<FloodLight>& a, const std::optional<FloodLi
                   : !a && !b;
 }
 
+std::vector<std::vector<Plane>> importanceOf(const Level& level) {
+    return level.source ? level.source->importance : std::vector<std::vector<Plane>>{};
+}
+
 /// The stages of a bake, each of which keeps what does not depend on the lights.
 class Stages {
 public:
@@ -90,7 +94,7 @@ public:
 
     /// Whether what is kept holds for this level and these options.
     bool suit(const Level& level, const LightOptions& asked) const {
-        LightOptions options = withWorldBounce(asked, level.entities[0]);
+        LightOptions options = withWorldKeys(asked, level.entities[0]);
         const WorldLight world = worldLight(level.entities[0], options);
         // Surfaces share luxels where their ambient light is equal, whether it is their own or the world's.
         const auto isRegrouped = [&](const Surface& surface) {
@@ -102,15 +106,17 @@ public:
         if (!options.dropFaintBounce)
             options.bounceScale = options_.bounceScale;
         options.bounceColourRatio = options_.bounceColourRatio;
+        options.diffuseBoost = options_.diffuseBoost;
         options.tone = options_.tone;
         return options == options_ && isSameFlood(world.floodLight, sources_->world.floodLight) &&
-               std::ranges::none_of(level.surfaces, isRegrouped);
+               importanceOf(level) == importance_ && std::ranges::none_of(level.surfaces, isRegrouped);
     }
 
     /// `assets` are the constructor's or newer ones. Those of the last call must still be alive.
     Baked bake(Level level, const Assets& assets, const LightOptions& asked, Diagnostics& diagnostics, Team& team) {
         checkOptions(asked);
-        options_ = withWorldBounce(asked, level.entities[0]);
+        options_ = withWorldKeys(asked, level.entities[0]);
+        importance_ = importanceOf(level);
         adopt(std::move(level), diagnostics);
         const std::unique_ptr<const Sources> earlier = std::move(sources_);
         prepare(assets, {earlier.get(), std::exchange(latestAssets_, &assets) == &assets}, diagnostics);
@@ -208,6 +214,7 @@ private:
     /// The scene refers to it. It holds a level only during a bake.
     Level level_;
     LightOptions options_;
+    std::vector<std::vector<Plane>> importance_;
     std::optional<BakeScene> scene_;
     std::unique_ptr<const Sources> sources_;
     Layout layout_;

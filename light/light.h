@@ -44,7 +44,7 @@ public:
     /// sky light. The result then differs from a clean bake in the noise of faint light alone.
     ///
     /// Lights, suns, ambient light and the bounce and tone options may change freely. Most other options, floodlight,
-    /// and bounce turned on or off, make it start afresh, as does a call that throws.
+    /// dirt, the importance volumes, and bounce turned on or off, make it start afresh, as does a call that throws.
     Baked bake(Level level, std::shared_ptr<const Assets> assets, const LightOptions& options,
                Diagnostics& diagnostics);
 

@@ -24,6 +24,11 @@ struct DirtOptions {
     float depth = 128;
     float scale = 1;
     float gain = 1;
+    /// A point that is this closed in counts as wholly so.
+    float full = 1;
+    float onDirect = 1;
+    float onIndirect = 1; ///< bounce, ambient light and floodlight
+    float onGrid = 0;     ///< a factor on the last two, in the lightgrid
     bool operator==(const DirtOptions&) const = default;
 };
 
@@ -104,6 +109,10 @@ struct LightOptions {
     int bounces = 8;
     float bounceScale = 1;
     float bounceColourRatio = 1;
+    /// Like bounceScale, but no surface then reflects more than it gets.
+    float diffuseBoost = 1;
+    /// Multiplies the distances over which indirect light is resolved.
+    float levelScale = 1;
     bool bounceOnly = false;
     std::optional<DirtOptions> dirt;
     /// Floodlight with default settings, if the level asks for none.

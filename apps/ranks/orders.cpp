@@ -57,8 +57,8 @@ static void carryFields(Parcel& parcel, SourceEntity& entity) {
 }
 
 static void carryFields(Parcel& parcel, LevelSource& source) {
-    auto& [mapName, lights, groups, entityPlaces, sampleSize, minSampleSize, sealed] = source;
-    parcel(mapName, lights, groups, entityPlaces, sampleSize, minSampleSize, sealed);
+    auto& [mapName, lights, groups, entityPlaces, sampleSize, minSampleSize, sealed, importance] = source;
+    parcel(mapName, lights, groups, entityPlaces, sampleSize, minSampleSize, sealed, importance);
 }
 
 static void carryFields(Parcel& parcel, Level& level) {

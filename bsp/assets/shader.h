@@ -37,6 +37,13 @@ struct FloodLight {
     float directionScale = 1;
 };
 
+/// What becomes of a source's light before it bounces.
+struct IndirectLight {
+    float scale = 1;
+    float saturation = 1;
+    auto operator<=>(const IndirectLight&) const = default;
+};
+
 /// What a shader says about baking.
 struct ShaderLight {
     float surfaceLight = 0;
@@ -62,6 +69,16 @@ struct ShaderLight {
     float vertexScale = 1;
     bool noVertexLight = false; ///< keep the vertices' own colours
     bool forceSunlight = false;
+
+    /// If its glow follows its image: the size of the least detail, in units.
+    std::optional<float> patternSize;
+    float boost = 1;
+    float reach = 0; ///< 0: no limit
+    float falloff = 2;
+    float diffuseBoost = 1;
+    IndirectLight indirect;
+    std::optional<float> sourceAngle; ///< of its suns, in degrees across
+    std::optional<float> shadowExponent;
 };
 
 /// q3map_colorMod, q3map_alphaMod and their other names: a change to the colour of vertices, on a scale of 0 to 1.

@@ -121,6 +121,26 @@ void offset(Shader& shader, Args args) {
     shader.geometry.offset = std::clamp(args.number(), -kFarthest, kFarthest);
 }
 
+template <auto Member>
+void amount(Shader& shader, Args args) {
+    if (args.number() < 0)
+        throw Error("needs a number of 0 or more");
+    field(shader, Member) = args.number();
+}
+
+template <float IndirectLight::* Member>
+void indirect(Shader& shader, Args args) {
+    if (args.number() < 0)
+        throw Error("needs a number of 0 or more");
+    shader.light.indirect.*Member = args.number();
+}
+
+void lightPattern(Shader& shader, Args args) {
+    constexpr float kDefaultSize = 16;
+    const std::vector<float> size = args.numbers(0);
+    shader.light.patternSize = !size.empty() && size[0] > 0 ? size[0] : kDefaultSize;
+}
+
 void textureSize(Shader& shader, Args args) {
     const std::vector<float> n = args.numbers(2);
     if (n[0] < 1 || n[1] < 1)
@@ -250,6 +270,15 @@ constexpr std::pair<std::string_view, Directive<Shader>> kShaderDirectives[] = {
     {"q3map_stylemarker", [](Shader& s, Args) { s.light.styleMarker = 1; }},
     {"q3map_stylemarker2", [](Shader& s, Args) { s.light.styleMarker = 2; }},
     {"q3map_nofast", flag<&ShaderLight::noFast>},
+    {"q3map_lightpattern", lightPattern},
+    {"q3map_lightboost", amount<&ShaderLight::boost>},
+    {"q3map_lightreach", amount<&ShaderLight::reach>},
+    {"q3map_lightfalloff", amount<&ShaderLight::falloff>},
+    {"q3map_diffuseboost", amount<&ShaderLight::diffuseBoost>},
+    {"q3map_indirectscale", indirect<&IndirectLight::scale>},
+    {"q3map_indirectsaturation", indirect<&IndirectLight::saturation>},
+    {"q3map_sourceangle", amount<&ShaderLight::sourceAngle>},
+    {"q3map_shadowexponent", amount<&ShaderLight::shadowExponent>},
     {"q3map_sun", sun},
     {"sun", sun},
     {"q3map_sunext", softSun},

@@ -18,6 +18,12 @@ Entity withoutLightAndGameKeys(Entity worldspawn) {
          {"_ambient", "ambient", "_color", "_minlight", "_minvertexlight", "_mingridlight", "_maxlight", "_floodlight",
           "_noshadersun", "_bounces", "_bouncescale", "_keepLights", "message", "music", "gravity", "author"})
         worldspawn.erase(key);
+    for (const char* key : {"_sourceradius", "_sourceangle", "_shadowexponent", "_smoothdeviance", "_diffuseboost"})
+        worldspawn.erase(key);
+    std::erase_if(worldspawn.pairs, [](const auto& pair) {
+        return startsWithIgnoringCase(pair.first, "_environment") || startsWithIgnoringCase(pair.first, "_sunlight") ||
+               startsWithIgnoringCase(pair.first, "_dirt");
+    });
     return worldspawn;
 }
 

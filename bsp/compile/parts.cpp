@@ -65,6 +65,17 @@ BakeSettings withKeys(BakeSettings bake, const Entity& keys) {
     bake.receiveShadows = shadowGroup({"_receiveShadows", "_rs"}, bake.receiveShadows);
     if (const auto ambient = keys.number({"_ambient", "ambient"}); ambient && !keys.is("worldspawn"))
         bake.ambient = Vec3(glm::clamp(keys.vector({"_color"}).value_or(DVec3{1}) * *ambient, -1e9, 1e9));
+    // On worldspawn, these are for the whole level and are read when it is lit.
+    if (keys.is("worldspawn"))
+        return bake;
+    const auto factor = [&](KeyNames names, float otherwise) {
+        return static_cast<float>(std::clamp(keys.number(names).value_or(otherwise), 0.0, kWorldLimit));
+    };
+    bake.diffuseBoost =
+        keys.number({"_bounce"}) == -1.0 ? 0 : factor({"_diffuseboost", "_bouncescale"}, bake.diffuseBoost);
+    bake.lightBoost = factor({"_lightboost"}, bake.lightBoost);
+    if (const double dirt = keys.number({"_dirt"}).value_or(0); dirt != 0)
+        bake.dirty = dirt > 0;
     return bake;
 }
 
@@ -314,8 +325,26 @@ private:
             keep(keys, entity.place);
     }
 
+    void addImportance(const MapEntity& entity) {
+        const std::size_t before = parts_.source.importance.size();
+        for (const MapBrush& brush : entity.brushes) {
+            const auto& [solid, warning] = solids_[nextSolid_++];
+            if (!warning.empty())
+                diagnostics_.warn(warning, map_.locate(brush.place));
+            if (!solid)
+                continue;
+            std::vector<Plane>& planes = parts_.source.importance.emplace_back();
+            for (const Side& side : solid->sides)
+                planes.push_back({side.plane.normal, static_cast<float>(side.plane.dist)});
+        }
+        if (parts_.source.importance.size() == before)
+            diagnostics_.warn("a func_importance needs a brush, so this one is left out", map_.locate(entity.place));
+    }
+
     void add(const MapEntity& entity) {
         warnOfUnsupportedKeys(entity);
+        if (entity.keys.is("func_importance"))
+            return addImportance(entity);
         if (entity.keys.is("_decal")) {
             nextSolid_ += entity.brushes.size();
             return addDecals(entity, map_, assets_, options_, diagnostics_, parts_.decals);

@@ -73,6 +73,8 @@ Level updateEntities(Level level, const Map& map, const Assets& assets, const Co
     if (level.source) {
         renumberGroups(parts.source, level.source->groups);
         level.source->entityPlaces = std::move(parts.source.entityPlaces);
+        if (hasGeometry(map))
+            level.source->importance = std::move(parts.source.importance);
         // A list of entities that was taken from a BSP has lost its lights.
         if (hasGeometry(map) || !parts.source.lights.empty())
             level.source->lights = std::move(parts.source.lights);

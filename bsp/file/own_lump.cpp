@@ -59,6 +59,10 @@ void describe(auto& fields, Is<Content> auto& content) {
     fields.column("surface.ambient", content.bake, &BakeSettings::ambient);
     fields.column("surface.shadeAngle", content.bake, &BakeSettings::shadeAngle);
     fields.column("surface.lightmapped", content.bake, &BakeSettings::lightmapped);
+    fields.rareColumn("surface.diffuseBoost", content.bake, &BakeSettings::diffuseBoost);
+    fields.rareColumn("surface.lightBoost", content.bake, &BakeSettings::lightBoost);
+    fields.rareColumn("surface.dirty", content.bake, &BakeSettings::dirty);
+    fields.rareList("importance", content.source.importance);
 }
 
 class FieldWriter {
@@ -80,6 +84,18 @@ public:
         close(start);
     }
 
+    /// These two write nothing while the field has its default.
+    template <class Row, class T>
+    void rareColumn(std::string_view name, const std::vector<Row>& rows, T Row::* member) {
+        if (std::ranges::any_of(rows, [&](const Row& row) { return row.*member != Row{}.*member; }))
+            column(name, rows, member);
+    }
+
+    void rareList(std::string_view name, const auto& list) {
+        if (!list.empty())
+            value(name, list);
+    }
+
     std::string finish() { return std::move(out_.bytes); }
 
 private:
@@ -99,6 +115,7 @@ private:
     void put(float number) { out_(number); }
     void put(bool flag) { out_(static_cast<std::uint8_t>(flag)); }
     void put(const Vec3& vector) { out_(vector); }
+    void put(const Plane& plane) { out_(plane.normal, plane.dist); }
     void put(const MapPlace& place) { out_(place.entity, place.brush, place.line, place.group); }
     void put(const Entity& entity) { put(entity.pairs); }
 
@@ -158,6 +175,9 @@ public:
         }
     }
 
+    void rareColumn(std::string_view name, auto& rows, auto member) { column(name, rows, member); }
+    void rareList(std::string_view name, auto& list) { value(name, list); }
+
 private:
     static std::string_view sized(Reader& in) { return in.take(in.next<std::uint32_t>()); }
 
@@ -181,6 +201,11 @@ private:
     void get(Reader& in, Vec3& vector) {
         for (int axis = 0; axis < 3; ++axis)
             get(in, vector[axis]);
+    }
+
+    void get(Reader& in, Plane& plane) {
+        get(in, plane.normal);
+        get(in, plane.dist);
     }
 
     static void get(Reader& in, std::pair<std::string, std::string>& pair) {
@@ -236,7 +261,8 @@ bool keepsContract(const Content& content) {
         return place.group >= -1 && place.group < static_cast<int>(source.groups.size());
     };
     const auto isBake = [](const BakeSettings& bake) {
-        return bake.sampleScale > 0 && bake.sampleSize.value_or(1) > 0;
+        return bake.sampleScale > 0 && bake.sampleSize.value_or(1) > 0 && bake.diffuseBoost >= 0 &&
+               bake.lightBoost >= 0;
     };
     for (int i = 0; i < static_cast<int>(source.groups.size()); ++i)
         if (source.groups[i].parent < -1 || source.groups[i].parent >= i)

@@ -128,7 +128,8 @@ template <class Record>
 std::string encodeRecord(const Dialect& dialect, const Record& record) {
     Writer out;
     layout(out, dialect, record);
-    return std::move(out.bytes);
+    // A copy, since GCC 12 wrongly finds a moved string of this known length out of bounds.
+    return out.bytes;
 }
 
 } // namespace q3kiln::bsp_file

@@ -51,12 +51,14 @@ BakeSurface bakeSurface(const Level& level, const Surface& surface, const Shader
                          (flags & (surface_flags::kNoLightmap | kPointLight)) == 0 && result.triangleCount() > 0;
 
     const bool reflects = !result.sky && !result.translucent && !shader.autosprite;
+    const float diffuseBoost = shader.light.diffuseBoost * surface.bake.diffuseBoost;
     result.reception = {.sampleSize = sampleSizeOf(level, surface, shader, options),
                         .sampleOffset = std::max(shader.light.sampleOffset, kMinSampleOffset),
                         .shadowGroup = options.shadows ? surface.bake.receiveShadows : 0,
                         .twoSided = shader.twoSided,
-                        .dirty = !shader.light.noDirty,
-                        .bounceScale = reflects ? std::max(shader.light.bounceScale, 0.0F) : 0,
+                        .dirty = !shader.light.noDirty && surface.bake.dirty,
+                        .bounceScale = reflects && diffuseBoost > 0 ? std::max(shader.light.bounceScale, 0.0F) : 0,
+                        .diffuseBoost = diffuseBoost,
                         .brightness = shader.light.brightness,
                         .filterRadius = shader.light.receiveFilterRadius,
                         .floodLight = shader.light.floodLight ? &*shader.light.floodLight : nullptr};

@@ -19,6 +19,7 @@ struct Reception {
     bool twoSided = false;
     bool dirty = true;
     float bounceScale = 1; ///< 0 for a surface that reflects nothing
+    float diffuseBoost = 1;
     float brightness = 1;
     float filterRadius = 0;
     const FloodLight* floodLight = nullptr; ///< its shader's own

@@ -9,10 +9,11 @@ namespace {
 
 /// Fine enough to tell a red half from a blue one, and coarse enough that luxels do not pick out single bricks.
 constexpr int kReducedSide = 4;
+constexpr int kPatternSide = 64;
 
 bool needsImage(const BakeSurface& surface, const LightOptions& options) {
     const ShaderLight& light = surface.shader->light;
-    const bool emits = (light.surfaceLight > 0 || !light.skyLights.empty()) && !light.rgb;
+    const bool emits = (light.surfaceLight > 0 || !light.skyLights.empty()) && (!light.rgb || light.patternSize);
     return surface.drawn && (emits || surface.filters || (options.bounces > 0 && surface.reception.bounceScale > 0));
 }
 
@@ -52,6 +53,7 @@ LightTextures::LightTextures(const std::vector<BakeSurface>& surfaces, const Ass
                              const LightOptions& options) {
     std::vector<std::string> names;
     std::vector<bool> keepWhole;
+    std::vector<bool> keepPattern;
     std::map<std::string, std::size_t> byName;
     for (const BakeSurface& surface : surfaces) {
         if (!needsImage(surface, options) || byShader_.contains(surface.shader))
@@ -60,9 +62,11 @@ LightTextures::LightTextures(const std::vector<BakeSurface>& surfaces, const Ass
         if (added) {
             names.push_back(entry->first);
             keepWhole.push_back(false);
+            keepPattern.push_back(false);
         }
         byShader_[surface.shader] = entry->second;
         keepWhole[entry->second] = keepWhole[entry->second] || surface.filters;
+        keepPattern[entry->second] = keepPattern[entry->second] || surface.shader->light.patternSize;
     }
     textures_.resize(names.size());
     parallelFor(names.size(), [&](std::size_t index) {
@@ -74,6 +78,8 @@ LightTextures::LightTextures(const std::vector<BakeSurface>& surfaces, const Ass
         texture.mean = Vec3{0};
         for (const Vec3& texel : texture.reduced.pixels)
             texture.mean += texel / static_cast<float>(texture.reduced.pixels.size());
+        if (keepPattern[index])
+            texture.pattern = reduceImage(*image, kPatternSide, options.sources.srgbTextures);
         if (keepWhole[index])
             texture.whole = std::move(*image);
     });

@@ -11,6 +11,7 @@ namespace q3kiln {
 struct LightTexture {
     Vec3 mean{1};
     FloatImage reduced{1, 1, Vec3{1}}; ///< a few texels across
+    FloatImage pattern{1, 1, Vec3{1}}; ///< finer, if a glow follows it
     Image whole;                       ///< only if the shader filters light
 
     Vec3 albedoAt(const Vec2& st) const;

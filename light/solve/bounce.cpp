@@ -102,7 +102,7 @@ std::vector<Vec3> reflectedLight(const std::vector<Vec3>& light, const std::vect
         std::ranges::fill(byReceiver, Vec3{0});
         job.team.collect([&] { receive(sent, hits, 4, job, bySlot); },
                          [&](Parcel& parcel) { parcel.addEach(byReceiver); });
-        reflect([&](int receiver) { return bySlot[receiver] * dirt[receiver]; });
+        reflect([&](int receiver) { return bySlot[cells.standIn(receiver)] * dirt[receiver]; });
         progress.advance();
     }
     return total;

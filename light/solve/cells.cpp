@@ -2,9 +2,11 @@
 
 #include "q3kiln/core/parallel.h"
 
+#include <algorithm>
+
 namespace q3kiln {
 
-Cells::Cells(const Layout& layout) : cells_(layout.cells) {
+Cells::Cells(const Layout& layout, Coarsening coarsening) : coarsening_(std::move(coarsening)), cells_(layout.cells) {
     const auto count = static_cast<int>(layout.receivers.size());
     slots_.reserve(count + count / 4);
     std::vector<char> inCell(count);
@@ -21,6 +23,8 @@ Cells::Cells(const Layout& layout) : cells_(layout.cells) {
         for (int phase = 1; phase < 4; ++phase)
             slots_.push_back({receiver, phase});
     }
+    for (int slot = count; !coarsening_.standIns.empty() && slot < std::ssize(slots_); ++slot)
+        coarsening_.standIns.push_back(slot);
     cellsAround_ = Groups(count, [&](const auto& add) {
         for (std::size_t cell = 0; cell < cells_.size(); ++cell)
             for (const int slot : cells_[cell])
@@ -57,7 +61,14 @@ std::vector<Vec3> Cells::filter(const std::vector<Vec3>& values, bool bySlot) co
 }
 
 std::vector<Vec3> Cells::combine(const std::vector<Vec3>& bySlot) const {
-    return filter(bySlot, true);
+    if (coarsening_.standIns.empty() || bySlot.empty())
+        return filter(bySlot, true);
+    std::vector<Vec3> values(bySlot.size());
+    std::ranges::transform(coarsening_.standIns, values.begin(), [&](int traced) { return bySlot[traced]; });
+    values = filter(values, true);
+    for (int pass = 0, most = std::ranges::max(coarsening_.passes); pass < most; ++pass)
+        smooth(values, &coarsening_.passes, pass);
+    return values;
 }
 
 LightField Cells::combine(const LightField& bySlot) const {
@@ -68,13 +79,16 @@ LightField Cells::combine(const LightField& bySlot) const {
 }
 
 void Cells::smooth(LightField& field, const std::vector<int>* passes, int pass) const {
-    for (std::vector<Vec3>* values : {&field.colour, &field.direction}) {
-        std::vector<Vec3> filtered = filter(*values, false);
-        for (std::size_t receiver = 0; passes != nullptr && receiver < filtered.size(); ++receiver)
-            if ((*passes)[receiver] <= pass)
-                filtered[receiver] = (*values)[receiver];
-        *values = std::move(filtered);
-    }
+    smooth(field.colour, passes, pass);
+    smooth(field.direction, passes, pass);
+}
+
+void Cells::smooth(std::vector<Vec3>& values, const std::vector<int>* passes, int pass) const {
+    std::vector<Vec3> filtered = filter(values, false);
+    for (std::size_t receiver = 0; passes != nullptr && receiver < filtered.size(); ++receiver)
+        if ((*passes)[receiver] <= pass)
+            filtered[receiver] = values[receiver];
+    values = std::move(filtered);
 }
 
 } // namespace q3kiln

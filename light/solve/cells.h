@@ -2,6 +2,7 @@
 
 #include "q3kiln/light/charts/layout.h"
 #include "q3kiln/light/scene/groups.h"
+#include "q3kiln/light/solve/coarsening.h"
 #include "q3kiln/light/solve/field.h"
 #include "q3kiln/light/solve/tiles.h"
 
@@ -14,12 +15,15 @@ namespace q3kiln {
 /// Slot n is receiver n. A receiver that is in no cell gets three more slots, after all those, and a cell to itself.
 class Cells {
 public:
-    explicit Cells(const Layout& layout);
+    explicit Cells(const Layout& layout, Coarsening coarsening = {});
 
     const std::vector<Slot>& slots() const { return slots_; }
     const std::vector<Cell>& cells() const { return cells_; }
+    /// For each slot, the one that is traced for it; empty if each is its own.
+    std::span<const int> standIns() const { return coarsening_.standIns; }
+    int standIn(int slot) const { return coarsening_.standIns.empty() ? slot : coarsening_.standIns[slot]; }
 
-    /// From a value for each slot, one for each receiver.
+    /// From a value for each slot that is traced, one for each receiver.
     std::vector<Vec3> combine(const std::vector<Vec3>& bySlot) const;
     LightField combine(const LightField& bySlot) const;
 
@@ -29,7 +33,9 @@ public:
 
 private:
     std::vector<Vec3> filter(const std::vector<Vec3>& values, bool bySlot) const;
+    void smooth(std::vector<Vec3>& values, const std::vector<int>* passes, int pass) const;
 
+    Coarsening coarsening_;
     std::vector<Slot> slots_;
     std::vector<Cell> cells_;
     Groups cellsAround_; ///< for each receiver

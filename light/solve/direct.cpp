@@ -104,8 +104,10 @@ void addSuns(const Tile& tile, const DirectPass& pass, const BakeJob& job, Shado
 void trace(const Tile& tile, std::span<const Candidate> nearBatch, const DirectPass& pass, const BakeJob& job,
            Collector& collector) {
     Effort effort = job.effort;
-    if (pass.share == Share::Sampled)
+    if (pass.share == Share::Sampled) {
         effort.pointRays = effort.emitterRays = 1;
+        effort.penumbraRays = Effort{}.penumbraRays;
+    }
     Shadows shadows(tile, job.scene, effort);
     addLights(tile, cullLights(nearBatch, {&tile, 1}, job.scene), pass, shadows, collector);
     addSuns(tile, pass, job, shadows, collector);
@@ -131,7 +133,7 @@ DirectPass directPass(const BakeJob& job, const LightPlan& plan, std::span<const
     for (const SkyLight& sky : sources.skies) {
         const int phases = share == Share::Sampled ? 4 : 1;
         const int count = share == Share::Sampled ? job.effort.skyDirections : job.effort.skyDirections / 4;
-        const std::vector<Sun> suns = sunsOfSky(sky, share != Share::Exact && wanted({sky.style}) ? count : 0);
+        const std::vector<Sun> suns = sunsOfSky(sky, share != Share::Exact && wanted(channelOf(sky)) ? count : 0);
         for (std::size_t index = 0; index < suns.size(); ++index)
             pass.suns[index % phases].emplace_back(suns[index]).colour *= static_cast<float>(phases);
     }

@@ -22,6 +22,7 @@ struct Effort {
     int bounceSmoothing = 1;
     /// Whether a few rays that agree may stand for the rest.
     bool adaptive = true;
+    int penumbraRays = 8; ///< at most, for a light with a radius or a sun with an angle
 };
 
 Effort effortFor(const LightOptions& options);

@@ -170,7 +170,8 @@ float floodWeight(float cosine) {
 float dirtFactor(float closedIn, const DirtOptions& options) {
     if (closedIn <= 0)
         return 1;
-    const float shaped = options.gain == 1 ? closedIn : std::pow(closedIn, options.gain);
+    const float share = closedIn / options.full;
+    const float shaped = options.gain == 1 ? share : std::pow(share, options.gain);
     return 1 - std::min(1.0F, options.scale * std::min(shaped, 1.0F));
 }
 

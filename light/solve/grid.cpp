@@ -3,6 +3,7 @@
 #include "q3kiln/core/parallel.h"
 #include "q3kiln/core/vectorised.h"
 #include "q3kiln/light/scene/hashing.h"
+#include "q3kiln/light/solve/indirect_controls.h"
 #include "q3kiln/light/solve/shadows.h"
 #include "q3kiln/light/solve/sharing.h"
 
@@ -97,6 +98,19 @@ Vec3 sphereDirection(int ray, int count) {
            Vec3(0, 0, height);
 }
 
+std::vector<Vec3> sphereDirections(int count) {
+    std::vector<Vec3> directions(count);
+    for (int ray = 0; ray < count; ++ray)
+        directions[ray] = sphereDirection(ray, count);
+    return directions;
+}
+
+bool isImportant(const Tile& tile, const Level& level) {
+    bool important = false;
+    forLanes(tile.active, [&](int lane) { important = important || isImportant(level, tile.position[lane], 1); });
+    return important;
+}
+
 /// A ray stands for 4 pi / n of the sphere, and light that fills the view of a surface, pi of it, gives its strength.
 float shareOfRay(const std::vector<Vec3>& directions) {
     return 4 / static_cast<float>(directions.size());
@@ -106,12 +120,17 @@ bool gridBounces(const BakeJob& job) {
     return job.options.bounces > 0 && job.options.grid.bounce;
 }
 
+bool gridIsDirty(const BakeJob& job) {
+    return job.options.dirt && job.options.dirt->onGrid > 0;
+}
+
 SphereHits gatherSphere(const Tile& tile, const std::vector<Vec3>& directions, const Reflectors* reflectors,
                         const BakeJob& job) {
     const Occluders& occluders = job.scene.surroundings();
     const std::optional<FloodLight>& flood = job.sources.world.floodLight;
     const bool bounce = gridBounces(job);
     const float share = shareOfRay(directions);
+    const float dirtDepth = gridIsDirty(job) ? job.options.dirt->depth : 0;
     SphereHits sphere;
     sphere.reflectors.resize(bounce && reflectors != nullptr ? directions.size() : 0);
     LaneVectors passed;
@@ -133,6 +152,8 @@ SphereHits gatherSphere(const Tile& tile, const std::vector<Vec3>& directions, c
                 sphere.flood.set(lane,
                                  sphere.flood[lane] +
                                      floodAlong(*flood, face < 0 ? flood->distance : hits.t[lane]) * share / 2.0F);
+            if (face >= 0 && hits.t[lane] < dirtDepth)
+                sphere.closedIn[lane] += (1 - hits.t[lane] / dirtDepth) / static_cast<float>(directions.size());
             if (face >= 0 && !sphere.reflectors.empty())
                 sphere.reflectors[ray][lane] =
                     reflectors->at(face, hits.u[lane], hits.v[lane], hits.t[lane], directions[ray], 1);
@@ -229,6 +250,25 @@ void dropChanged(std::vector<Beam>& beams, const Allotment& allotment, const Dir
             beam.light = *allotment.successorOf(beam.light);
 }
 
+/// What dirt multiplies one kind of light by.
+Lanes<float> dirtOn(const SphereHits& sphere, float DirtOptions::* kind, const BakeJob& job) {
+    Lanes<float> factors;
+    factors.fill(1);
+    if (const std::optional<DirtOptions>& dirt = job.options.dirt; dirt && dirt->onGrid > 0)
+        for (int lane = 0; lane < kLanes; ++lane)
+            factors[lane] = atStrength(dirtFactor(sphere.closedIn[lane], *dirt), dirt->onGrid * (*dirt).*kind);
+    return factors;
+}
+
+/// The first `direct` arrivals are direct light.
+void darken(std::vector<Arrival>& arrivals, std::size_t direct, const Lanes<float>& onDirect,
+            const Lanes<float>& onIndirect) {
+    for (std::size_t index = 0; index < arrivals.size(); ++index)
+        for (int lane = 0; lane < kLanes; ++lane)
+            arrivals[index].colour.set(lane,
+                                       arrivals[index].colour[lane] * (index < direct ? onDirect : onIndirect)[lane]);
+}
+
 /// Writes the light of a tile's points into `result`. `arrivals` is room to work in.
 void storeTile(const Tile& tile, const std::vector<std::vector<Beam>>& beams, const SphereHits& sphere,
                const std::vector<Vec3>& directions, const Solution& solution, const BakeJob& job,
@@ -240,6 +280,9 @@ void storeTile(const Tile& tile, const std::vector<std::vector<Beam>>& beams, co
     }
     if (job.sources.world.floodLight)
         addFloodFromAbove(sphere, arrivals[0]);
+    const Lanes<float> onIndirect = dirtOn(sphere, &DirtOptions::onIndirect, job);
+    for (std::size_t layer = 0; layer < beams.size() && gridIsDirty(job); ++layer)
+        darken(arrivals[layer], beams[layer].size(), dirtOn(sphere, &DirtOptions::onDirect, job), onIndirect);
     const LaneVectors main = mainDirections(arrivals);
     for (std::size_t layer = 0; layer < beams.size(); ++layer) {
         const Lanes<GridLight> lights = splitLight(arrivals[layer], main, job.options.grid);
@@ -248,7 +291,8 @@ void storeTile(const Tile& tile, const std::vector<std::vector<Beam>>& beams, co
     forLanes(tile.active, [&](int lane) {
         result.points[tile.item[lane]] = {true, main[lane]};
         if (!job.options.bounceOnly)
-            result.layers[0][tile.item[lane]].ambient += job.sources.world.ambient + sphere.flood[lane] * kAmbientShare;
+            result.layers[0][tile.item[lane]].ambient +=
+                (job.sources.world.ambient + sphere.flood[lane] * kAmbientShare) * onIndirect[lane];
     });
 }
 
@@ -316,9 +360,9 @@ GridSolution GridSolver::solveReceivers(const Solution& solution, const BakeJob&
         changes.push_back(continues ? allotment_.change(job, Share::Whole, true, wanted)
                                     : PassChange{.come = allotment_.pass(job, Share::Whole, true, wanted)});
     }
-    std::vector<Vec3> directions;
-    for (int ray = 0; ray < job.effort.gridRays && (gridBounces(job) || job.sources.world.floodLight); ++ray)
-        directions.push_back(sphereDirection(ray, job.effort.gridRays));
+    const int rays = gridBounces(job) || job.sources.world.floodLight || gridIsDirty(job) ? job.effort.gridRays : 0;
+    const std::vector<Vec3> fine = sphereDirections(rays);
+    const std::vector<Vec3> coarse = sphereDirections(rays / 4);
 
     GridSolution result{std::vector<GridSample>(receivers_.size()),
                         {styles.size(), std::vector<GridLight>(receivers_.size())}};
@@ -349,6 +393,7 @@ GridSolution GridSolver::solveReceivers(const Solution& solution, const BakeJob&
                 beams.reserve(beams.size() + traced.size());
                 beams.insert(beams.end(), traced.begin(), traced.end());
             }
+            const std::vector<Vec3>& directions = isImportant(tiles[number], job.scene.level()) ? fine : coarse;
             if (!light.sphere)
                 light.sphere = gatherSphere(tiles[number], directions, solution.reflectors.get(), job);
             storeTile(tiles[number], light.beams, *light.sphere, directions, solution, job, arrivals, result);

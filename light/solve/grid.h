@@ -36,6 +36,7 @@ struct SphereHits {
     /// The rays that met masks or glass, in order, and the share that those let through.
     std::vector<std::pair<std::size_t, LaneVectors>> passed;
     LaneVectors flood;
+    Lanes<float> closedIn{}; ///< if the grid takes dirt
 };
 
 /// Lights the points of a grid. Like SurfaceSolver, it gathers once and later traces only what has changed.

@@ -50,6 +50,9 @@ Q3KILN_VECTORISED Lanes<float> amountsAbove(const Light& light, const Tile& tile
     Lanes<float> amounts = tile.facing == Facing::Front       ? amountsFacing<Facing::Front>(light, tile)
                            : tile.facing == Facing::BothSides ? amountsFacing<Facing::BothSides>(light, tile)
                                                               : amountsFacing<Facing::EveryWay>(light, tile);
+    if (light.reach.distance > 0)
+        for (int lane = 0; lane < kLanes; ++lane)
+            amounts[lane] *= withinReach(light, tile.position[lane]);
     for (int lane = 0; lane < kLanes; ++lane) {
         const float kept = amounts[lane] > cutoff ? amounts[lane] : 0;
         amounts[lane] = (tile.active & kLaneBits[lane]) != 0 ? kept : 0;

@@ -1,6 +1,8 @@
 #include "q3kiln/light/solve/path_tracer.h"
 
 #include "q3kiln/light/scene/hashing.h"
+#include "q3kiln/light/solve/coarsening.h"
+#include "q3kiln/light/solve/indirect_controls.h"
 #include "q3kiln/light/solve/shadows.h"
 
 #include <algorithm>
@@ -63,16 +65,41 @@ Ray PathTracer::rayFrom(const Point& point, const Vec3& direction) const {
     return {point.position - point.normal * depth, direction};
 }
 
-Vec3 PathTracer::skyAlong(const Point& point, const Vec3& direction) const {
+template <class Source>
+Vec3 PathTracer::softShare(const Point& point, const Source& source) const {
+    Tile tile{.active = 1,
+              .facing = point.reception->twoSided ? Facing::BothSides : Facing::Front,
+              .shadowGroup = point.reception->shadowGroup};
+    tile.position.set(0, point.position);
+    tile.normal.set(0, point.normal);
+    tile.depth[0] = depthToBack(point.position, point.normal, *point.reception, job_.scene.solids());
+    const Effort effort{.adaptive = false, .penumbraRays = source.penumbra.exponent == 1 ? 8 : 32};
+    Shadows shadows(tile, job_.scene, effort);
+    const LaneVectors* passing = shadows.passing(source, {255});
+    return passing != nullptr ? (*passing)[0] : Vec3{0};
+}
+
+Vec2 PathTracer::dirtAt(float closedIn) const {
+    const std::optional<DirtOptions>& dirt = job_.options.dirt;
+    if (!dirt)
+        return Vec2{1};
+    const float factor = dirtFactor(closedIn, *dirt);
+    return {atStrength(factor, dirt->onDirect), atStrength(factor, dirt->onIndirect)};
+}
+
+void PathTracer::addSky(const Point& point, const Vec3& direction, Probe& found) const {
     const Occluders& occluders = job_.scene.occluders(point.reception->shadowGroup);
     Ray ray = rayFrom(point, direction);
     const std::optional<Hit> hit = occluders.opaque().nearest(ray);
     ray.end = hit ? hit->t : ray.end;
-    Vec3 light{0};
-    for (const SkyLight& sky : job_.sources.skies)
-        if (sky.style == style_ && seesSky(hit ? hit->triangle : -1, sky.sky, point.reception->shadowGroup, job_.scene))
-            light += sky.towards(direction);
-    return light == Vec3{0} ? light : light * passedAlong(ray, occluders);
+    for (const SkyLight& sky : job_.sources.skies) {
+        if (sky.style != style_ ||
+            !seesSky(hit ? hit->triangle : -1, sky.sky, point.reception->shadowGroup, job_.scene))
+            continue;
+        const Vec3 light = sky.towards(direction) * passedAlong(ray, occluders);
+        found.sky += light;
+        found.skyChange += bouncing(light, sky.indirect) - light;
+    }
 }
 
 PathTracer::Probe PathTracer::probe(const Point& point, const Vec2& unit) const {
@@ -91,12 +118,14 @@ PathTracer::Probe PathTracer::probe(const Point& point, const Vec2& unit) const 
     if (job_.options.dirt && point.reception->dirty)
         found.closedIn = dirtWeight(found.facing) * std::max(0.0F, 1 - open / job_.options.dirt->depth);
     if (!job_.sources.skies.empty())
-        found.sky = skyAlong(point, found.direction) +
-                    (point.reception->twoSided ? skyAlong(point, -found.direction) : Vec3{0});
+        addSky(point, found.direction, found);
+    if (!job_.sources.skies.empty() && point.reception->twoSided)
+        addSky(point, -found.direction, found);
     const std::optional<FloodLight>& world = job_.sources.world.floodLight;
     for (const FloodLight* flood : {world ? &*world : nullptr, point.reception->floodLight})
         if (flood != nullptr && style_ == 0)
-            found.sky += floodAlong(*flood, open) * floodWeight(found.facing);
+            found.flood += floodAlong(*flood, open) * floodWeight(found.facing);
+    found.sky += found.flood;
     return found;
 }
 
@@ -130,9 +159,15 @@ Vec3 PathTracer::oneLight(const Point& point, Random& random) const {
         std::upper_bound(choices.sums.begin(), choices.sums.end() - 1, random.next() * choices.sums.back());
     const float chance = (*picked - (picked == choices.sums.begin() ? 0 : picked[-1])) / choices.sums.back();
     const Light& light = *choices.lights[picked - choices.sums.begin()];
-    const float amount = amountAt(light, point.position, point.normal, point.reception->twoSided);
+    const float amount =
+        amountAt(light, point.position, point.normal, point.reception->twoSided) * withinReach(light, point.position);
     if (amount <= light.cutoff || chance <= 0)
         return Vec3{0};
+    const auto given = [&](const Vec3& passed) {
+        return bouncing(light.colour * passed * (amount / chance), light.channel.indirect);
+    };
+    if (light.penumbra.radius > 0)
+        return given(softShare(point, light));
 
     // A point of an emitter is picked by what it gives.
     Vec3 target = light.position;
@@ -150,7 +185,7 @@ Vec3 PathTracer::oneLight(const Point& point, Random& random) const {
     const Vec3 start = rayFrom(point, target - point.position).origin;
     const Ray ray{start, target - start, 0, 0.9999F};
     const Occluders& occluders = job_.scene.occluders(point.reception->shadowGroup);
-    return occluders.opaque().blocked(ray) ? Vec3{0} : light.colour * passedAlong(ray, occluders) * (amount / chance);
+    return occluders.opaque().blocked(ray) ? Vec3{0} : given(passedAlong(ray, occluders));
 }
 
 Vec3 PathTracer::oneSun(const Point& point, Random& random) const {
@@ -161,13 +196,18 @@ Vec3 PathTracer::oneSun(const Point& point, Random& random) const {
                                    job_.options.sources);
     if (facing <= 0)
         return Vec3{0};
+    const auto given = [&](const Vec3& passed) {
+        return bouncing(sun.colour * passed * (facing * static_cast<float>(suns_.size())), sun.channel.indirect);
+    };
+    if (sun.penumbra.radius > 0)
+        return given(softShare(point, sun));
     const Occluders& occluders = job_.scene.occluders(point.reception->shadowGroup);
     Ray ray = rayFrom(point, sun.direction);
     const std::optional<Hit> hit = occluders.opaque().nearest(ray);
     ray.end = hit ? hit->t : ray.end;
     if (!seesSky(hit ? hit->triangle : -1, sun.sky, point.reception->shadowGroup, job_.scene))
         return Vec3{0};
-    return sun.colour * passedAlong(ray, occluders) * (facing * static_cast<float>(suns_.size()));
+    return given(passedAlong(ray, occluders));
 }
 
 Vec3 PathTracer::bouncedAlong(const Vec3& direction, const Hit& hit, float facing, std::uint64_t seed) const {
@@ -195,10 +235,12 @@ Vec3 PathTracer::bouncedAlong(const Vec3& direction, const Hit& hit, float facin
         float closedIn = 0;
         for (int dirtRay = 0; dirtRay < kDirtRays && job_.options.dirt; ++dirtRay)
             closedIn += probe(point, random.square()).closedIn / kDirtRays;
-        share *= job_.options.dirt ? dirtFactor(closedIn, *job_.options.dirt) : 1;
+        const Vec2 dirt = dirtAt(closedIn);
         ray = probe(point, random.square());
-        sum += share * (oneLight(point, random) + oneSun(point, random) + ray.sky +
-                        (style_ == 0 ? surface.reception.ambient : Vec3{0}));
+        const Vec3 ambient = style_ == 0 ? surface.reception.ambient : Vec3{0};
+        sum += share * dirt.x * (oneLight(point, random) + oneSun(point, random) + ray.sky + ray.skyChange + ambient) +
+               share * (dirt.y - dirt.x) * (ambient + ray.flood);
+        share *= dirt.y;
 
         // Russian roulette.
         const float survival = std::min(1.0F, 4 * largest(share));
@@ -217,7 +259,7 @@ LightField PathTracer::lightAt(std::span<const Receiver> receivers) const {
               directPass(job_, {}, drawLots(job_.sources.lights), Share::Exact, false, ofThisStyle), job_,
               "direct light", field);
 
-    const int paths = needsGather(job_) || !job_.sources.skies.empty() ? job_.effort.gatherRays : 0;
+    const int mostPaths = needsGather(job_) || !job_.sources.skies.empty() ? job_.effort.gatherRays : 0;
     job_.team.broadcast([&](Parcel& parcel) { parcel(field.colour, field.direction); });
     const auto result = [&](std::size_t index, Parcel& parcel) {
         parcel(field.colour[index]);
@@ -229,7 +271,11 @@ LightField PathTracer::lightAt(std::span<const Receiver> receivers) const {
         const Point point{receiver.position, receiver.normal, &job_.scene.surfaces()[receiver.surface].reception};
         const std::uint64_t seed = mixHash(style_, receiver.position, 64);
         const Vec2 shift = Random(seed).square();
-        Vec3 first = field.colour[index] + (style_ == 0 ? point.reception->ambient : Vec3{0});
+        // Where the other qualities take fewer luxels, it takes as many times fewer paths.
+        const int side = blockSide(receiver, job_.scene.level(), job_.options);
+        const int paths = 4 * mostPaths / (side * side);
+        Vec3 fill = style_ == 0 ? point.reception->ambient : Vec3{0};
+        Vec3 first = field.colour[index] + fill;
         Vec3 bounced{0};
         Vec3 direction = receiver.normal * (style_ == 0 ? luminance(point.reception->ambient) : 0);
         float closedIn = 0;
@@ -240,12 +286,15 @@ LightField PathTracer::lightAt(std::span<const Receiver> receivers) const {
             const Vec3 back =
                 ray.hit ? bouncedAlong(ray.direction, *ray.hit, ray.facing, mixHash(seed, path)) * ray.passed : Vec3{0};
             first += ray.sky * share;
+            fill += ray.flood * share;
             bounced += back * share;
             direction += ray.direction * (luminance(ray.sky + back * kBounceDirectedness) * share);
             closedIn += ray.closedIn * share;
         }
-        field.colour[index] = (job_.options.bounceOnly ? bounced : first + bounced) *
-                              (job_.options.dirt ? dirtFactor(closedIn, *job_.options.dirt) : 1);
+        const Vec2 dirt = dirtAt(closedIn);
+        field.colour[index] = job_.options.bounceOnly
+                                  ? bounced * dirt.y
+                                  : (first + bounced) * dirt.x + (fill + bounced) * (dirt.y - dirt.x);
         if (job_.directed())
             field.direction[index] += direction;
         job_.rays += paths;

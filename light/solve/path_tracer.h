@@ -33,6 +33,8 @@ private:
         std::optional<Hit> hit;
         Vec3 passed{1};
         Vec3 sky{0}; ///< with floodlight
+        Vec3 flood{0};
+        Vec3 skyChange{0}; ///< how much more of the sky's light bounces than is seen
         float closedIn = 0;
     };
     /// The lights that may reach a cube of the level, and running sums of their chances of being picked.
@@ -45,8 +47,14 @@ private:
     Probe probe(const Point& point, const Vec2& unit) const;
     /// A ray from the point, or from its back if it runs that way.
     Ray rayFrom(const Point& point, const Vec3& direction) const;
-    Vec3 skyAlong(const Point& point, const Vec3& direction) const;
+    void addSky(const Point& point, const Vec3& direction, Probe& found) const;
+    /// The share that arrives of a light with a radius, or of a sun with an angle.
+    template <class Source>
+    Vec3 softShare(const Point& point, const Source& source) const;
+    /// What dirt multiplies direct and indirect light by.
+    Vec2 dirtAt(float closedIn) const;
     Vec3 passedAlong(const Ray& ray, const Occluders& occluders) const;
+    /// These two give the light that goes on to bounce.
     Vec3 oneLight(const Point& point, Random& random) const;
     Vec3 oneSun(const Point& point, Random& random) const;
     const Choices& choicesAt(const Vec3& position) const;

@@ -1,7 +1,7 @@
 #include "q3kiln/light/solve/reflectors.h"
 
 #include "q3kiln/core/parallel.h"
-#include "q3kiln/light/scene/disjoint_sets.h"
+#include "q3kiln/light/solve/coarsening.h"
 
 #include <bit>
 #include <cmath>
@@ -15,8 +15,8 @@ constexpr float kReflectorSide = 64;
 /// q3map2 bounces from pieces of triangles up to this size, which decides what its -fast drops.
 constexpr float kBouncePieceSide = 256;
 
-IVec2 blockOf(const Layout& layout, int receiver) {
-    const auto side = static_cast<unsigned>(std::clamp(kReflectorSide / layout.receivers[receiver].size, 2.0F, 16.0F));
+IVec2 blockOf(const Layout& layout, int receiver, float units) {
+    const auto side = static_cast<unsigned>(std::clamp(units / layout.receivers[receiver].size, 2.0F, 16.0F));
     return layout.latticePoints[receiver] >> static_cast<int>(std::bit_width(side) - 1);
 }
 
@@ -25,7 +25,11 @@ IVec2 blockOf(const Layout& layout, int receiver) {
 Vec3 reflectance(const BakeSurface& surface, const Vec2& st, const BakeJob& job) {
     const Vec3 texel = job.scene.textures().of(*surface.shader).albedoAt(st);
     const Vec3 colour = glm::mix(Vec3((texel.r + texel.g + texel.b) / 3), texel, job.options.bounceColourRatio);
-    return glm::max(colour, 0.0F) * (kWhiteReflectance * surface.reception.bounceScale * job.options.bounceScale);
+    const Vec3 plain =
+        glm::max(colour, 0.0F) * (kWhiteReflectance * surface.reception.bounceScale * job.options.bounceScale);
+    const float boost = surface.reception.diffuseBoost * job.options.diffuseBoost;
+    // Held to 1 as a whole, which keeps the hue.
+    return boost == 1 ? plain : plain * boost / std::max(largest(plain) * boost, 1.0F);
 }
 
 float faintBounceLimit(const BakeSurface& surface, int triangle, const LightOptions& options) {
@@ -74,7 +78,7 @@ Reflectors::Reflectors(const Layout& layout, const ChartIndex& index, const Bake
 }
 
 void Reflectors::tint(const BakeJob& job) {
-    const Vec2 settings{job.options.bounceScale, job.options.bounceColourRatio};
+    const Vec3 settings{job.options.bounceScale, job.options.bounceColourRatio, job.options.diffuseBoost};
     if (std::exchange(tintedWith_, settings) == settings)
         return;
     reflectance_.assign(count(), Vec3{0});
@@ -90,13 +94,8 @@ void Reflectors::tint(const BakeJob& job) {
 /// Fills `members_` and `byReceiver_`.
 void Reflectors::group(const BakeJob& job) {
     DisjointSets sets(layout_.receivers.size());
-    for (const Cell& cell : layout_.cells) {
-        const std::array blocks{blockOf(layout_, cell[0]), blockOf(layout_, cell[1]), blockOf(layout_, cell[2]),
-                                blockOf(layout_, cell[3])};
-        for (const auto& [a, b] : {std::pair{0, 1}, {0, 2}, {1, 3}, {2, 3}})
-            if (blocks[a] == blocks[b])
-                sets.join(cell[a], cell[b]);
-    }
+    const float side = kReflectorSide * std::min(job.options.levelScale, 1.0F);
+    joinWithinBlocks(layout_, [&](int receiver) { return blockOf(layout_, receiver, side); }, sets);
     byReceiver_.resize(layout_.receivers.size());
     int count = 1;
     for (int receiver = 0; receiver < static_cast<int>(byReceiver_.size()); ++receiver) {

@@ -72,7 +72,7 @@ private:
     const std::vector<Face>& faces_;
     Groups members_;
     std::vector<Vec3> reflectance_;
-    std::optional<Vec2> tintedWith_; ///< the bounce scale and colour ratio
+    std::optional<Vec3> tintedWith_; ///< the bounce scale, the colour ratio and the diffuse boost
     std::vector<Target> targets_;
     std::vector<int> byReceiver_;
     std::vector<LatticeBox> sheetBoxes_;

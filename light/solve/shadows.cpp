@@ -1,6 +1,7 @@
 #include "q3kiln/light/solve/shadows.h"
 
 #include "q3kiln/core/vectorised.h"
+#include "q3kiln/light/sources/penumbra.h"
 
 #include <algorithm>
 #include <bit>
@@ -28,6 +29,48 @@ constexpr std::array<Vec2, 16> kFootprint{{{-5.5F, -1.5F},
 
 /// If this many rays to an emitter agree in every lane, the rest are not cast.
 constexpr int kEmitterProbes = 4;
+
+/// A source with a radius is probed at so many points of its rim, and then of its face.
+constexpr int kRimProbes = 8;
+constexpr int kFaceProbes = 4;
+/// A point of the sphere is on the rim if its cosine with the line of sight is below this.
+constexpr float kRimCosine = 0.2F;
+constexpr float kLeastPenumbraRays = 8;
+
+/// A point of a source's sphere, as castTo takes it.
+Vec3 sphereTarget(const Light& light, int point) {
+    return light.points[point];
+}
+Vec3 sphereTarget(const Sun& sun, int point) {
+    const Vec3& offset = spherePoints()[point];
+    return sun.direction + (offset - sun.direction * glm::dot(offset, sun.direction)) * sun.penumbra.radius;
+}
+
+Vec3 centreOf(const Light& light) {
+    return light.position;
+}
+Vec3 centreOf(const Sun& sun) {
+    return sun.direction;
+}
+
+/// The way from `from` to a target.
+Vec3 wayTo(const Light&, const Vec3& target, const Vec3& from) {
+    return target - from;
+}
+Vec3 wayTo(const Sun&, const Vec3& target, const Vec3&) {
+    return target;
+}
+
+/// The part of a source that is below a lane's horizon does not count, since it is not in shadow.
+template <class Source>
+LaneMask aboveHorizon(const Source& source, const LaneVectors& targets, const Tile& tile) {
+    if (tile.facing != Facing::Front)
+        return tile.active;
+    Lanes<float> heights;
+    for (int lane = 0; lane < kLanes; ++lane)
+        heights[lane] = glm::dot(wayTo(source, targets[lane], tile.position[lane]), tile.normal[lane]);
+    return lanesAbove(heights, 0);
+}
 
 float highest(const Lanes<float>& values) {
     return *std::max_element(values.begin(), values.end());
@@ -98,10 +141,14 @@ inline LaneMask Shadows::castTo(const Light& light, int point, const LaneVectors
     const Vec3 normal = light.emitter && light.emitter->twoSided ? light.emitter->normal : Vec3{0};
     const float plane = glm::dot(light.position, normal);
     LaneVectors targets;
-    for (int lane = 0; lane < kLanes; ++lane) {
+    for (int lane = 0; lane < kLanes; ++lane)
         targets.set(lane, target - normal * (glm::dot(from[lane], normal) < plane ? 2.0F : 0.0F));
+    return castTo(light, targets, from, active);
+}
+
+inline LaneMask Shadows::castTo(const Light&, const LaneVectors& targets, const LaneVectors& from, LaneMask active) {
+    for (int lane = 0; lane < kLanes; ++lane)
         packet_.direction.set(lane, targets[lane] - from[lane]);
-    }
     packet_.origin = from;
     if (tile_.facing == Facing::BothSides) {
         startBehind();
@@ -114,9 +161,15 @@ inline LaneMask Shadows::castTo(const Light& light, int point, const LaneVectors
 }
 
 inline LaneMask Shadows::castTo(const Sun& sun, const LaneVectors& from, LaneMask active) {
-    packet_.origin = from;
+    LaneVectors targets;
     for (int lane = 0; lane < kLanes; ++lane)
-        packet_.direction.set(lane, sun.direction);
+        targets.set(lane, sun.direction);
+    return castTo(sun, targets, from, active);
+}
+
+inline LaneMask Shadows::castTo(const Sun& sun, const LaneVectors& targets, const LaneVectors& from, LaneMask active) {
+    packet_.origin = from;
+    packet_.direction = targets;
     startBehind();
     packet_.end.fill(std::numeric_limits<float>::infinity());
     rays_ += std::popcount(active);
@@ -202,6 +255,86 @@ inline const LaneVectors* Shadows::overEmitter(const Light& light, const Lanes<f
     return everClear != 0 ? &sum_ : nullptr;
 }
 
+/// The lanes that see the source, if each sees all of it or none does at all. Each lane tries other points, so that
+/// together they find thin things too.
+template <class Source>
+std::optional<LaneMask> Shadows::probeSphere(const Source& source, LaneMask active) {
+    const Vec3 sight = unitOr(wayTo(source, centreOf(source), tile_.bounds.centre()), Vec3{0, 0, 1});
+    std::array<int, kSpherePoints> rim{};
+    int rimCount = 0;
+    for (int point = 0; point < kSpherePoints; ++point) {
+        rim[rimCount] = point;
+        rimCount += std::abs(glm::dot(spherePoints()[point], sight)) < kRimCosine ? 1 : 0;
+    }
+    LaneMask everClear = 0;
+    LaneMask everBlocked = 0;
+    filtered_ = false;
+    for (int probe = 0; probe < kRimProbes + kFaceProbes; ++probe) {
+        LaneVectors targets;
+        for (int lane = 0; lane < kLanes; ++lane)
+            targets.set(lane, sphereTarget(source, probe < kRimProbes ? rim[(lane * kRimProbes + probe) % rimCount]
+                                                                      : lane * kFaceProbes + probe));
+        const LaneMask asked = active & aboveHorizon(source, targets, tile_);
+        const int origin = effort_.pointRays == 1 ? kCentre : probe < kRimProbes ? kOutward : probe - kRimProbes;
+        const LaneMask clear = castTo(source, targets, origins(origin), asked);
+        everClear |= clear;
+        everBlocked |= asked & ~clear;
+        if (filtered_ || (everClear != 0 && everBlocked != 0))
+            return std::nullopt;
+    }
+    return everBlocked == 0 ? active : 0;
+}
+
+template <class Source>
+const LaneVectors* Shadows::overSphere(const Source& source, const Lanes<float>& amounts) {
+    using namespace falloff;
+    const LaneMask active = lanesAbove(amounts, 0) & tile_.active;
+    // About two rays for each level at normal quality, so that no ray's edge shows as a band.
+    const auto raysFor = [&](float amount) {
+        return lesser(greater(8 * amount / effort_.levelsPerRay, kLeastPenumbraRays),
+                      static_cast<float>(effort_.penumbraRays));
+    };
+    const auto most = static_cast<int>(std::ceil(raysFor(highest(amounts))));
+    if (effort_.adaptive && most > kRimProbes + kFaceProbes) {
+        if (const std::optional<LaneMask> lit = probeSphere(source, active)) {
+            for (int lane = 0; lane < kLanes; ++lane)
+                sum_.set(lane, Vec3(oneIf((*lit & kLaneBits[lane]) != 0)));
+            return *lit != 0 ? &sum_ : nullptr;
+        }
+    }
+    LaneVectors sight;
+    for (int lane = 0; lane < kLanes; ++lane)
+        sight.set(lane, unitOr(wayTo(source, centreOf(source), tile_.position[lane]), Vec3{0, 0, 1}));
+    Lanes<float> total{};
+    Lanes<float> shown{};
+    sum_ = {};
+    for (int point = 0; point < most; ++point) {
+        const Vec3 target = sphereTarget(source, point);
+        const Vec3 offset = spherePoints()[point];
+        LaneVectors targets;
+        Lanes<float> weights;
+        for (int lane = 0; lane < kLanes; ++lane) {
+            targets.set(lane, target);
+            weights[lane] = std::abs(glm::dot(offset, sight[lane])) *
+                            lesser(greater(raysFor(amounts[lane]) - static_cast<float>(point), 0), 1);
+        }
+        const LaneMask asked = active & lanesAbove(weights, 0) & aboveHorizon(source, targets, tile_);
+        const LaneMask clear =
+            castTo(source, targets, origins(effort_.pointRays > 1 ? point % kFootprintPoints : kCentre), asked);
+        for (int lane = 0; lane < kLanes; ++lane) {
+            sum_.set(lane, sum_[lane] + sample_[lane] * weights[lane]);
+            total[lane] += weights[lane] * oneIf((asked & kLaneBits[lane]) != 0);
+            shown[lane] += weights[lane] * oneIf((clear & kLaneBits[lane]) != 0);
+        }
+    }
+    // The exponent shapes what opaque things leave, and not the colour of glass.
+    const LaneMask lit = lanesAbove(shown, 0);
+    forLanes(lit, [&](int lane) {
+        sum_.set(lane, sum_[lane] * (std::pow(shown[lane] / total[lane], source.penumbra.exponent) / shown[lane]));
+    });
+    return lit != 0 ? &sum_ : nullptr;
+}
+
 Q3KILN_VECTORISED const LaneVectors* Shadows::towardsLight(const Light& light, const Lanes<float>& amounts) {
     if (light.emitter)
         return overEmitter(light, amounts);
@@ -210,10 +343,12 @@ Q3KILN_VECTORISED const LaneVectors* Shadows::towardsLight(const Light& light, c
 }
 
 const LaneVectors* Shadows::passing(const Light& light, const Lanes<float>& amounts) {
-    return towardsLight(light, amounts);
+    return light.penumbra.radius > 0 ? overSphere(light, amounts) : towardsLight(light, amounts);
 }
 
 const LaneVectors* Shadows::passing(const Sun& sun, const Lanes<float>& amounts) {
+    if (sun.penumbra.radius > 0)
+        return overSphere(sun, amounts);
     return overFootprint(amounts, [&](const LaneVectors& from, LaneMask active) { return castTo(sun, from, active); });
 }
 

@@ -28,9 +28,17 @@ private:
     const LaneVectors* overFootprint(const Lanes<float>& amounts, const Cast& cast);
     const LaneVectors* towardsLight(const Light& light, const Lanes<float>& amounts);
     const LaneVectors* overEmitter(const Light& light, const Lanes<float>& amounts);
+    /// For a light with a radius or a sun with an angle.
+    template <class Source>
+    const LaneVectors* overSphere(const Source& source, const Lanes<float>& amounts);
+    template <class Source>
+    std::optional<LaneMask> probeSphere(const Source& source, LaneMask active);
     /// These return the lanes that the ray reaches, with the share that passes in `sample_`.
     LaneMask castTo(const Light& light, int point, const LaneVectors& from, LaneMask active);
     LaneMask castTo(const Sun& sun, const LaneVectors& from, LaneMask active);
+    /// `targets` are points for a light, and directions for a sun.
+    LaneMask castTo(const Light& light, const LaneVectors& targets, const LaneVectors& from, LaneMask active);
+    LaneMask castTo(const Sun& sun, const LaneVectors& targets, const LaneVectors& from, LaneMask active);
     LaneMask finishCast(LaneMask clear);
     void startBehind();
 

@@ -7,6 +7,11 @@ namespace {
 
 constexpr float kColourSteps = 256;
 
+std::uint64_t hashOf(const Penumbra& penumbra, const IndirectLight& indirect) {
+    return mixHash(mixHash(0, Vec3(penumbra.radius, penumbra.exponent, 0), kColourSteps),
+                   Vec3(indirect.scale, indirect.saturation, 0), kColourSteps);
+}
+
 } // namespace
 
 void shareBatches(const Tiling& tiling, const BakeJob& job, const std::string& task,
@@ -36,11 +41,15 @@ void agreeOnScene(const Layout& layout, const BakeJob& job) {
             sum.add(mixHash(light.channel.style, light.position, 1));
             sum.add(mixHash(0, light.colour, kColourSteps));
             sum.add(mixHash(0, Vec3{std::log2(1 + std::abs(light.strength))}, kColourSteps));
+            sum.add(mixHash(hashOf(light.penumbra, light.channel.indirect),
+                            Vec3(light.reach.distance, light.reach.exponent, 0), kColourSteps));
         }
-        for (const Sun& sun : job.sources.suns)
+        for (const Sun& sun : job.sources.suns) {
             sum.add(mixHash(mixHash(sun.channel.style, sun.direction, kColourSteps), sun.colour, 1));
+            sum.add(hashOf(sun.penumbra, sun.channel.indirect));
+        }
         for (const SkyLight& sky : job.sources.skies)
-            sum.add(mixHash(sky.style, sky.towards({0, 0, 1}), 1));
+            sum.add(mixHash(hashOf({}, sky.indirect) + sky.style, sky.towards({0, 0, 1}), 1));
     });
 }
 

@@ -2,6 +2,7 @@
 
 #include "q3kiln/core/parallel.h"
 #include "q3kiln/light/solve/bounce.h"
+#include "q3kiln/light/solve/indirect_controls.h"
 #include "q3kiln/light/solve/sharing.h"
 
 #include <algorithm>
@@ -19,7 +20,7 @@ std::set<Channel> channelsOf(const Sources& sources) {
     for (const Light& light : sources.lights)
         channels.insert(light.channel);
     for (const SkyLight& sky : sources.skies)
-        channels.insert({sky.style});
+        channels.insert(channelOf(sky));
     for (const Sun& sun : sources.suns)
         channels.insert(sun.channel);
     return channels;
@@ -100,7 +101,7 @@ void SurfaceSolver::prepare(const BakeJob& job) {
         agreeOnReflectors(*reflectors_, job);
     }
     receiverSlots_ = oneSlotEach(layout_.receivers.size());
-    parallelInvoke([&] { cells_.emplace(layout_); },
+    parallelInvoke([&] { cells_.emplace(layout_, coarsen(layout_, job.scene.level(), job.options)); },
                    [&] { byReceiver_.emplace(layout_.receivers, receiverSlots_, job.scene); });
     if (needsGather(job))
         gathered_ = gather(bySlot(job), layout_.receivers, cells_->slots().size(), reflectors_.get(), job);
@@ -109,14 +110,16 @@ void SurfaceSolver::prepare(const BakeJob& job) {
     for (std::size_t receiver = 0; receiver < closedIn.size(); ++receiver)
         if (receptionOf(layout_.receivers[receiver], job).dirty)
             dirt_[receiver] = dirtFactor(closedIn[receiver].x, *job.options.dirt);
+    directDirt_ = atStrength(dirt_, job.options.dirt.value_or(DirtOptions{}).onDirect);
+    indirectDirt_ = atStrength(dirt_, job.options.dirt.value_or(DirtOptions{}).onIndirect);
 }
 
 const Tiling& SurfaceSolver::bySlot(const BakeJob& job) {
-    return bySlot_ ? *bySlot_ : bySlot_.emplace(layout_.receivers, cells_->slots(), job.scene);
+    return bySlot_ ? *bySlot_ : bySlot_.emplace(layout_.receivers, cells_->slots(), job.scene, cells_->standIns());
 }
 
-/// With floodlight.
-LightField SurfaceSolver::directLight(int style, const BakeJob& job) {
+/// With floodlight. `bounceChange` gets how much more of it bounces than is seen, or stays empty.
+LightField SurfaceSolver::directLight(int style, const BakeJob& job, std::vector<Vec3>& bounceChange) {
     const bool samples = bySlot_ || allotment_.plan().exactAbove > 0 || !job.sources.skies.empty();
     const std::size_t slots = samples ? cells_->slots().size() : 0;
     LightField received;
@@ -132,38 +135,66 @@ LightField SurfaceSolver::directLight(int style, const BakeJob& job) {
         const std::vector<int> passes = blurPasses(channel.filterRadius, job);
         for (int pass = 0, most = passes.empty() ? 0 : std::ranges::max(passes); pass < most; ++pass)
             cells_->smooth(exact, &passes, pass);
+        addBounceChange(exact.colour, channel.indirect, bounceChange);
         add(received, std::move(exact));
-        if (samples)
-            add(sampled,
-                own(kept.sampled, kept.sampled.update(bySlot(job), slots, allotment_, Share::Sampled, channel, job)));
+        if (!samples)
+            continue;
+        LightField faint =
+            own(kept.sampled, kept.sampled.update(bySlot(job), slots, allotment_, Share::Sampled, channel, job));
+        if (channel.indirect != IndirectLight{})
+            addBounceChange(cells_->combine(faint.colour), channel.indirect, bounceChange);
+        add(sampled, std::move(faint));
     }
     add(received, cells_->combine(sampled));
     return received;
 }
 
 LightLayer SurfaceSolver::solveStyle(int style, const BakeJob& job) {
-    LightLayer layer{style, directLight(style, job)};
+    std::vector<Vec3> change;
+    LightLayer layer{style, directLight(style, job, change)};
     if (style == 0)
         addAmbient(layer.received, job);
-    multiply(layer.received, dirt_);
-    keepDarkerSide(layer.received);
+    applyDirt(layer.received, style, job);
+    const std::vector<Vec3> sent = lightThatBounces(layer.received.colour, std::move(change));
+    keepDarkerSide(layer.received.colour);
 
     if (reflectors_)
-        layer.reflected = reflectedLight(layer.received.colour, dirt_, *reflectors_, gathered_.hits, *cells_, job);
+        layer.reflected = reflectedLight(sent.empty() ? layer.received.colour : sent, indirectDirt_, *reflectors_,
+                                         gathered_.hits, *cells_, job);
     if (job.options.bounceOnly)
         layer.received = LightField(layout_.receivers.size(), job.directed());
     if (reflectors_) {
         LightField bounced = receiveBounce(layer.reflected, gathered_.hits, *cells_, layout_.receivers, job);
-        multiply(bounced, dirt_);
+        multiply(bounced, indirectDirt_);
         add(layer.received, std::move(bounced));
-        keepDarkerSide(layer.received);
+        keepDarkerSide(layer.received.colour);
     }
     return layer;
 }
 
-void SurfaceSolver::keepDarkerSide(LightField& field) const {
+/// To direct light that has ambient light and floodlight in it, which take dirt as indirect light does.
+void SurfaceSolver::applyDirt(LightField& field, int style, const BakeJob& job) const {
+    multiply(field, directDirt_);
+    if (style != 0 || !job.options.dirt || job.options.dirt->onDirect == job.options.dirt->onIndirect)
+        return;
+    LightField fill = cells_->combine(gathered_.flood);
+    addAmbient(fill, job);
+    for (std::size_t receiver = 0; receiver < fill.colour.size(); ++receiver)
+        field.colour[receiver] += fill.colour[receiver] * (indirectDirt_[receiver] - directDirt_[receiver]);
+}
+
+/// Empty if `change` is.
+std::vector<Vec3> SurfaceSolver::lightThatBounces(const std::vector<Vec3>& seen, std::vector<Vec3> change) const {
+    for (std::size_t receiver = 0; receiver < change.size(); ++receiver)
+        change[receiver] = seen[receiver] + change[receiver] * directDirt_[receiver];
+    if (!change.empty())
+        keepDarkerSide(change);
+    return change;
+}
+
+void SurfaceSolver::keepDarkerSide(std::vector<Vec3>& colours) const {
     for (const auto& [read, side] : layout_.readAcrossWalls)
-        field.colour[read] = glm::min(field.colour[read], field.colour[side]);
+        colours[read] = glm::min(colours[read], colours[side]);
 }
 
 void SurfaceSolver::addAmbient(LightField& field, const BakeJob& job) const {

@@ -45,9 +45,11 @@ private:
 
     void prepare(const BakeJob& job);
     const Tiling& bySlot(const BakeJob& job);
-    LightField directLight(int style, const BakeJob& job);
+    LightField directLight(int style, const BakeJob& job, std::vector<Vec3>& bounceChange);
+    void applyDirt(LightField& field, int style, const BakeJob& job) const;
+    std::vector<Vec3> lightThatBounces(const std::vector<Vec3>& seen, std::vector<Vec3> change) const;
     LightLayer solveStyle(int style, const BakeJob& job);
-    void keepDarkerSide(LightField& field) const;
+    void keepDarkerSide(std::vector<Vec3>& colours) const;
     void addAmbient(LightField& field, const BakeJob& job) const;
     std::vector<int> blurPasses(float lightRadius, const BakeJob& job) const;
 
@@ -61,6 +63,9 @@ private:
     std::optional<Tiling> bySlot_;
     Gathered gathered_;
     std::vector<float> dirt_;
+    /// `dirt_` at the strength that each kind of light takes it.
+    std::vector<float> directDirt_;
+    std::vector<float> indirectDirt_;
     Allotment allotment_;
     std::map<Channel, ChannelLight> channels_;
 };

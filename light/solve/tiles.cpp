@@ -106,7 +106,8 @@ std::vector<Slot> oneSlotEach(std::size_t count) {
     return slots;
 }
 
-Tiling::Tiling(std::span<const Receiver> receivers, std::span<const Slot> slots, const BakeScene& scene)
+Tiling::Tiling(std::span<const Receiver> receivers, std::span<const Slot> slots, const BakeScene& scene,
+               std::span<const int> standIns)
     : receivers_(receivers), slots_(slots), scene_(scene) {
 
     std::map<std::int64_t, std::vector<Placed>> byKind;
@@ -119,6 +120,8 @@ Tiling::Tiling(std::span<const Receiver> receivers, std::span<const Slot> slots,
     });
     std::array<std::pair<std::int64_t, std::vector<Placed>*>, 4> latest{};
     for (std::size_t item = 0; item < slots.size(); ++item) {
+        if (!standIns.empty() && standIns[item] != static_cast<int>(item))
+            continue;
         auto& [kind, list] = latest[slots[item].phase];
         if (list == nullptr || kind != keys[item].first) {
             kind = keys[item].first;

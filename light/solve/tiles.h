@@ -36,7 +36,9 @@ struct Slot {
 class Tiling {
 public:
     /// A tile's items are indices into `slots`. The receivers, the slots and the scene must outlive the tiling.
-    Tiling(std::span<const Receiver> receivers, std::span<const Slot> slots, const BakeScene& scene);
+    /// If `standIns` is given, only the slots that are their own are tiled.
+    Tiling(std::span<const Receiver> receivers, std::span<const Slot> slots, const BakeScene& scene,
+           std::span<const int> standIns = {});
 
     std::size_t tileCount() const { return tileStarts_.size() - 1; }
     Tile tile(std::size_t index) const;

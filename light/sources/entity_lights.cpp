@@ -1,6 +1,7 @@
 #include "q3kiln/light/sources/sources.h"
 
 #include "q3kiln/bsp/light_keys.h"
+#include "q3kiln/light/sources/penumbra.h"
 
 #include <fmt/core.h>
 
@@ -41,6 +42,8 @@ Light lightOf(const Entity& entity, const SourceOptions& options) {
     light.cutoff = light.gridCutoff = kPointCutoff;
     light.channel.style = options.styles ? static_cast<int>(nonZero(entity, {"_style", "style"}, 0)) : 0;
     light.channel.filterRadius = std::max(nonZero(entity, {"_filterradius", "_filteradius", "_filter"}, 0), 0.0F);
+    light.channel.indirect = {amountOf(entity, {"_indirectscale", "_bouncescale"}).value_or(1),
+                              amountOf(entity, {"_indirectsaturation"}).value_or(1)};
     light.lightsSurfaces = !entity.is("lightJunior");
     light.lightsGrid = (entity.spawnflags() & kNoGridFlag) == 0;
     light.falloff = falloffOf(entity, options);
@@ -91,7 +94,8 @@ void addEntityLights(const BakeScene& scene, const LightOptions& options, Source
             const Vec3 axis = unitOr(aim, Vec3{0, 0, -1});
             if (entity.flag({"_sun"})) {
                 addSpreadSun({-axis, light.colour * light.strength * options.sources.skyScale, nullptr, light.channel,
-                              light.lightsSurfaces, light.lightsGrid},
+                              light.lightsSurfaces, light.lightsGrid,
+                              penumbraOf(sourceSizeOf(entity, true), true, sources.world)},
                              spread, copies, sources);
                 continue;
             }
@@ -102,9 +106,11 @@ void addEntityLights(const BakeScene& scene, const LightOptions& options, Source
             scale = kInverseSquareScale * options.sources.spotScale;
         }
         light.strength *= scale;
+        light.penumbra = penumbraOf(sourceSizeOf(entity, false), false, sources.world);
         if (const std::optional<Vec3> open = openPointNear(origin, scene.solids())) {
             light.position = *open;
-            addSpreadLight(std::move(light), spread, copies, scene, sources);
+            const int made = light.penumbra.radius > 0 ? 1 : copies;
+            addSpreadLight(std::move(light), spread, made, scene, sources);
         } else {
             buried.push_back(where);
         }

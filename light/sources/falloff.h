@@ -121,13 +121,24 @@ inline float sunFacing(const Sun& sun, const Vec3& normal, Facing facing, const 
     return options.halfLambert && cosine > 0.001F ? (cosine + 1) * (cosine + 1) / 4 : falloff::greater(cosine, 0);
 }
 
+/// What the light's reach leaves of it at a point.
+inline float withinReach(const Light& light, const Vec3& position) {
+    if (light.reach.distance <= 0)
+        return 1;
+    const float part =
+        falloff::greater(glm::distance(position, light.position) - light.reach.slack, 0) / light.reach.distance;
+    return part < 1 ? std::pow(1 - part * part, light.reach.exponent) : 0;
+}
+
 /// The distance from the light's position beyond which it gives no more than `level`.
 inline float reachOf(const Light& light, float level) {
     const float least = std::max(level, 1e-9F);
-    if (light.emitter)
-        return std::sqrt(light.strength * light.emitter->area / (std::numbers::pi_v<float> * least)) +
-               light.emitter->radius + 16;
-    return light.falloff.linear ? (light.strength - level) / light.falloff.fade : std::sqrt(light.strength / least);
+    const float natural = light.emitter
+                              ? std::sqrt(light.strength * light.emitter->area / (std::numbers::pi_v<float> * least)) +
+                                    light.emitter->radius + 16
+                          : light.falloff.linear ? (light.strength - level) / light.falloff.fade
+                                                 : std::sqrt(light.strength / least);
+    return light.reach.distance > 0 ? std::min(natural, light.reach.distance + light.reach.slack) : natural;
 }
 
 } // namespace q3kiln

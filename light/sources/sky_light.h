@@ -34,6 +34,7 @@ struct SkyLight {
     DomeColour colour;
     int style = 0;
     const Shader* sky = nullptr; ///< the only sky that lets it in; any, if null
+    IndirectLight indirect;
 
     Vec3 towards(const Vec3& direction) const {
         const int band = glm::clamp(static_cast<int>((direction.z + 1) * (kBands / 2.0F)), 0, kBands - 1);

@@ -1,6 +1,7 @@
 #include "q3kiln/light/sources/sources.h"
 
 #include "q3kiln/core/parallel.h"
+#include "q3kiln/light/sources/penumbra.h"
 
 #include <algorithm>
 #include <cmath>
@@ -25,15 +26,20 @@ std::vector<const Shader*> skyShaders(const BakeScene& scene) {
 void addSkies(const BakeScene& scene, const Assets& assets, const SourceOptions& options, const EarlierSources& earlier,
               Sources& sources) {
     if (earlier.sameAssets)
-        sources.skies = earlier.sources->skies;
+        std::copy_n(earlier.sources->skies.begin(), earlier.sources->firstEnvironment,
+                    std::back_inserter(sources.skies));
     for (const Shader* shader : skyShaders(scene)) {
         const ShaderLight& latest = assets.shader(shader->name).light;
         const Shader* opening = options.oneSky ? nullptr : shader;
-        const Channel channel{options.styles ? shader->light.style : 0, shader->light.emitFilterRadius};
+        const Channel channel = channelOf(*shader, options);
         for (const ShaderSun& sun : sources.world.shaderSuns ? latest.suns : std::vector<ShaderSun>{}) {
             const Vec3 colour = normalisedColour(writtenColour(sun.colour, options)) * sun.intensity * options.skyScale;
-            addSpreadSun({directionOf(sun.azimuth * kRadiansPerDegree, sun.elevation * kRadiansPerDegree), colour,
-                          opening, channel},
+            const SourceSize size{latest.sourceAngle, latest.shadowExponent, sun.deviance};
+            addSpreadSun({.direction = directionOf(sun.azimuth * kRadiansPerDegree, sun.elevation * kRadiansPerDegree),
+                          .colour = colour,
+                          .sky = opening,
+                          .channel = channel,
+                          .penumbra = penumbraOf(size, true, sources.world)},
                          sun.deviance, sun.samples, sources);
         }
         for (const ShaderSkyLight& sky : latest.skyLights) {
@@ -42,10 +48,25 @@ void addSkies(const BakeScene& scene, const Assets& assets, const SourceOptions&
             SkyLight& light = sources.skies.emplace_back(makeSkyLight(sky, options.skyScale));
             light.sky = opening;
             light.style = channel.style;
+            light.indirect = channel.indirect;
             const auto fromBox =
                 sky.sampleColour ? skyBoxColour(*shader, sky, assets, options.srgbTextures) : std::nullopt;
             light.colour = fromBox.value_or(DomeColour{{Vec4(glowColour(*shader, scene, options), 1)}});
         }
+    }
+}
+
+/// An even dome above the horizon and one below it, which any sky lets in.
+void addEnvironment(Sources& sources) {
+    constexpr int kHalf = SkyLight::kBands / 2;
+    sources.firstEnvironment = sources.skies.size();
+    for (const bool below : {false, true}) {
+        const Vec3& colour = sources.world.environment[below ? 1 : 0];
+        if (largest(colour) <= 0)
+            continue;
+        SkyLight& dome = sources.skies.emplace_back();
+        std::fill_n(dome.strength.begin() + (below ? 0 : kHalf), kHalf, largest(colour));
+        dome.colour = {{Vec4(normalisedColour(colour), 1)}};
     }
 }
 
@@ -80,7 +101,7 @@ std::vector<Sun> sunsOfSky(const SkyLight& sky, int count) {
 }
 
 void addSpreadSun(const Sun& sun, float degrees, int count, Sources& sources) {
-    const int copies = degrees > 0 ? std::clamp(count, 1, kMaxLightCopies) : 1;
+    const int copies = degrees > 0 && sun.penumbra.radius <= 0 ? std::clamp(count, 1, kMaxLightCopies) : 1;
     const double azimuth = std::atan2(sun.direction.y, sun.direction.x);
     const double elevation = std::asin(std::clamp(sun.direction.z, -1.0F, 1.0F));
     for (int copy = 0; copy < copies; ++copy) {
@@ -93,6 +114,10 @@ void addSpreadSun(const Sun& sun, float degrees, int count, Sources& sources) {
         const double angle = copy * std::numbers::pi * (3 - std::sqrt(5.0));
         added.direction = directionOf(azimuth + radius * std::cos(angle), elevation + radius * std::sin(angle));
     }
+}
+
+Channel channelOf(const Shader& shader, const SourceOptions& options) {
+    return {options.styles ? shader.light.style : 0, shader.light.emitFilterRadius, shader.light.indirect};
 }
 
 Vec3 glowColour(const Shader& shader, const BakeScene& scene, const SourceOptions& options) {
@@ -118,6 +143,7 @@ Sources findSources(const BakeScene& scene, const WorldLight& world, const Asset
                     Diagnostics& diagnostics, const EarlierSources& earlier) {
     Sources sources{.world = world, .skyClusters = clustersWithSky(scene)};
     addSkies(scene, assets, options.sources, earlier, sources);
+    addEnvironment(sources);
     addEntityLights(scene, options, sources, diagnostics);
     if (options.sources.sunOnly)
         sources.lights.clear();
@@ -128,9 +154,11 @@ Sources findSources(const BakeScene& scene, const WorldLight& world, const Asset
     parallelFor(sources.lights.size(), [&](std::size_t index) {
         Light& light = sources.lights[index];
         light.clusters = {scene.solids().clusterAt(light.points.empty() ? light.position : light.points[0])};
+        if (light.penumbra.radius > 0)
+            spreadOverSphere(light, scene);
         // A small emitter is in one cluster, or in a few that see much the same.
         const std::size_t tried =
-            light.emitter && light.emitter->radius > 16 ? std::min<std::size_t>(light.points.size(), 64) : 0;
+            !light.emitter || light.emitter->radius > 16 ? std::min<std::size_t>(light.points.size(), 64) : 0;
         for (std::size_t point = 1; point < tried; ++point)
             if (const int cluster = scene.solids().clusterAt(light.points[point]);
                 std::find(light.clusters.begin(), light.clusters.end(), cluster) == light.clusters.end())

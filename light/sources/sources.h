@@ -13,8 +13,13 @@ namespace q3kiln {
 struct Channel {
     int style = 0;
     float filterRadius = 0; ///< in units
+    IndirectLight indirect;
     auto operator<=>(const Channel&) const = default;
 };
+
+inline Channel channelOf(const SkyLight& sky) {
+    return {.style = sky.style, .indirect = sky.indirect};
+}
 
 /// How a point light fades with distance and angle.
 struct Falloff {
@@ -50,6 +55,14 @@ inline int raysFactor(const Emitter& piece) {
     return piece.radius < 48 ? 1 : piece.radius < 128 ? 2 : 8;
 }
 
+/// Ends a glow at some distance: its light is multiplied by (1 - (d / distance)^2)^exponent.
+struct Reach {
+    float distance = 0; ///< 0: no limit
+    float exponent = 2;
+    float slack = 0; ///< d starts this far from the light's position
+    bool operator==(const Reach&) const = default;
+};
+
 /// A point light, or a piece of a glowing surface.
 struct Light {
     Vec3 position{0};
@@ -63,7 +76,10 @@ struct Light {
     bool lightsGrid = true;
     Falloff falloff;
     std::optional<Emitter> emitter;
-    /// Of an emitter: open points just in front of it, evenly spread however many of the first are taken.
+    Reach reach;
+    Penumbra penumbra;
+    /// Open points just in front of an emitter, or on the sphere of a light that has a radius, evenly spread however
+    /// many of the first are taken.
     std::vector<Vec3> points;
     std::vector<int> clusters;
     bool operator==(const Light&) const = default;
@@ -76,6 +92,7 @@ struct Sun {
     Channel channel;
     bool lightsSurfaces = true;
     bool lightsGrid = true;
+    Penumbra penumbra;
     bool operator==(const Sun&) const = default;
 };
 
@@ -85,6 +102,7 @@ struct Sources {
     std::size_t firstSurfaceLight = 0; ///< the lights before it are entities
     std::vector<Sun> suns;
     std::vector<SkyLight> skies;
+    std::size_t firstEnvironment = 0; ///< the skies before it are those of shaders
     /// A bit for each cluster that has a sky face. Empty if the sky may be seen from anywhere.
     std::vector<std::uint8_t> skyClusters;
 };
@@ -108,6 +126,8 @@ void addSpreadSun(const Sun& sun, float degrees, int count, Sources& sources);
 /// That many suns which together give the light of a sky, closer together where it is brighter. Every fourth of them
 /// make an even spread too.
 std::vector<Sun> sunsOfSky(const SkyLight& sky, int count);
+
+Channel channelOf(const Shader& shader, const SourceOptions& options);
 
 /// The colour that a shader glows in.
 Vec3 glowColour(const Shader& shader, const BakeScene& scene, const SourceOptions& options);

@@ -1,8 +1,8 @@
+#include "q3kiln/bsp/light_keys.h"
 #include "q3kiln/core/parallel.h"
-#include "q3kiln/core/winding.h"
+#include "q3kiln/light/sources/glow_pattern.h"
 #include "q3kiln/light/sources/sources.h"
 
-#include "q3kiln/bsp/light_keys.h"
 #include <algorithm>
 #include <cmath>
 
@@ -14,6 +14,8 @@ constexpr float kSurfaceScale = 0.75F;
 constexpr double kDefaultPieceSize = 999;
 /// However finely a shader asks to be cut, one triangle makes no more pieces than about this along a side.
 constexpr double kMaxPiecesAcross = 64;
+/// A reach is measured from the middle of each piece, so a piece is no larger than this share of it.
+constexpr float kPieceOfReach = 0.25F;
 constexpr float kDefaultBacksplashPercent = 5;
 /// The strength of the backsplash for each percent that a shader asks for.
 constexpr float kBacksplashPerPercent = 0.07F;
@@ -58,22 +60,35 @@ void addPieces(const Winding& winding, double maxSide, std::vector<Emitter>& pie
     }
 }
 
+/// Each piece, with the mean of `pattern` over it: white if that is null.
 /// Where faint pieces are dropped, their size sets the look, so with `asDrawn` a brush's triangles stay apart.
-std::vector<Emitter> piecesOf(const BakeSurface& surface, bool asDrawn) {
+std::vector<std::pair<Emitter, Vec3>> piecesOf(const BakeSurface& surface, const FloatImage* pattern, bool asDrawn) {
+    const ShaderLight& light = surface.shader->light;
+    double side = light.subdivide.value_or(0) > 0 ? *light.subdivide : kDefaultPieceSize;
+    if (light.reach > 0)
+        side = std::min<double>(side, light.reach * kPieceOfReach);
+    std::vector<std::pair<Emitter, Vec3>> tinted;
     std::vector<Emitter> pieces;
     for (int triangle = 0; triangle < surface.triangleCount(); ++triangle) {
         const Triangle corners = surface.triangle(triangle);
+        const TextureMapping mapping(surface, triangle);
         std::optional<Winding> quad;
-        if ((surface.patch || !asDrawn) && triangle + 1 < surface.triangleCount())
+        if ((surface.patch || !asDrawn) && triangle + 1 < surface.triangleCount() &&
+            (pattern == nullptr || mapping.holdsFor(surface, triangle + 1)))
             quad = quadOf(corners, surface.triangle(triangle + 1));
         triangle += quad ? 1 : 0;
         const Winding winding = quad.value_or(Winding{corners[0], corners[1], corners[2]});
-        const double size = largest(windingBounds(winding).size());
-        const double side =
-            surface.shader->light.subdivide.value_or(0) > 0 ? *surface.shader->light.subdivide : kDefaultPieceSize;
-        addPieces(winding, std::max({side, 2.0, size / kMaxPiecesAcross}), pieces);
+        const double least = std::max(2.0, largest(windingBounds(winding).size()) / kMaxPiecesAcross);
+        const double detail = std::max<double>(light.patternSize.value_or(0), least);
+        for (const GlowPart& part :
+             pattern != nullptr ? glowParts(winding, mapping, *pattern, detail) : std::vector<GlowPart>{{winding}}) {
+            pieces.clear();
+            addPieces(part.winding, std::max(side, least), pieces);
+            for (const Emitter& piece : pieces)
+                tinted.emplace_back(piece, part.colour);
+        }
     }
-    return pieces;
+    return tinted;
 }
 
 /// Sets the light's centre and radius, and spreads its points over the piece, one unit in front.
@@ -145,34 +160,45 @@ std::optional<Light> backsplashOf(const Light& lamp, float share, float distance
     return splash;
 }
 
-std::vector<Light> lightsOf(const BakeSurface& surface, const BakeScene& scene, const LightOptions& options) {
+std::vector<Light> lightsOf(const BakeSurface& surface, float brightness, const BakeScene& scene,
+                            const LightOptions& options) {
     const Shader& shader = *surface.shader;
     Light glow;
     glow.colour = glowColour(shader, scene, options.sources);
-    glow.channel = {options.sources.styles ? shader.light.style : 0, shader.light.emitFilterRadius};
+    glow.channel = channelOf(shader, options.sources);
+    glow.reach = {shader.light.reach, shader.light.falloff};
     std::vector<Light> lights;
     if (shader.autosprite) {
         Bounds bounds;
         for (const Vertex& vertex : surface.mesh.vertices)
             bounds.add(vertex.position);
-        glow.strength = light_keys::kInverseSquareScale * shader.light.surfaceLight * options.sources.pointScale;
+        glow.strength = light_keys::kInverseSquareScale * brightness * options.sources.pointScale;
         glow.cutoff = glow.gridCutoff = kPointCutoff;
         if (const std::optional<Vec3> open = openPointNear(bounds.centre(), scene.solids()))
             lights.emplace_back(glow).position = *open;
         return lights;
     }
 
-    glow.strength = kSurfaceScale * shader.light.surfaceLight * options.sources.areaScale;
-    glow.cutoff = options.dropFaintDirect && !shader.light.noFast ? 1 : 0;
-    glow.gridCutoff = options.dropFaintInGrid && !shader.light.noFast ? 1 : 0;
+    glow.strength = kSurfaceScale * brightness * options.sources.areaScale;
+    const FloatImage* pattern = shader.light.patternSize ? &scene.textures().of(shader).pattern : nullptr;
+    if (pattern != nullptr && !shader.light.rgb)
+        glow.colour = Vec3{1};
+    // The pieces of a pattern or a reach are small, and would all count as faint.
+    const bool mayDrop = !shader.light.noFast && pattern == nullptr && shader.light.reach <= 0;
+    glow.cutoff = options.dropFaintDirect && mayDrop ? 1 : 0;
+    glow.gridCutoff = options.dropFaintInGrid && mayDrop ? 1 : 0;
     const float splashShare = kBacksplashPerPercent * shader.light.backsplashPercent.value_or(
                                                           kDefaultBacksplashPercent * options.sources.backsplashScale);
     const float splashDistance = shader.light.backsplashDistance.value_or(options.sources.backsplashDistance);
-    for (const Emitter& piece : piecesOf(surface, glow.cutoff + glow.gridCutoff > 0)) {
+    for (const auto& [piece, tint] : piecesOf(surface, pattern, glow.cutoff + glow.gridCutoff > 0)) {
         Light lamp = glow;
+        lamp.colour *= tint / largest(tint);
+        lamp.strength *= largest(tint);
         lamp.emitter = piece;
         lamp.emitter->twoSided = shader.twoSided || (shader.contents & contents::kFog) != 0;
         spreadPoints(lamp);
+        if (lamp.reach.distance > 0)
+            lamp.reach.slack = std::max(lamp.emitter->radius - lamp.reach.distance * kPieceOfReach, 0.0F);
         dropBuriedPoints(lamp, scene.solids());
         if (lamp.points.empty())
             continue;
@@ -190,9 +216,10 @@ void addSurfaceLights(const BakeScene& scene, const LightOptions& options, Sourc
     const std::vector<BakeSurface>& surfaces = scene.surfaces();
     std::vector<std::vector<Light>> bySurface(surfaces.size());
     parallelFor(surfaces.size(), [&](std::size_t index) {
-        if (surfaces[index].drawn && surfaces[index].shader->light.surfaceLight > 0 &&
-            surfaces[index].triangleCount() > 0)
-            bySurface[index] = lightsOf(surfaces[index], scene, options);
+        const ShaderLight& light = surfaces[index].shader->light;
+        const float brightness = light.surfaceLight * light.boost * scene.level().surfaces[index].bake.lightBoost;
+        if (surfaces[index].drawn && brightness > 0 && surfaces[index].triangleCount() > 0)
+            bySurface[index] = lightsOf(surfaces[index], brightness, scene, options);
     });
     for (std::vector<Light>& lights : bySurface)
         std::move(lights.begin(), lights.end(), std::back_inserter(sources.lights));

@@ -1,10 +1,16 @@
 #include "q3kiln/light/sources/world_light.h"
 
+#include "q3kiln/bsp/light_keys.h"
 #include "q3kiln/core/image.h"
 #include "q3kiln/core/text.h"
+#include "q3kiln/light/sources/penumbra.h"
+
+#include <algorithm>
 
 namespace q3kiln {
 namespace {
+
+using light_keys::amountOf;
 
 /// "r g b distance intensity direction-scale", in which a missing or zero number keeps its default.
 FloodLight parseFloodLight(std::string_view text, const SourceOptions& options) {
@@ -20,6 +26,39 @@ FloodLight parseFloodLight(std::string_view text, const SourceOptions& options) 
     if (numbers[5] > 0)
         flood.directionScale = static_cast<float>(numbers[5]);
     return flood;
+}
+
+void readPenumbrae(const Entity& worldspawn, WorldLight& world) {
+    world.lightPenumbra = penumbraOf(sourceSizeOf(worldspawn, false), false, world);
+    SourceSize sun = sourceSizeOf(worldspawn, true);
+    if (const std::optional<float> radius = amountOf(worldspawn, {"_sunlight_penumbra"}); radius && !sun.size)
+        sun.size = 2 * *radius;
+    world.sunPenumbra = penumbraOf(sun, true, world);
+    world.smoothDeviance = worldspawn.flag({"_smoothdeviance"});
+}
+
+Vec3 environmentOf(const Entity& worldspawn, KeyNames strength, KeyNames colour, const SourceOptions& options) {
+    return normalisedColour(glm::max(writtenColour(worldspawn.vector(colour).value_or(DVec3{1}), options), 0.0F)) *
+           amountOf(worldspawn, strength).value_or(0) * options.skyScale;
+}
+
+std::optional<DirtOptions> withWorldDirt(std::optional<DirtOptions> dirt, const Entity& worldspawn) {
+    const double wanted = worldspawn.number({"_dirt"}).value_or(0);
+    if (wanted < 0 || (wanted == 0 && !dirt))
+        return std::nullopt;
+    DirtOptions result = dirt.value_or(DirtOptions{});
+    const auto read = [&](std::string_view key, float& field, float least, float most) {
+        if (const std::optional<float> value = amountOf(worldspawn, {key}))
+            field = std::clamp(*value, least, most);
+    };
+    read("_dirtdepth", result.depth, 1, 1e6F);
+    read("_dirtscale", result.scale, 0, 1e4F);
+    read("_dirtgain", result.gain, 0.01F, 100);
+    read("_dirtfull", result.full, 0.01F, 1);
+    read("_dirtdirect", result.onDirect, 0, 1);
+    read("_dirtindirect", result.onIndirect, 0, 1);
+    read("_dirtgrid", result.onGrid, 0, 1);
+    return result;
 }
 
 } // namespace
@@ -52,15 +91,27 @@ WorldLight worldLight(const Entity& worldspawn, const LightOptions& options) {
     if (const std::string_view flood = worldspawn.text({"_floodlight"}); !flood.empty() || options.floodLight)
         world.floodLight = parseFloodLight(flood, options.sources);
     world.shaderSuns = !worldspawn.flag({"_noshadersun"});
+    readPenumbrae(worldspawn, world);
+    world.environment = {environmentOf(worldspawn, {"_sunlight2", "_environment"},
+                                       {"_sunlight2_color", "_sunlight_color2", "_environmentcolor"}, options.sources),
+                         environmentOf(worldspawn, {"_sunlight3", "_environment"},
+                                       {"_sunlight3_color", "_sunlight_color3", "_environmentcolor"}, options.sources)};
     return world;
 }
 
-LightOptions withWorldBounce(LightOptions options, const Entity& worldspawn) {
+LightOptions withWorldKeys(LightOptions options, const Entity& worldspawn) {
     constexpr double kLargestScale = 1000;
+    constexpr float kLeastLevelScale = 0.25F;
+    constexpr float kMostLevelScale = 4;
     if (const std::optional<double> most = worldspawn.number({"_bounces"}))
         options.bounces = static_cast<int>(glm::clamp<double>(*most, 0, options.bounces));
     options.bounceScale *=
         static_cast<float>(glm::clamp(worldspawn.number({"_bouncescale"}).value_or(1), 0.0, kLargestScale));
+    options.diffuseBoost *= amountOf(worldspawn, {"_diffuseboost"}).value_or(1);
+    options.sources.areaScale *= amountOf(worldspawn, {"_lightboost", "_surflightscale"}).value_or(1);
+    options.levelScale = std::clamp(options.levelScale * light_keys::nonZero(worldspawn, {"_levelscale"}, 1),
+                                    kLeastLevelScale, kMostLevelScale);
+    options.dirt = withWorldDirt(options.dirt, worldspawn);
     return options;
 }
 

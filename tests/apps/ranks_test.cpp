@@ -106,6 +106,20 @@ TEST_F(Ranks, GiveTheSameDirtFloodLightAndDirections) {
         {.quality = Quality::Draft, .dirt = DirtOptions{}, .floodLight = true, .deluxe = Deluxe::WorldSpace});
 }
 
+TEST_F(Ranks, GiveTheSameLightWithAnArtistsControls) {
+    for (const auto& [key, value] : Keys{{"_sourceradius", "16"},
+                                         {"_sourceangle", "5"},
+                                         {"_environment", "20"},
+                                         {"_diffuseboost", "2"},
+                                         {"_dirt", "1"},
+                                         {"_dirtdirect", "0.5"},
+                                         {"_dirtgrid", "1"}})
+        level.entities[0].set(key, value);
+    level.source->lights[0].keys.set("_indirectscale", "3");
+    level.source->importance = {{{{1, 0, 0}, 0}}};
+    expectSameLight({.quality = Quality::Draft});
+}
+
 TEST_F(Ranks, GiveTheSamePaths) {
     expectSameLight({.quality = Quality::Reference,
                      .sampleSize = 256,

@@ -99,6 +99,29 @@ TEST_F(BakerTest, AmbientBounceAndToneCastNoRay) {
     EXPECT_EQ(raysOfExactRebake(lamp), 0U);
 }
 
+TEST_F(BakerTest, NoControlLeavesStaleLight) {
+    options.quality = Quality::Draft;
+    options.sampleSize = 32;
+    const Level plain = rebake(lamp).level;
+    const auto check = [&](const std::string& entities, const Keys& keys) {
+        const Level changed = rebake(entities, keys).level;
+        EXPECT_GT(differenceOf(changed, plain).most, 1);
+        EXPECT_LE(differenceOf(changed, clean(entities, keys).level).most, 1);
+        EXPECT_LE(differenceOf(rebake(lamp).level, plain).most, 1);
+    };
+    for (const Keys& keys : std::vector<Keys>{{{"_sourceangle", "20"}},
+                                              {{"_environment", "50"}},
+                                              {{"_diffuseboost", "3"}},
+                                              {{"_dirt", "1"}},
+                                              {{"_levelscale", "4"}}}) {
+        SCOPED_TRACE(keys[0].first);
+        check(lamp, keys);
+    }
+    check(light({128, 128, 64}, 100, {{"_sourceradius", "48"}}), {});
+    check(light({128, 128, 64}, 100, {{"_indirectscale", "4"}}), {});
+    check(lamp + entity("func_importance", {}, box({0, 0, 0}, {64, 64, 64})), {});
+}
+
 TEST_F(BakerTest, AChangedLightCastsOnlyItsOwnShadowRays) {
     const std::string moved = light({-128, 100, 40}, 150, {{"_color", "1 0 0"}});
     rebake(lamp);

@@ -1,0 +1,120 @@
+#!/usr/bin/env python3
+"""Makes the before-and-after pictures of docs/controls.md. Needs build/bin/q3kiln and ImageMagick.
+
+Usage: scripts/picture_controls.py [NAME...]
+"""
+
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+PROGRAM = ROOT / "build/bin/q3kiln"
+Point = tuple[int, int, int]
+Keys = dict[str, str]
+
+
+@dataclass(frozen=True)
+class Scene:
+    """A room with a few things in it, and how it is lit."""
+
+    world: Keys = field(default_factory=dict)
+    lamp: Keys | None = None
+    sky: str | None = None  # the directives of a sky, in place of the ceiling
+    sign: str | None = None  # those of a glowing panel
+    volume: tuple[Point, Point] | None = None
+    camera: str = "-30 -250 130 82 20"
+    mode: str = "lit"
+
+
+def box(low: Point, high: Point, texture: str) -> str:
+    (x, y, z), (u, v, w) = low, high
+    faces = [((x, y, z), (x, v, z), (x, y, w)), ((u, y, z), (u, y, w), (u, v, z)),
+             ((x, y, z), (x, y, w), (u, y, z)), ((x, v, z), (u, v, z), (x, v, w)),
+             ((x, y, z), (u, y, z), (x, v, z)), ((x, y, w), (x, v, w), (u, y, w))]
+    lines = [" ".join(f"( {a} {b} {c} )" for a, b, c in face) + f" {texture} 128 128 0 0.5 0.5\n" for face in faces]
+    return "{\n" + "".join(lines) + "}\n"
+
+
+def entity(classname: str, keys: Keys, brushes: str = "") -> str:
+    pairs = "".join(f'"{key}" "{value}"\n' for key, value in {"classname": classname, **keys}.items())
+    return "{\n" + pairs + brushes + "}\n"
+
+
+def map_text(scene: Scene) -> str:
+    brushes = [
+        box((-192, -272, -16), (192, 192, 0), "kiln/limestone"),
+        box((-192, -272, 224), (192, 192, 240), "kiln/plaster" if scene.sky is None else "controls/sky"),
+        box((-208, -272, 0), (-192, 192, 224), "kiln/brick"),
+        box((192, -272, 0), (208, 192, 224), "kiln/plaster"),
+        box((-192, 192, 0), (192, 208, 224), "kiln/plaster"),
+        box((-192, -288, 0), (192, -272, 224), "kiln/plaster"),
+    ]
+    if scene.sign is None:
+        brushes += [box((x, y, 0), (x + 20, y + 20, 144), "kiln/marble") for x, y in ((-100, -30), (-100, 70))]
+        brushes += [box((x, y, 0), (x + 8, y + 8, 44), "kiln/timber") for x in (10, 90) for y in (-50, 10)]
+        brushes += [box((4, -56, 44), (104, 24, 50), "kiln/timber")]
+        brushes += [box((64, 192 - 20 * step, 0), (192, 192, 80 - 16 * step), "kiln/marble") for step in range(1, 5)]
+    else:
+        brushes += [box((-64, 0, -4), (64, 2, 64), "controls/sign"), box((-72, 2, 0), (72, 16, 72), "kiln/iron")]
+    text = entity("worldspawn", {"_lightmapsamplesize": "4", **scene.world}, "".join(brushes))
+    text += entity("info_player_deathmatch", {"origin": "0 -200 32"})
+    if scene.lamp is not None:
+        text += entity("light", {"origin": "-120 -150 190", "light": "400", **scene.lamp})
+    if scene.volume is not None:
+        text += entity("func_importance", {}, box(*scene.volume, "common/trigger"))
+    return text
+
+
+def shader_text(scene: Scene) -> str:
+    return (f"textures/controls/sky\n{{\nsurfaceparm sky\nsurfaceparm nolightmap\nskyparms env/kiln - -\n"
+            f"qer_editorimage env/kiln_up.jpg\n{scene.sky or ''}\n}}\n"
+            f"textures/controls/sign\n{{\nsurfaceparm nolightmap\nqer_editorimage textures/kiln/glass.png\n"
+            f"q3map_backsplash 0\n{scene.sign or ''}\n{{\nmap textures/kiln/glass.png\n}}\n}}\n")
+
+
+def render(scene: Scene, folder: Path) -> Path:
+    (folder / "scripts").mkdir(parents=True)
+    (folder / "scripts/controls.shader").write_text(shader_text(scene))
+    (folder / "room.map").write_text(map_text(scene))
+    assets = ["--assets", str(folder), "--assets", str(ROOT / "maps")]
+    for command in (["bsp", "room.map", "-o", "room.bsp"], ["light", "room.bsp", "--no-grid"],
+                    ["render", "room.bsp", "-o", "room.png", "--size", "480", "300", "--fov", "75", "--overbright",
+                     "--mode", scene.mode, "--camera", *scene.camera.split()]):
+        subprocess.run([str(PROGRAM), *command, *assets, "--quiet"], cwd=folder, check=True)
+    return folder / "room.png"
+
+
+SUN = "q3map_sun 1 0.92 0.8 62 215 62"
+LAMP = Scene(lamp={})
+DAY = Scene(sky=SUN)
+SIGN = Scene(sign="q3map_surfacelight 330", camera="-20 -150 90 82 30")
+PATTERN = replace(SIGN, sign="q3map_surfacelight 330\nq3map_lightPattern 8\nq3map_lightBoost 2")
+ORANGE: Keys = {"_color": "1 0.6 0.25", "light": "350"}
+FLAT: Keys = {"_ambient": "28"}
+OVERCAST = Scene(world={"_environment": "120"}, sky="", mode="light")
+PICTURES: dict[str, tuple[Scene, Scene]] = {
+    "radius": (LAMP, replace(LAMP, lamp={"_sourceradius": "20"})),
+    "sun": (DAY, replace(DAY, sky=SUN + "\nq3map_sourceAngle 10")),
+    "pattern": (SIGN, PATTERN),
+    "reach": (PATTERN, replace(PATTERN, sign=f"{PATTERN.sign}\nq3map_lightReach 80")),
+    "boost": (DAY, replace(DAY, world={"_diffuseboost": "2"})),
+    "indirect": (Scene(lamp=ORANGE), Scene(lamp={**ORANGE, "_indirectscale": "4", "_indirectsaturation": "0"})),
+    "environment": (DAY, replace(DAY, world={"_environment": "90", "_environmentcolor": "0.5 0.7 1"})),
+    "occlusion": (Scene(world=FLAT), Scene(world={**FLAT, "_dirt": "1", "_dirtdepth": "64", "_dirtfull": "0.7"})),
+    "importance": (OVERCAST, replace(OVERCAST, volume=((-192, -272, 0), (-16, 192, 224)))),
+}
+
+
+def main() -> None:
+    for name in sys.argv[1:] or PICTURES:
+        with tempfile.TemporaryDirectory() as folder:
+            halves = [render(scene, Path(folder) / str(side)) for side, scene in enumerate(PICTURES[name])]
+            subprocess.run(["convert", halves[0], "-size", "4x300", "xc:white", halves[1], "+append", "-strip",
+                            "-quality", "80", ROOT / f"docs/images/controls_{name}.jpg"], check=True)
+
+
+if __name__ == "__main__":
+    main()
