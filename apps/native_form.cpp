@@ -5,6 +5,7 @@
 #include "q3kiln/apps/flags.h"
 #include "q3kiln/core/files.h"
 #include "q3kiln/core/text.h"
+#include "q3kiln/light/layer_names.h"
 
 #include <fmt/core.h>
 
@@ -205,6 +206,27 @@ FlagGroup gridFlags(GridOptions& grid) {
                     "The same for light from the side")}};
 }
 
+FlagGroup layerFlags(LayerOptions& layers) {
+    const auto list = [&layers](const char* name, const char* value, auto* add, const char* help) {
+        return Flag{name, {value}, help, [&layers, add](const FlagValues& values) {
+                        try {
+                            add(values[0], layers);
+                        } catch (const Error& error) {
+                            throw UsageError(error.text());
+                        }
+                    }};
+    };
+    return {"Separate layers and probes, for the export and the viewer",
+            {list("--light-layers", "LIST", enableLayers, "Any of direct,indirect,occlusion,direction; or all"),
+             number("--occlusion-distance", layers.occlusionDistance, kDirtDepthRange, "The occlusion layer's reach"),
+             number("--direction-strength", layers.directionStrength, {0, 16},
+                    "How far the direction layer leans from the normal"),
+             list("--shadow-map", "NAME", addShadowMaps,
+                  "Distances to the shadows of the light with this targetname, or of sun; repeatable"),
+             toggle("--probes", layers.probes, "Spherical-harmonic probes, on the grid and above floors"),
+             number("--probe-spacing", layers.probeSpacing, {8, 4096}, "World units between those above floors")}};
+}
+
 FlagGroup toneFlags(LightOptions& light) {
     ToneOptions& tone = light.tone;
     return {"Tone",
@@ -235,8 +257,8 @@ FlagGroup pageFlags(LightOptions& light, LightmapStorage& storage) {
 }
 
 std::vector<FlagGroup> lightFlags(LightOptions& light, LightmapStorage& storage) {
-    return {bakeFlags(light),           pageFlags(light, storage), dirtFlags(light.dirt),
-            sourceFlags(light.sources), gridFlags(light.grid),     toneFlags(light)};
+    return {bakeFlags(light),      pageFlags(light, storage), dirtFlags(light.dirt),   sourceFlags(light.sources),
+            gridFlags(light.grid), toneFlags(light),          layerFlags(light.layers)};
 }
 
 FlagGroup exportFlags(ExportOptions& options) {
@@ -396,7 +418,8 @@ CommandSyntax syntaxOf(ViewRequest& request) {
              dirtFlags(light.dirt),
              sourceFlags(light.sources),
              gridFlags(light.grid),
-             toneFlags(light)}};
+             toneFlags(light),
+             layerFlags(light.layers)}};
 }
 
 CommandSyntax syntaxOf(InfoRequest& request) {

@@ -5,6 +5,7 @@
 #include "q3kiln/export/geometry/collision.h"
 #include "q3kiln/export/geometry/nodes.h"
 #include "q3kiln/export/geometry/primitives.h"
+#include "q3kiln/export/light/layers.h"
 #include "q3kiln/export/light/lightgrid.h"
 #include "q3kiln/export/light/lightmaps.h"
 #include "q3kiln/export/light/punctual.h"
@@ -74,9 +75,11 @@ void fillScene(Scene& scene, const Level& level, const Lighting& lighting, const
     EngineNames names(options.engine, EngineNames::Of::Nodes);
     parallelInvoke(
         [&] {
-            if (!options.preview)
-                addLightmaps(scene, atlas, udim, level, lighting);
-            if (!options.preview && options.lightgrid)
+            if (options.preview)
+                return;
+            addLightmaps(scene, atlas, udim, level, lighting);
+            addBakedLayers(scene, atlas, udim, level, diagnostics);
+            if (options.lightgrid)
                 addLightgrid(scene, level, diagnostics);
         },
         [&] { addNodes(scene, level, primitivesOf(surfaces, materials, atlas, udim, options), names); });

@@ -111,6 +111,28 @@ struct LightmapLayer {
     bool linear = false;
     Gain gain;
     std::vector<LightmapTile> tiles;
+    enum class Encoding { Light, Occlusion, Direction, Distance };
+    Encoding encoding = Encoding::Light;
+    float range = 0; ///< of occlusion, in metres; of a distance, in texels
+    /// Of a distance: where its light is or, for a sun, the unit vector towards it.
+    Vec3 source{0};
+    bool sun = false;
+};
+
+/// As docs/layers.md describes them.
+struct SceneProbes {
+    struct Set {
+        std::string name;
+        std::size_t count = 0;
+        Vec3 reach{0};
+        float weight = 1;
+    };
+    std::vector<Set> sets;
+    std::size_t stride = 0;
+    double wallFade = 0;
+    /// Light stops at this, as in the lightmaps. Unset for LightRange::Hdr.
+    std::optional<double> limit;
+    int file = 0; ///< into Scene::attachments
 };
 
 /// As docs/lightgrid.md describes it.
@@ -165,6 +187,7 @@ struct Scene {
     std::vector<SceneFile> attachments; ///< what only the scene's extras refer to
     std::vector<LightmapLayer> lightmaps;
     std::optional<SceneGrid> grid;
+    std::optional<SceneProbes> probes;
     std::optional<SceneSky> sky;
     SceneCamera camera;
 };

@@ -2,6 +2,8 @@
 
 #include "q3kiln/bsp/placement.h"
 #include "q3kiln/core/parallel.h"
+#include "q3kiln/light/layer_names.h"
+#include "q3kiln/light/layers/layer_baker.h"
 #include "q3kiln/light/solve/sharing.h"
 #include "q3kiln/light/store/grid_points.h"
 #include "q3kiln/light/store/lit_surfaces.h"
@@ -40,7 +42,7 @@ struct StoredSurfaces {
 };
 
 StoredSurfaces storeSurfaces(const Layout& layout, const ChartIndex& index, const ChartLookups& lookups,
-                             const Solution& solution, PageMaker& pages, const BakeJob& job) {
+                             const Solution& solution, PageMaker& pages, LayerBaker& layers, const BakeJob& job) {
     const Encoded encoded(layout, lookups, solution, job);
     const std::vector<BakeSurface>& surfaces = job.scene.surfaces();
     std::vector<char> keepsLightmap(surfaces.size());
@@ -55,6 +57,7 @@ StoredSurfaces storeSurfaces(const Layout& layout, const ChartIndex& index, cons
                 wanted[chart] = true;
 
     StoredSurfaces stored{pages.make(layout, solution, encoded, wanted, job), std::vector<LitSurface>(surfaces.size())};
+    layers.draw(layout, lookups, solution, encoded, pages, job);
     parallelFor(surfaces.size(), [&](std::size_t at) {
         const auto number = static_cast<int>(at);
         LitSurface& lit = stored.surfaces[number];
@@ -94,7 +97,7 @@ public:
 
     /// Whether what is kept holds for this level and these options.
     bool suit(const Level& level, const LightOptions& asked) const {
-        LightOptions options = withWorldKeys(asked, level.entities[0]);
+        LightOptions options = withWorldLayers(withWorldKeys(asked, level.entities[0]), level.entities[0]);
         const WorldLight world = worldLight(level.entities[0], options);
         // Surfaces share luxels where their ambient light is equal, whether it is their own or the world's.
         const auto isRegrouped = [&](const Surface& surface) {
@@ -115,7 +118,7 @@ public:
     /// `assets` are the constructor's or newer ones. Those of the last call must still be alive.
     Baked bake(Level level, const Assets& assets, const LightOptions& asked, Diagnostics& diagnostics, Team& team) {
         checkOptions(asked);
-        options_ = withWorldKeys(asked, level.entities[0]);
+        options_ = withWorldLayers(withWorldKeys(asked, level.entities[0]), level.entities[0]);
         importance_ = importanceOf(level);
         adopt(std::move(level), diagnostics);
         const std::unique_ptr<const Sources> earlier = std::move(sources_);
@@ -137,7 +140,7 @@ private:
     void adopt(Level level, Diagnostics& diagnostics) {
         level_ = std::move(level);
         shrinkScenery(level_);
-        if (options_.grid.enabled)
+        if (options_.grid.enabled || options_.layers.probes)
             settleGridSize(level_, diagnostics);
     }
 
@@ -150,15 +153,19 @@ private:
             gridSolver_->forgetLots();
         if (lifetime_ == Lifetime::OneBake)
             surfaceSolver_.reset();
+        if (settling)
+            layers_.forgetLots();
+        layers_.trace(layout_, solution, *latestAssets_, job, lifetime_);
         if (!team.leads()) {
             solveGrid(solution, job);
             collectRays(job);
             return {};
         }
         Lighting lighting = store(solution, job);
-        settled_ = settled_ && !(gridSolver_ && gridSolver_->strayed());
+        settled_ = settled_ && !(gridSolver_ && gridSolver_->strayed()) && !layers_.strayed();
         enlargeScenery(level_);
         remapShaders(level_, *latestAssets_);
+        layers_.store(level_);
         return {std::move(level_),
                 std::move(lighting),
                 {sources_->lights.size() + sources_->suns.size(), layout_.charts.size(), layout_.luxelCount,
@@ -184,7 +191,7 @@ private:
         if (!options_.grid.enabled)
             return {};
         if (!gridSolver_)
-            gridSolver_.emplace(gridLayout(level_), *scene_, lifetime_);
+            gridSolver_.emplace(placeGridPoints(gridLayout(level_), *scene_), *scene_, lifetime_);
         return gridSolver_->solve(solution, job);
     }
 
@@ -196,7 +203,7 @@ private:
             [&] {
                 if (!lookups_)
                     lookups_.emplace(layout_, *index_, job);
-                stored = storeSurfaces(layout_, *index_, *lookups_, solution, pages_, job);
+                stored = storeSurfaces(layout_, *index_, *lookups_, solution, pages_, layers_, job);
             },
             [&] { grid = gridPoints(solveGrid(solution, job), solution, job); });
         if (options_.grid.enabled)
@@ -223,6 +230,7 @@ private:
     std::optional<GridSolver> gridSolver_;
     std::optional<ChartLookups> lookups_;
     PageMaker pages_;
+    LayerBaker layers_;
 };
 
 } // namespace

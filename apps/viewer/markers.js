@@ -3,12 +3,18 @@ import * as THREE from 'three';
 import { Line2 } from 'three/addons/lines/Line2.js';
 import { LineGeometry } from 'three/addons/lines/LineGeometry.js';
 import { LineMaterial } from 'three/addons/lines/LineMaterial.js';
+import { mergeGeometries, mergeVertices } from 'three/addons/utils/BufferGeometryUtils.js';
 
-/** @import { Lightgrid } from '../../export/engines/three/q3kiln.js' */
+/** @import { Lightgrid, LightProbes } from '../../export/engines/three/q3kiln.js' */
 
 const GRID_BALL_RADIUS = 5;
 /** Grid points are drawn up to this many steps from the camera, along each axis. */
 const GRID_REACH = 8;
+/** So many of the nearest light probes are drawn. They are chosen again when the camera has moved a step, and
+ * those within a step are left out, since they would fill the view. */
+const PROBE_BALLS = 1200;
+const PROBE_BALLS_STEP = 32;
+const PROBE_BALL_RADIUS = 3;
 const PROBE_RADIUS = 10;
 const PROBE_PLACE = new THREE.Vector3(0, -14, -72);
 const LEAK_COLOUR = 0xff2020;
@@ -49,11 +55,65 @@ export class GridBalls extends THREE.InstancedMesh {
     }
 }
 
-/** A white ball that flies ahead of the camera, lit by the grid as a player would be. */
+/** A ball at each light probe near the camera, lit by that probe alone. */
+export class ProbeBalls extends THREE.Mesh {
+    #probes;
+    #ball = mergeVertices(new THREE.IcosahedronGeometry(1, 1).deleteAttribute('uv').deleteAttribute('normal'));
+    #centre = new THREE.Vector3(Infinity, 0, 0);
+
+    /** @param {LightProbes} probes */
+    constructor(probes) {
+        super(new THREE.BufferGeometry(), new THREE.MeshBasicMaterial({ vertexColors: true }));
+        this.#probes = probes;
+    }
+
+    /** @param {THREE.Camera} camera */
+    follow(camera) {
+        if (this.#centre.distanceTo(camera.position) < PROBE_BALLS_STEP) return;
+        this.#centre.copy(camera.position);
+        const probes = this.#probes;
+        const place = new THREE.Vector3();
+        const distances = Array.from({ length: probes.count }, (_, i) =>
+            probes.positionOf(i, place).distanceTo(this.#centre),
+        );
+        const furthest = Float64Array.from(distances).sort()[Math.min(PROBE_BALLS, probes.count) - 1];
+        const isShown = (/** @type {number} */ distance) => distance <= furthest && distance > PROBE_BALLS_STEP;
+        const balls = distances.flatMap((distance, i) => (isShown(distance) ? [this.#ballAt(i)] : []));
+        this.geometry.dispose();
+        this.geometry = balls.length > 0 ? mergeGeometries(balls) : new THREE.BufferGeometry();
+    }
+
+    /** @param {number} probe */
+    #ballAt(probe) {
+        const [light, centre] = [this.#probes.lightOf(probe), this.#probes.positionOf(probe)];
+        const normals = this.#ball.attributes.position;
+        const [position, color] = [normals.clone(), normals.clone()];
+        const [normal, colour] = [new THREE.Vector3(), new THREE.Color()];
+        for (let i = 0; i < normals.count; ++i) {
+            this.#probes.colourOf(light, normal.fromBufferAttribute(normals, i), colour).toArray(color.array, 3 * i);
+            normal.multiplyScalar(PROBE_BALL_RADIUS).add(centre).toArray(position.array, 3 * i);
+        }
+        const ball = new THREE.BufferGeometry().setIndex(this.#ball.index);
+        return ball.setAttribute('position', position).setAttribute('color', color);
+    }
+}
+
+/** A white ball that flies ahead of the camera, lit as a player would be. */
 export class Probe extends THREE.Mesh {
-    /** @param {Lightgrid} grid */
-    constructor(grid) {
-        super(new THREE.SphereGeometry(PROBE_RADIUS, 48, 24), grid.createMaterial());
+    #source;
+
+    /** @param {Lightgrid | LightProbes} source */
+    constructor(source) {
+        super(new THREE.SphereGeometry(PROBE_RADIUS, 48, 24), source.createMaterial());
+        this.#source = source;
+    }
+
+    /** @param {Lightgrid | LightProbes} source */
+    lightBy(source) {
+        if (source === this.#source) return;
+        /** @type {THREE.Material} */ (this.material).dispose();
+        this.material = source.createMaterial();
+        this.#source = source;
     }
 
     /** @param {THREE.Camera} camera */

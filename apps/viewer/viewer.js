@@ -25,6 +25,8 @@ class Viewer {
     /** @type {Stage | null} */
     #stage = null;
     #mode = MODES[0];
+    /** How often the mode has been chosen again. */
+    #turn = 0;
     #overlays = new Set(OVERLAYS.filter((overlay) => overlay.startsOn));
     /** @type {Map<string, HTMLButtonElement>} By the code of its key. */
     #buttons = new Map();
@@ -98,9 +100,13 @@ class Viewer {
 
     #addControls() {
         MODES.forEach((mode, index) => {
-            const button = this.#addButton('modes', mode.label, String(index + 1), () => (this.#mode = mode));
+            const button = this.#addButton('modes', mode.label, String(index + 1), () => {
+                this.#turn = this.#mode === mode ? this.#turn + 1 : 0;
+                this.#mode = mode;
+            });
             this.#buttonUpdates.push(() => {
                 button.disabled = !this.#stage?.has(mode);
+                button.hidden = button.disabled && this.#stage !== null;
                 button.setAttribute('aria-pressed', String(this.#mode === mode));
             });
         });
@@ -137,7 +143,10 @@ class Viewer {
 
     async #applyChoices() {
         for (const update of this.#buttonUpdates) update();
-        await this.#stage?.show(this.#mode, this.#overlays);
+        const layer = this.#mode.layer?.endsWith('_') && this.#stage?.layerOf(this.#mode, this.#turn);
+        setText('layer', layer || '');
+        byId('layer').hidden = !layer;
+        await this.#stage?.show(this.#mode, this.#turn, this.#overlays);
         this.#redraw();
     }
 

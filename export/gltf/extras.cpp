@@ -10,6 +10,7 @@ namespace {
 
 constexpr int kVersion = 1;
 constexpr int kGridVersion = 1;
+constexpr int kProbesVersion = 1;
 /// The engine's r_ambientScale.
 constexpr double kAmbientScale = 0.6;
 
@@ -43,12 +44,31 @@ Json layerEntry(const Scene& scene, const FilePlaces& places, const LightmapLaye
     Json entry{{"colourSpace", layer.linear ? "linear" : "srgb"},
                {"gain", layer.gain.linear},
                {"displayGain", layer.gain.display}};
+    if (layer.encoding != LightmapLayer::Encoding::Light)
+        entry.update({{"colourSpace", "none"},
+                      {"encoding", wordFor(layer.encoding, {"light", "occlusion", "direction", "distance"})}});
+    if (layer.range > 0)
+        entry["range"] = layer.range;
+    if (layer.encoding == LightmapLayer::Encoding::Distance)
+        entry[layer.sun ? "sunDirection" : "lightPosition"] = list(layer.source);
     for (const LightmapTile& tile : layer.tiles) {
         Json file = layer.linear ? fileEntry(scene.attachments, places.attachmentViews, tile.file)
                                  : imageEntry(scene, places, tile.file, places.lightmapTexture);
         file.update({{"tile", tile.number}, {"offset", list(tile.offset)}, {"size", list(tile.size)}});
         entry["tiles"].push_back(std::move(file));
     }
+    return entry;
+}
+
+Json probesEntry(const Scene& scene, const FilePlaces& places) {
+    const SceneProbes& probes = *scene.probes;
+    Json entry = fileEntry(scene.attachments, places.attachmentViews, probes.file);
+    entry.update({{"version", kProbesVersion}, {"stride", probes.stride}, {"wallFade", probes.wallFade}});
+    if (probes.limit)
+        entry["limit"] = *probes.limit;
+    for (const SceneProbes::Set& set : probes.sets)
+        entry["sets"].push_back(
+            {{"name", set.name}, {"count", set.count}, {"reach", list(set.reach)}, {"weight", set.weight}});
     return entry;
 }
 
@@ -91,6 +111,8 @@ Json sceneExtras(const Scene& scene, const FilePlaces& places) {
         own["lightmaps"][layer.name] = layerEntry(scene, places, layer);
     if (scene.grid)
         own["lightgrid"] = gridDescription(scene, places);
+    if (scene.probes)
+        own["probes"] = probesEntry(scene, places);
     if (scene.sky)
         own["sky"] = skyEntry(scene, places);
     return {{"q3kiln", std::move(own)}};

@@ -14,7 +14,8 @@ LightEncoding pngEncoding(const ExportOptions& options) {
     return {options.range == LightRange::Hdr ? LightRange::Overbright : options.range, options.overbrightBits};
 }
 
-/// Adds a file to `files` for each tile, with the bytes of `encode(tile)`.
+} // namespace
+
 std::vector<LightmapTile> addTiles(std::vector<SceneFile>& files, const Atlas& atlas, const UdimSet& udim,
                                    const char* extension, const std::function<std::string(int)>& encode) {
     std::vector<LightmapTile> tiles;
@@ -27,8 +28,6 @@ std::vector<LightmapTile> addTiles(std::vector<SceneFile>& files, const Atlas& a
     parallelFor(tiles.size(), [&](std::size_t i) { files[tiles[i].file].bytes = encode(static_cast<int>(i)); });
     return tiles;
 }
-
-} // namespace
 
 Atlas atlasFor(const Level& level, const std::vector<DrawnSurface>& surfaces, const UdimSet& udim,
                const ExportOptions& options, Diagnostics& diagnostics) {

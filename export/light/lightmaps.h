@@ -17,6 +17,10 @@ Atlas atlasFor(const Level& level, const std::vector<DrawnSurface>& surfaces, co
 /// The tiles in sRGB. LightRange::Hdr gives those of Overbright, for viewers that know only MOZ_lightmap.
 std::vector<Image> encodedTiles(const Atlas& atlas, const Level& level, const ExportOptions& options);
 
+/// Adds a file to `files` for each tile, with the bytes of `encode(tile)`.
+std::vector<LightmapTile> addTiles(std::vector<SceneFile>& files, const Atlas& atlas, const UdimSet& udim,
+                                   const char* extension, const std::function<std::string(int)>& encode);
+
 /// Adds the layers and their files, as the scene's first images. Only LightRange::Hdr reads `lighting`.
 void addLightmaps(Scene& scene, const Atlas& atlas, const UdimSet& udim, const Level& level, const Lighting& lighting);
 

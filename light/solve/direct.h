@@ -20,7 +20,9 @@ struct BakeJob {
     /// Only its leader gets the whole of each LightField. Every member gets what the reflectors send.
     Team& team = Team::alone();
 
-    bool directed() const { return options.deluxe != Deluxe::Off; }
+    bool directed() const { return options.deluxe != Deluxe::Off || options.layers.direction; }
+    /// Whether indirect light is wanted apart from the whole.
+    bool splits() const { return options.layers.direct || options.layers.indirect; }
 };
 
 /// Which part of the lights a pass traces: see LightPlan.

@@ -9,7 +9,7 @@ namespace q3kiln {
 /// Light at each of a list of receivers or slots.
 struct LightField {
     std::vector<Vec3> colour;
-    /// The sum of the directions that it came from, each times its luminance. Empty unless deluxemaps are wanted.
+    /// The sum of the directions that it came from, each times its luminance. Empty unless the job is directed.
     std::vector<Vec3> direction;
 
     LightField() = default;

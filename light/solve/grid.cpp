@@ -91,13 +91,6 @@ void bringOut(std::span<std::pair<std::size_t, Receiver>> points, const Vec3& sp
     }
 }
 
-Vec3 sphereDirection(int ray, int count) {
-    const double height = 1 - (2.0 * ray + 1) / count;
-    const double angle = 2 * std::numbers::pi * glm::fract((ray + 0.5) * std::numbers::phi);
-    return Vec3(std::cos(angle), std::sin(angle), 0) * static_cast<float>(std::sqrt(1 - height * height)) +
-           Vec3(0, 0, height);
-}
-
 std::vector<Vec3> sphereDirections(int count) {
     std::vector<Vec3> directions(count);
     for (int ray = 0; ray < count; ++ray)
@@ -269,6 +262,17 @@ void darken(std::vector<Arrival>& arrivals, std::size_t direct, const Lanes<floa
                                        arrivals[index].colour[lane] * (index < direct ? onDirect : onIndirect)[lane]);
 }
 
+/// Ambient light and floodlight come from no direction. The sphere's sum is twice what a surface gets of floodlight.
+void storeHarmonics(const Tile& tile, const std::vector<std::vector<Arrival>>& arrivals, const SphereHits& sphere,
+                    const BakeJob& job, GridSolution& result) {
+    Lanes<Harmonics> light = harmonicsOf(arrivals);
+    forLanes(tile.active, [&](int lane) {
+        if (!job.options.bounceOnly)
+            light[lane][0] += (job.sources.world.ambient + sphere.flood[lane] / 2.0F) * kEvenLight;
+        result.harmonics[tile.item[lane]] = light[lane];
+    });
+}
+
 /// Writes the light of a tile's points into `result`. `arrivals` is room to work in.
 void storeTile(const Tile& tile, const std::vector<std::vector<Beam>>& beams, const SphereHits& sphere,
                const std::vector<Vec3>& directions, const Solution& solution, const BakeJob& job,
@@ -278,6 +282,8 @@ void storeTile(const Tile& tile, const std::vector<std::vector<Beam>>& beams, co
         addArrivals(tile, beams[layer], arrivals[layer]);
         addBounce(tile, sphere, directions, solution.layers[layer], arrivals[layer]);
     }
+    if (!result.harmonics.empty())
+        return storeHarmonics(tile, arrivals, sphere, job, result);
     if (job.sources.world.floodLight)
         addFloodFromAbove(sphere, arrivals[0]);
     const Lanes<float> onIndirect = dirtOn(sphere, &DirtOptions::onIndirect, job);
@@ -298,6 +304,13 @@ void storeTile(const Tile& tile, const std::vector<std::vector<Beam>>& beams, co
 
 } // namespace
 
+Vec3 sphereDirection(int ray, int count) {
+    const double height = 1 - (2.0 * ray + 1) / count;
+    const double angle = 2 * std::numbers::pi * glm::fract((ray + 0.5) * std::numbers::phi);
+    return Vec3(std::cos(angle), std::sin(angle), 0) * static_cast<float>(std::sqrt(1 - height * height)) +
+           Vec3(0, 0, height);
+}
+
 void settleGridSize(Level& level, Diagnostics& diagnostics) {
     Entity& worldspawn = level.entities[0];
     const DVec3 asked = worldspawn.vector({"gridsize"}).value_or(DVec3(GridLayout{}.spacing));
@@ -315,12 +328,12 @@ void settleGridSize(Level& level, Diagnostics& diagnostics) {
         worldspawn.set("gridsize", text);
 }
 
-GridSolver::GridSolver(const GridLayout& grid, const BakeScene& scene, Lifetime lifetime)
-    : pointCount_(grid.size()), lifetime_(lifetime), receivers_(placePoints(grid, scene)),
-      slots_(oneSlotEach(receivers_.size())), tiling_(receivers_, slots_, scene),
-      tiles_(lifetime == Lifetime::Resident ? tiling_.tileCount() : 0) {}
+GridSolver::GridSolver(GridPlaces places, const BakeScene& scene, Lifetime lifetime)
+    : pointCount_(places.pointCount), lifetime_(lifetime), owners_(std::move(places.owners)),
+      receivers_(std::move(places.receivers)), slots_(oneSlotEach(receivers_.size())),
+      tiling_(receivers_, slots_, scene), tiles_(lifetime == Lifetime::Resident ? tiling_.tileCount() : 0) {}
 
-std::vector<Receiver> GridSolver::placePoints(const GridLayout& grid, const BakeScene& scene) {
+GridPlaces placeGridPoints(const GridLayout& grid, const BakeScene& scene) {
     const Solids& solids = scene.solids();
     const auto rows = static_cast<std::size_t>(grid.counts.y) * grid.counts.z;
     std::vector<std::vector<std::pair<std::size_t, Receiver>>> byRow(rows);
@@ -332,18 +345,18 @@ std::vector<Receiver> GridSolver::placePoints(const GridLayout& grid, const Bake
             bringOut(std::span(byRow[row]).subspan(first, std::min<std::size_t>(kLanes, byRow[row].size() - first)),
                      grid.spacing, scene);
     });
-    std::vector<Receiver> receivers;
+    GridPlaces places{.pointCount = grid.size()};
     for (const auto& row : byRow) {
         for (const auto& [owner, receiver] : row) {
-            owners_.push_back(owner);
-            receivers.push_back(receiver);
+            places.owners.push_back(owner);
+            places.receivers.push_back(receiver);
         }
     }
-    return receivers;
+    return places;
 }
 
 /// The light at each receiver, as a GridSolution of that length.
-GridSolution GridSolver::solveReceivers(const Solution& solution, const BakeJob& job) {
+GridSolution GridSolver::solveReceivers(const Solution& solution, const BakeJob& job, bool forProbes) {
     // A point has no neighbours to share the sampled lights with, and players blur it as they move: so fewer of them.
     BakeJob gridJob = job;
     gridJob.effort.sampledLights /= 2;
@@ -365,13 +378,16 @@ GridSolution GridSolver::solveReceivers(const Solution& solution, const BakeJob&
     const std::vector<Vec3> coarse = sphereDirections(rays / 4);
 
     GridSolution result{std::vector<GridSample>(receivers_.size()),
-                        {styles.size(), std::vector<GridLight>(receivers_.size())}};
+                        {styles.size(), std::vector<GridLight>(receivers_.size())},
+                        std::vector<Harmonics>(forProbes ? receivers_.size() : 0)};
     const auto lightOfPoint = [&](int point, Parcel& parcel) {
+        if (forProbes)
+            return parcel(result.harmonics[point]);
         parcel(result.points[point]);
         for (std::vector<GridLight>& layer : result.layers)
             parcel(layer[point]);
     };
-    shareBatches(tiling_, job, "lightgrid", lightOfPoint, [&](std::size_t batch) {
+    shareBatches(tiling_, job, forProbes ? "probes" : "lightgrid", lightOfPoint, [&](std::size_t batch) {
         const std::vector<Tile> tiles = tiling_.batch(batch);
         std::vector<std::vector<Candidate>> nearBatch;
         nearBatch.reserve(changes.size());
@@ -402,8 +418,12 @@ GridSolution GridSolver::solveReceivers(const Solution& solution, const BakeJob&
     return result;
 }
 
+std::vector<Harmonics> GridSolver::solveHarmonics(const Solution& solution, const BakeJob& job) {
+    return solveReceivers(solution, job, true).harmonics;
+}
+
 GridSolution GridSolver::solve(const Solution& solution, const BakeJob& job) {
-    const GridSolution sampled = solveReceivers(solution, job);
+    const GridSolution sampled = solveReceivers(solution, job, false);
 
     // A point inside a wall takes the darker side, so that it carries no light through.
     const auto brightness = [](const GridLight& light) { return luminance(light.ambient + light.directed); };

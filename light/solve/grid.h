@@ -1,6 +1,7 @@
 #pragma once
 
 #include "q3kiln/bsp/level_queries.h"
+#include "q3kiln/light/solve/harmonics.h"
 #include "q3kiln/light/solve/solve.h"
 
 namespace q3kiln {
@@ -19,7 +20,19 @@ struct GridSolution {
     std::vector<GridSample> points;
     /// For each layer of the solution, for each point.
     std::vector<std::vector<GridLight>> layers;
+    std::vector<Harmonics> harmonics; ///< only for probes
 };
+
+/// Where the points of a grid are sampled: each in the open, some on both sides of a wall, and some nowhere.
+struct GridPlaces {
+    std::vector<Receiver> receivers;
+    std::vector<std::size_t> owners; ///< for each receiver, its point of the grid
+    std::size_t pointCount = 0;
+};
+GridPlaces placeGridPoints(const GridLayout& grid, const BakeScene& scene);
+
+/// One of `count` directions that spread evenly over the sphere.
+Vec3 sphereDirection(int ray, int count);
 
 /// The engine takes no more points than this.
 constexpr std::size_t kMaxGridPoints = std::size_t{1} << 20;
@@ -43,7 +56,7 @@ struct SphereHits {
 class GridSolver {
 public:
     /// The scene must outlive it.
-    GridSolver(const GridLayout& grid, const BakeScene& scene, Lifetime lifetime);
+    GridSolver(GridPlaces places, const BakeScene& scene, Lifetime lifetime);
     GridSolver(const GridSolver&) = delete;
     GridSolver& operator=(const GridSolver&) = delete;
     ~GridSolver() = default;
@@ -53,6 +66,8 @@ public:
     /// tiles that it did not reach keep their beams, which hold under any lots.
     void forgetLots() { allotment_ = {}; }
     bool strayed() const { return allotment_.strayed(); }
+    /// The light of all styles at each receiver. It needs no owners.
+    std::vector<Harmonics> solveHarmonics(const Solution& solution, const BakeJob& job);
 
 private:
     /// A point's light is split about its main direction, which no sum can bring up to date. So each source is kept.
@@ -61,12 +76,11 @@ private:
         std::optional<SphereHits> sphere;
     };
 
-    std::vector<Receiver> placePoints(const GridLayout& grid, const BakeScene& scene);
-    GridSolution solveReceivers(const Solution& solution, const BakeJob& job);
+    GridSolution solveReceivers(const Solution& solution, const BakeJob& job, bool forProbes);
 
     std::size_t pointCount_;
     Lifetime lifetime_;
-    std::vector<std::size_t> owners_; ///< for each receiver, its point of the grid; filled by placePoints
+    std::vector<std::size_t> owners_; ///< for each receiver, its point of the grid
     std::vector<Receiver> receivers_;
     std::vector<Slot> slots_;
     Tiling tiling_;

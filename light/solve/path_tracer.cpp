@@ -251,8 +251,9 @@ Vec3 PathTracer::bouncedAlong(const Vec3& direction, const Hit& hit, float facin
     return sum;
 }
 
-LightField PathTracer::lightAt(std::span<const Receiver> receivers) const {
+LightField PathTracer::lightAt(std::span<const Receiver> receivers, std::vector<Vec3>& indirect) const {
     LightField field(receivers.size(), job_.directed());
+    indirect.resize(job_.splits() ? receivers.size() : 0);
     const std::vector<Slot> slots = oneSlotEach(receivers.size());
     const auto ofThisStyle = [&](const Channel& channel) { return channel.style == style_; };
     addDirect(Tiling(receivers, slots, job_.scene),
@@ -265,6 +266,8 @@ LightField PathTracer::lightAt(std::span<const Receiver> receivers) const {
         parcel(field.colour[index]);
         if (job_.directed())
             parcel(field.direction[index]);
+        if (job_.splits())
+            parcel(indirect[index]);
     };
     const auto trace = [&](std::size_t index) {
         const Receiver& receiver = receivers[index];
@@ -295,6 +298,8 @@ LightField PathTracer::lightAt(std::span<const Receiver> receivers) const {
         field.colour[index] = job_.options.bounceOnly
                                   ? bounced * dirt.y
                                   : (first + bounced) * dirt.x + (fill + bounced) * (dirt.y - dirt.x);
+        if (job_.splits())
+            indirect[index] = (job_.options.bounceOnly ? bounced : fill + bounced) * dirt.y;
         if (job_.directed())
             field.direction[index] += direction;
         job_.rays += paths;

@@ -14,8 +14,8 @@ class PathTracer {
 public:
     PathTracer(const BakeJob& job, int style);
 
-    /// All the light of this style at each receiver.
-    LightField lightAt(std::span<const Receiver> receivers) const;
+    /// All the light of this style at each receiver. If the job splits, `indirect` gets that part of it.
+    LightField lightAt(std::span<const Receiver> receivers, std::vector<Vec3>& indirect) const;
 
     /// An estimate of what a ray brings back from the surface that it hit. `seed` picks the path.
     Vec3 bouncedAlong(const Vec3& direction, const Hit& hit, float facing, std::uint64_t seed) const;

@@ -62,9 +62,9 @@ Solution SurfaceSolver::solve(const BakeJob& job) {
     Solution solution;
     if (job.options.quality == Quality::Reference) {
         for (const int style : styles) {
-            auto paths = std::make_unique<PathTracer>(job, style);
-            solution.layers.push_back(
-                {.style = style, .received = paths->lightAt(layout_.receivers), .paths = std::move(paths)});
+            LightLayer layer{.style = style, .paths = std::make_unique<PathTracer>(job, style)};
+            layer.received = layer.paths->lightAt(layout_.receivers, layer.indirect);
+            solution.layers.push_back(std::move(layer));
         }
         return solution;
     }
@@ -163,8 +163,12 @@ LightLayer SurfaceSolver::solveStyle(int style, const BakeJob& job) {
                                          gathered_.hits, *cells_, job);
     if (job.options.bounceOnly)
         layer.received = LightField(layout_.receivers.size(), job.directed());
+    LightField bounced;
+    if (reflectors_)
+        bounced = receiveBounce(layer.reflected, gathered_.hits, *cells_, layout_.receivers, job);
+    if (job.splits())
+        layer.indirect = indirectLight(style, bounced, job);
     if (reflectors_) {
-        LightField bounced = receiveBounce(layer.reflected, gathered_.hits, *cells_, layout_.receivers, job);
         multiply(bounced, indirectDirt_);
         add(layer.received, std::move(bounced));
         keepDarkerSide(layer.received.colour);
@@ -190,6 +194,19 @@ std::vector<Vec3> SurfaceSolver::lightThatBounces(const std::vector<Vec3>& seen,
     if (!change.empty())
         keepDarkerSide(change);
     return change;
+}
+
+/// `bounced` is before dirt, and may be empty.
+std::vector<Vec3> SurfaceSolver::indirectLight(int style, const LightField& bounced, const BakeJob& job) const {
+    LightField light(layout_.receivers.size(), job.directed());
+    add(light, bounced);
+    if (style == 0 && !job.options.bounceOnly) {
+        addAmbient(light, job);
+        add(light, cells_->combine(gathered_.flood));
+    }
+    multiply(light, indirectDirt_);
+    keepDarkerSide(light.colour);
+    return std::move(light.colour);
 }
 
 void SurfaceSolver::keepDarkerSide(std::vector<Vec3>& colours) const {

@@ -15,6 +15,7 @@ struct LightLayer {
     LightField received;               ///< for each receiver
     std::vector<Vec3> reflected;       ///< for each reflector; empty if nothing bounces
     std::unique_ptr<PathTracer> paths; ///< in place of the reflectors, in a reference bake
+    std::vector<Vec3> indirect;        ///< the part of `received` that no source gave; empty unless the job splits
 };
 
 struct Solution {
@@ -49,6 +50,7 @@ private:
     void applyDirt(LightField& field, int style, const BakeJob& job) const;
     std::vector<Vec3> lightThatBounces(const std::vector<Vec3>& seen, std::vector<Vec3> change) const;
     LightLayer solveStyle(int style, const BakeJob& job);
+    std::vector<Vec3> indirectLight(int style, const LightField& bounced, const BakeJob& job) const;
     void keepDarkerSide(std::vector<Vec3>& colours) const;
     void addAmbient(LightField& field, const BakeJob& job) const;
     std::vector<int> blurPasses(float lightRadius, const BakeJob& job) const;

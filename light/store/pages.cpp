@@ -54,7 +54,7 @@ Texel texelOf(const PageMaker::Rectangle& rectangle, std::size_t index, const La
     texel.light = Rgba8(toBytes(level, job.options.tone), 255);
     const Vec3 toned = encoded.toned(rectangle.layer, received.colour[number], surface);
     texel.unclamped = largest(toned) > job.sources.world.maxLight ? toned : level;
-    if (job.directed()) {
+    if (job.options.deluxe != Deluxe::Off) {
         Vec3 direction = unitOr(received.direction[number], receiver.normal);
         if (job.options.deluxe == Deluxe::TangentSpace)
             direction = inTangentSpace(direction, receiver, surface);
@@ -112,7 +112,7 @@ Pages PageMaker::make(const Layout& layout, const Solution& solution, const Enco
         pages.placements[rectangles_[index].chart].push_back(placements_[index]);
     pages.lightmaps.resize(pages_.size());
     pages.unclamped.resize(pages_.size());
-    pages.deluxemaps.resize(job.directed() ? pages_.size() : 0);
+    pages.deluxemaps.resize(job.options.deluxe != Deluxe::Off ? pages_.size() : 0);
     parallelFor(pages_.size(), [&](std::size_t page) {
         const BasicImage<int>& shown = pages_[page].texels;
         std::vector<Texel> texels;
@@ -129,10 +129,25 @@ Pages PageMaker::make(const Layout& layout, const Solution& solution, const Enco
         };
         draw(pages.lightmaps[page], &Texel::light);
         draw(pages.unclamped[page], &Texel::unclamped);
-        if (job.directed())
+        if (!pages.deluxemaps.empty())
             draw(pages.deluxemaps[page], &Texel::direction);
     });
     return pages;
+}
+
+std::vector<Image> PageMaker::draw(const std::function<Rgba8(int chart, std::size_t texel)>& texelAt) const {
+    std::vector<Image> images(pages_.size());
+    parallelFor(pages_.size(), [&](std::size_t page) {
+        std::vector<Rgba8> texels;
+        for (const int number : pages_[page].rectangles)
+            for (int index = 0; index < rectangles_[number].size.x * rectangles_[number].size.y; ++index)
+                texels.push_back(texelAt(rectangles_[number].chart, index));
+        const BasicImage<int>& shown = pages_[page].texels;
+        images[page] = {shown.width, shown.height};
+        for (std::size_t pixel = 0; pixel < shown.pixels.size(); ++pixel)
+            images[page].pixels[pixel] = texels[shown.pixels[pixel]];
+    });
+    return images;
 }
 
 } // namespace q3kiln

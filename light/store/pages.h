@@ -20,6 +20,9 @@ public:
     Pages make(const Layout& layout, const Solution& solution, const Encoded& encoded, const std::vector<bool>& wanted,
                const BakeJob& job);
 
+    /// Pages like the last that were made, with other texels: each is given by its chart and its number in that.
+    std::vector<Image> draw(const std::function<Rgba8(int chart, std::size_t texel)>& texelAt) const;
+
     /// One layer of a chart.
     struct Rectangle {
         int chart;

@@ -6,6 +6,7 @@
 #include "q3kiln/apps/ranks/leader.h"
 #include "q3kiln/core/files.h"
 #include "q3kiln/core/parallel.h"
+#include "q3kiln/light/layer_names.h"
 
 #include <gmock/gmock.h>
 
@@ -66,7 +67,8 @@ private:
     /// The level is so small that the leader would be done before the others start.
     void holdBackLeader(const ProgressReport& progress) {
         static const std::set<std::string> kShared{"Vis",          "direct light", "sky and faint light",
-                                                   "surroundings", "paths",        "lightgrid"};
+                                                   "surroundings", "paths",        "lightgrid",
+                                                   "occlusion",    "shadow maps",  "probes"};
         if (tamper || !kShared.contains(progress.task) || std::this_thread::get_id() != testThread_)
             return;
         if (progress.done == 0)
@@ -120,13 +122,23 @@ TEST_F(Ranks, GiveTheSameLightWithAnArtistsControls) {
     expectSameLight({.quality = Quality::Draft});
 }
 
+TEST_F(Ranks, GiveTheSameLayersAndProbes) {
+    LightOptions options{.quality = Quality::Draft, .floodLight = true, .layers = {.probes = true}};
+    enableLayers("all", options.layers);
+    level.source->lights[0].keys.set("_shadowmap", "1");
+    expectSameLight(options);
+    for (const char* task : {"occlusion", "shadow maps", "probes"})
+        EXPECT_GT(doneByFollowers(task), 0) << task;
+}
+
 TEST_F(Ranks, GiveTheSamePaths) {
     expectSameLight({.quality = Quality::Reference,
                      .sampleSize = 256,
                      .bounces = 1,
                      .deluxe = Deluxe::WorldSpace,
                      .sources = {.styles = false},
-                     .grid = {.enabled = false}});
+                     .grid = {.enabled = false},
+                     .layers = {.indirect = true}});
     EXPECT_GT(doneByFollowers("paths"), 0);
 }
 

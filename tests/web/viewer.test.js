@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { after, before, test } from 'node:test';
 import { launchBrowser, openPage } from './support/browser.js';
 import { box, entity, Game, q3kiln, room } from './support/game.js';
-import { decode, difference, pixelAt, render } from './support/pictures.js';
+import { difference, pixelAt, render, viewerPicture } from './support/pictures.js';
 import { startView } from './support/view.js';
 
 const SIZE = { width: 720, height: 480 };
@@ -77,15 +77,7 @@ async function goTo(target) {
     assert.deepEqual(await pose(), target);
 }
 
-/** The canvas alone. It can be read only in the frame that drew it, and a resize asks for such a frame. */
-async function picture() {
-    const url = await page.evaluate(async () => {
-        dispatchEvent(new Event('resize'));
-        await new Promise(requestAnimationFrame);
-        return document.querySelector('canvas').toDataURL();
-    });
-    return decode(Buffer.from(url.split(',')[1], 'base64'));
-}
+const picture = () => viewerPicture(page);
 
 async function clickCentre() {
     await page.mouse.click(SIZE.width / 2, SIZE.height / 2);

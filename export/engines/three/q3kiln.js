@@ -16,7 +16,12 @@ import { EXRLoader } from 'three/addons/loaders/EXRLoader.js';
  * @typedef {[number, number, number]} Triple
  * @typedef {{file: string, texture?: number, bufferView?: number}} Resource
  * @typedef {Resource & {tile: number}} Tile
- * @typedef {{colourSpace: 'srgb' | 'linear', gain: number, displayGain: number, tiles: Tile[]}} Layer
+ * @typedef {'light' | 'occlusion' | 'direction' | 'distance'} Encoding
+ * @typedef {{colourSpace: 'srgb' | 'linear' | 'none', encoding?: Encoding, gain: number, displayGain: number,
+ *     tiles: Tile[]}} Layer
+ * @typedef {{name: string, count: number, reach: Triple, weight: number}} ProbeSet
+ * @typedef {Resource & {version: number, stride: number, wallFade: number, limit?: number, sets: ProbeSet[]}}
+ *     ProbesDescription
  * @typedef {Resource & {right: Triple, up: Triple}} SkyFace
  *
  * @typedef {object} GridDescription
@@ -38,6 +43,7 @@ import { EXRLoader } from 'three/addons/loaders/EXRLoader.js';
  * @property {'TEXCOORD_1' | 'COLOR_0'} [lightmapUvs]
  * @property {Record<string, Layer>} [lightmaps]
  * @property {GridDescription} [lightgrid]
+ * @property {ProbesDescription} [probes]
  * @property {{faces: Record<string, SkyFace>}} [sky]
  * @property {{position: Triple, rotation: [...Triple, number], fieldOfView: number, origin: Triple, yaw: number,
  *     pitch: number}} camera
@@ -56,18 +62,21 @@ vec3 quakeEncode(vec3 linear) {
 }
 #ifdef QUAKE_GRID
     varying vec3 vGridCell;
-    varying vec3 vGridNormal;
+#endif
+#if defined(QUAKE_GRID) || defined(QUAKE_PROBES)
+    #define QUAKE_NORMAL
+    varying vec3 vRootNormal;
 #endif
 `;
 
 const VERTEX_HEAD = /* glsl */ `
 uniform float quakeLightGain;
 uniform mat4 gridCellFromView;
-uniform mat3 gridNormalFromView;
+uniform mat3 rootNormalFromView;
 `;
 
 const VERTEX_NORMAL = /* glsl */ `
-#if defined(QUAKE_GRID) && !defined(USE_ENVMAP) && !defined(USE_SKINNING)
+#if defined(QUAKE_NORMAL) && !defined(USE_ENVMAP) && !defined(USE_SKINNING)
     #include <beginnormal_vertex>
     #include <morphnormal_vertex>
     #include <defaultnormal_vertex>
@@ -80,7 +89,9 @@ const VERTEX_END = /* glsl */ `
 #endif
 #ifdef QUAKE_GRID
     vGridCell = (gridCellFromView * mvPosition).xyz;
-    vGridNormal = gridNormalFromView * transformedNormal;
+#endif
+#ifdef QUAKE_NORMAL
+    vRootNormal = rootNormalFromView * transformedNormal;
 #endif
 `;
 
@@ -104,12 +115,30 @@ uniform sampler2D quakeGlowMap;
     }
 #endif
 
+#ifdef QUAKE_PROBES
+    uniform vec3 probeLight[9];
+    uniform float probeLimit;
+
+    vec3 probeLightFacing(vec3 n) {
+        return 0.282095 * probeLight[0]
+            + 0.488603 * (probeLight[1] * n.y + probeLight[2] * n.z + probeLight[3] * n.x)
+            + 1.092548 * (probeLight[4] * n.x * n.y + probeLight[5] * n.y * n.z + probeLight[7] * n.x * n.z)
+            + 0.315392 * probeLight[6] * (3.0 * n.z * n.z - 1.0)
+            + 0.546274 * probeLight[8] * (n.x * n.x - n.y * n.y);
+    }
+#endif
+
 vec3 quakeLight() {
-#if defined(QUAKE_GRID)
-    vec3 normal = normalize(vGridNormal);
+#ifdef QUAKE_NORMAL
+    vec3 normal = normalize(vRootNormal);
     #ifdef DOUBLE_SIDED
         normal *= gl_FrontFacing ? 1.0 : -1.0;
     #endif
+#endif
+#if defined(QUAKE_PROBES)
+    vec3 light = max(probeLightFacing(normal), 0.0);
+    return light / max(max3(light) / probeLimit, 1.0) / quakeDisplayGain;
+#elif defined(QUAKE_GRID)
     vec3 towards = gridField(gridFirstSlices.z) * 2.0 - 1.0;
     float facing = max(dot(normal, towards), 0.0) / max(length(towards), 1e-6);
     return min(gridAmbientScale * gridField(gridFirstSlices.x) + facing * gridField(gridFirstSlices.y), 1.0);
@@ -118,6 +147,11 @@ vec3 quakeLight() {
     vec3 light = texture2D(lightMap, quakeShowLuxels ? (floor(vLightMapUv * size) + 0.5) / size : vLightMapUv).rgb;
     #ifdef QUAKE_LINEAR_LIGHTMAP
         light = quakeEncode(light * quakeLightGain);
+    #endif
+    #ifdef QUAKE_DISTANCE
+        // The edge is one pixel wide, however near it is seen.
+        if (!quakeShowLuxels)
+            light = vec3(saturate((light.r - 0.5) / max(fwidth(light.r), 1e-5) + 0.5));
     #endif
     return light;
 #elif defined(QUAKE_VERTEX_LIGHT)
@@ -196,7 +230,7 @@ export class QuakeMaterial extends THREE.MeshBasicMaterial {
     /** @param {THREE.MeshBasicMaterialParameters} [parameters] */
     constructor(parameters) {
         super({ toneMapped: false, ...parameters });
-        /** @type {'lightmap' | 'vertex' | 'self' | 'none' | 'hidden' | 'grid'} */
+        /** @type {'lightmap' | 'vertex' | 'self' | 'none' | 'hidden' | 'grid' | 'probes'} */
         this.lighting = 'none';
         /** Multiplies encoded light. */
         this.displayGain = 1;
@@ -206,14 +240,19 @@ export class QuakeMaterial extends THREE.MeshBasicMaterial {
         this.glowMap = null;
         /** @type {Lightgrid | null} */
         this.lightgrid = null;
+        /** @type {LightProbes | null} */
+        this.probes = null;
+        /** @type {Encoding} What `lightMap` holds. */
+        this.lightEncoding = 'light';
         /** @type {Show} */
         this.show = { textures: true, light: true, luxels: false };
     }
 
     /** @override @param {QuakeMaterial} source */
     copy(source) {
-        const { lighting, displayGain, lightGain, glowMap, lightgrid, show } = source;
-        return Object.assign(super.copy(source), { lighting, displayGain, lightGain, glowMap, lightgrid, show });
+        const { lighting, displayGain, lightGain, glowMap, lightgrid, probes, lightEncoding, show } = source;
+        const own = { lighting, displayGain, lightGain, glowMap, lightgrid, probes, lightEncoding, show };
+        return Object.assign(super.copy(source), own);
     }
 
     /** The defines that its shaders need. @override */
@@ -222,7 +261,9 @@ export class QuakeMaterial extends THREE.MeshBasicMaterial {
             COLOURS: this.vertexColors,
             VERTEX_LIGHT: this.vertexColors && this.lighting === 'vertex',
             LINEAR_LIGHTMAP: this.lightMap?.colorSpace === THREE.LinearSRGBColorSpace,
+            DISTANCE: this.lightEncoding === 'distance',
             GRID: this.lightgrid !== null,
+            PROBES: this.probes !== null,
             DECODED_MAP: this.map?.colorSpace === THREE.SRGBColorSpace,
             MULTIPLY: this.userData.blend === 'multiply',
             GLOW: this.glowMap !== null,
@@ -244,7 +285,7 @@ export class QuakeMaterial extends THREE.MeshBasicMaterial {
             'void main()': common + FRAGMENT_HEAD,
             '#include <opaque_fragment>': FRAGMENT_COLOUR,
         });
-        Object.assign(shader.uniforms, this.lightgrid?.uniforms, {
+        Object.assign(shader.uniforms, this.lightgrid?.uniforms, this.probes?.uniforms, {
             quakeLightGain: live(() => this.lightGain),
             quakeDisplayGain: live(() => this.displayGain),
             quakeGlowMap: live(() => this.glowMap),
@@ -256,13 +297,30 @@ export class QuakeMaterial extends THREE.MeshBasicMaterial {
 
     /**
      * @override
-     * @param {THREE.WebGLRenderer} _renderer
+     * @param {THREE.WebGLRenderer} renderer
      * @param {THREE.Scene} _scene
      * @param {THREE.Camera} camera
+     * @param {THREE.BufferGeometry} geometry
+     * @param {THREE.Object3D} object
      */
-    onBeforeRender(_renderer, _scene, camera) {
+    onBeforeRender(renderer, _scene, camera, geometry, object) {
         this.lightgrid?.updateUniforms(camera);
+        if (!this.probes) return;
+        if (!geometry.boundingSphere) geometry.computeBoundingSphere();
+        const { center } = /** @type {THREE.Sphere} */ (geometry.boundingSphere);
+        this.probes.updateUniforms(camera, center.clone().applyMatrix4(object.matrixWorld));
+        // Otherwise the renderer sends no uniforms for an object that has the material of the one before.
+        renderer.state.useProgram(null);
     }
+}
+
+/**
+ * A normal of the world, as a new unit vector in a node's axes.
+ * @param {THREE.Object3D} node
+ * @param {THREE.Vector3} normal
+ */
+function normalIn(node, normal) {
+    return normal.clone().applyNormalMatrix(new THREE.Matrix3().setFromMatrix4(node.matrixWorld).transpose());
 }
 
 /** The light for things that move. It follows the level's root node, however that is moved, turned or scaled. */
@@ -293,7 +351,7 @@ export class Lightgrid {
             gridFirstSlices: { value: [firstSlice.ambient, firstSlice.directed, firstSlice.direction] },
             gridAmbientScale: { value: ambientScale },
             gridCellFromView: { value: new THREE.Matrix4() },
-            gridNormalFromView: { value: new THREE.Matrix3() },
+            rootNormalFromView: { value: new THREE.Matrix3() },
         };
     }
 
@@ -328,8 +386,7 @@ export class Lightgrid {
      */
     colourAt(position, normal, target = new THREE.Color()) {
         const { ambient, directed, direction } = this.#sampleInRoot(position);
-        const normalFromWorld = new THREE.Matrix3().setFromMatrix4(this.root.matrixWorld).transpose();
-        const facing = Math.max(normal.clone().applyNormalMatrix(normalFromWorld).dot(direction), 0);
+        const facing = Math.max(normalIn(this.root, normal).dot(direction), 0);
         const light = ambient.addScaledVector(directed, facing).clampScalar(0, 1);
         return target.setFromVector3(light.multiplyScalar(this.description.displayGain)).convertSRGBToLinear();
     }
@@ -346,7 +403,7 @@ export class Lightgrid {
     updateUniforms(camera) {
         const fromView = this.uniforms.gridCellFromView.value;
         fromView.multiplyMatrices(camera.matrixWorldInverse, this.root.matrixWorld).invert();
-        this.uniforms.gridNormalFromView.value.getNormalMatrix(fromView);
+        this.uniforms.rootNormalFromView.value.getNormalMatrix(fromView);
         fromView.premultiply(this.#cellFromRoot);
     }
 
@@ -380,6 +437,165 @@ export class Lightgrid {
             directed: field(firstSlice.directed),
             direction: field(firstSlice.direction).multiplyScalar(2).subScalar(1).normalize(),
         };
+    }
+}
+
+const PROBES_VERSION = 1;
+/** Where a probe's record has its light and its walls, in bytes. */
+const [PROBE_LIGHT, PROBE_WALLS, PROBE_END] = [12, 66, 102];
+/** A probe behind a wall counts only where no other does. */
+const HIDDEN_WEIGHT = 1e-9;
+
+/** @param {THREE.Vector3} cell Whole numbers. */
+const cellKey = ({ x, y, z }) => x + 2 ** 17 * (y + 2 ** 17 * z);
+
+/** Spherical-harmonic light for things that move. Like the lightgrid, it follows the level's root node. */
+export class LightProbes {
+    #records;
+    #scale;
+    #sets;
+
+    /**
+     * @param {ProbesDescription} description
+     * @param {ArrayBuffer} records
+     * @param {THREE.Object3D} root
+     * @param {number} scale Metres for each map unit.
+     */
+    constructor(description, records, root, scale) {
+        this.description = description;
+        this.root = root;
+        this.#records = new DataView(records);
+        this.#scale = scale;
+        this.count = 0;
+        this.#sets = description.sets.map(({ count, reach, weight }) => {
+            const set = { reach: new THREE.Vector3(...reach), weight, cells: new Map() };
+            for (const end = this.count + count; this.count < end; ++this.count) {
+                const key = cellKey(this.positionOf(this.count).divide(set.reach).floor());
+                if (!set.cells.has(key)) set.cells.set(key, []);
+                set.cells.get(key).push(this.count);
+            }
+            return set;
+        });
+        this.uniforms = {
+            probeLight: { value: new THREE.SphericalHarmonics3().coefficients },
+            probeLimit: { value: description.limit ?? Number.MAX_SAFE_INTEGER },
+            rootNormalFromView: { value: new THREE.Matrix3() },
+        };
+    }
+
+    /**
+     * A material that the probes around the middle of each mesh light. The mesh needs normals, and may be skinned.
+     * @param {THREE.MeshBasicMaterialParameters} [parameters] Such as `map` and `color`.
+     */
+    createMaterial(parameters) {
+        const material = new QuakeMaterial({ toneMapped: this.description.limit === undefined, ...parameters });
+        material.lighting = 'probes';
+        material.probes = this;
+        material.displayGain = this.description.limit ?? 1;
+        return material;
+    }
+
+    /**
+     * Where a probe is, in the root node's space.
+     * @param {number} probe Below `count`.
+     */
+    positionOf(probe, target = new THREE.Vector3()) {
+        const at = (/** @type {number} */ byte) => this.#records.getFloat32(probe * this.description.stride + byte, true);
+        return target.set(at(0), at(4), at(8));
+    }
+
+    /**
+     * One probe's light. Its `getAt` gives the encoded light of a normal in the root node's axes.
+     * @param {number} probe Below `count`.
+     */
+    lightOf(probe, target = new THREE.SphericalHarmonics3()) {
+        target.coefficients.forEach((term, i) => this.#halves(probe, PROBE_LIGHT + 6 * i, term));
+        return target;
+    }
+
+    /**
+     * The same for a point of the world, mixed from the probes that are near it and not behind a wall.
+     * @param {THREE.Vector3} position
+     */
+    sample(position, target = new THREE.SphericalHarmonics3()) {
+        const point = this.root.worldToLocal(position.clone());
+        const [offset, cell, light] = [new THREE.Vector3(), new THREE.Vector3(), new THREE.SphericalHarmonics3()];
+        let total = 0;
+        target.zero();
+        for (const { reach, weight, cells } of this.#sets) {
+            const first = point.clone().divide(reach).floor().subScalar(1);
+            for (let i = 0; i < 27; ++i) {
+                cell.set(i % 3, Math.floor(i / 3) % 3, Math.floor(i / 9)).add(first);
+                for (const probe of cells.get(cellKey(cell)) ?? []) {
+                    offset.subVectors(point, this.positionOf(probe, offset));
+                    const tent = (/** @type {'x' | 'y' | 'z'} */ a) => Math.max(1 - Math.abs(offset[a]) / reach[a], 0);
+                    const nearness = weight * tent('x') * tent('y') * tent('z');
+                    if (nearness === 0) continue;
+                    const share = nearness * Math.max(this.#seen(probe, offset), HIDDEN_WEIGHT);
+                    target.addScaledSH(this.lightOf(probe, light), share);
+                    total += share;
+                }
+            }
+        }
+        return total > 0 ? target.scale(1 / total) : this.lightOf(this.#nearest(point), target);
+    }
+
+    /**
+     * What `createMaterial` shows of a white surface, as a linear colour.
+     * @param {THREE.Vector3} position In the world, as is `normal`.
+     * @param {THREE.Vector3} normal
+     */
+    colourAt(position, normal, target = new THREE.Color()) {
+        return this.colourOf(this.sample(position), normalIn(this.root, normal), target);
+    }
+
+    /**
+     * The same from what `sample` or `lightOf` gave.
+     * @param {THREE.SphericalHarmonics3} light
+     * @param {THREE.Vector3} normal A unit vector in the root node's axes.
+     */
+    colourOf(light, normal, target = new THREE.Color()) {
+        const shown = light.getAt(normal, new THREE.Vector3()).clampScalar(0, Infinity);
+        shown.divideScalar(Math.max(Math.max(...shown) / this.uniforms.probeLimit.value, 1));
+        return target.setFromVector3(shown).convertSRGBToLinear();
+    }
+
+    /** @param {THREE.Camera} camera The one that is about to draw. @param {THREE.Vector3} position In the world. */
+    updateUniforms(camera, position) {
+        this.uniforms.probeLight.value = this.sample(position).coefficients;
+        const viewFromRoot = camera.matrixWorldInverse.clone().multiply(this.root.matrixWorld);
+        this.uniforms.rootNormalFromView.value.setFromMatrix4(viewFromRoot).transpose();
+    }
+
+    /** @param {number} probe @param {number} byte @param {THREE.Vector3} target */
+    #halves(probe, byte, target) {
+        const at = (/** @type {number} */ more) =>
+            THREE.DataUtils.fromHalfFloat(this.#records.getUint16(probe * this.description.stride + byte + more, true));
+        return target.set(at(0), at(2), at(4));
+    }
+
+    /** From 1 in the open to 0 at any of the probe's walls. @param {number} probe @param {THREE.Vector3} offset */
+    #seen(probe, offset) {
+        const wall = new THREE.Vector3();
+        let seen = 1;
+        for (let byte = PROBE_WALLS; byte < PROBE_END; byte += 6) {
+            const distance = this.#halves(probe, byte, wall).multiplyScalar(this.#scale).length();
+            if (distance === 0) break;
+            const gap = distance - offset.dot(wall) / distance;
+            seen *= THREE.MathUtils.clamp(gap / Math.min(distance, this.description.wallFade), 0, 1);
+        }
+        return seen;
+    }
+
+    /** @param {THREE.Vector3} point In the root node's space. */
+    #nearest(point) {
+        const position = new THREE.Vector3();
+        let [nearest, least] = [0, Infinity];
+        for (let probe = 0; probe < this.count; ++probe) {
+            const squared = this.positionOf(probe, position).distanceToSquared(point);
+            if (squared < least) [nearest, least] = [probe, squared];
+        }
+        return nearest;
     }
 }
 
@@ -481,6 +697,8 @@ export class Level {
         this.sky = null;
         /** @type {Lightgrid | null} */
         this.lightgrid = null;
+        /** @type {LightProbes | null} */
+        this.probes = null;
         root.traverse((node) => {
             if (!(node instanceof THREE.Mesh && node.material instanceof QuakeMaterial)) return;
             node.material.show = this.show;
@@ -491,11 +709,13 @@ export class Level {
 
     /** Loads what the glTF's own objects do not name. The plug-in calls it. */
     async load() {
-        await Promise.all([this.description.lightmaps && this.useLayer('light'), this.#loadSky(), this.#loadGrid()]);
+        const light = this.description.lightmaps && this.useLayer('light');
+        await Promise.all([light, this.#loadSky(), this.#loadGrid(), this.#loadProbes()]);
     }
 
     /**
-     * Lights the lightmapped surfaces with another layer, which is loaded when first used.
+     * Lights the lightmapped surfaces with another layer, which is loaded when first used. A shadow map's distances
+     * are drawn as a sharp edge.
      * @param {string} name A key of `description.lightmaps`.
      */
     async useLayer(name) {
@@ -510,6 +730,7 @@ export class Level {
             if (!texture) throw new Error(`${material.name} names no tile: export the level with --engine three`);
             texture.channel = 1;
             material.lightMap = texture;
+            material.lightEncoding = layer.encoding ?? 'light';
             material.lightGain = layer.gain;
             material.displayGain = layer.displayGain;
             material.needsUpdate = true;
@@ -569,6 +790,12 @@ export class Level {
         if (!grid) return;
         const volume = readKtx2(new Uint8Array(await loadBytes(this.#parser, grid.ktx2)));
         this.lightgrid = new Lightgrid(grid, volume.levels[0].levelData, this.root);
+    }
+
+    async #loadProbes() {
+        const { probes, scale } = this.description;
+        if (probes?.version !== PROBES_VERSION) return;
+        this.probes = new LightProbes(probes, await loadBytes(this.#parser, probes), this.root, scale);
     }
 }
 

@@ -23,3 +23,24 @@ export function render(bsp, file, { width, height }, pose, ...flags) {
     q3kiln('render', bsp, '-o', file, '--size', width, height, '--samples', 1, ...camera, ...flags);
     return decode(fs.readFileSync(file));
 }
+
+/** The viewer's canvas. It can be read only in the frame that drew it, and a resize asks for such a frame. */
+export async function viewerPicture(page) {
+    const url = await page.evaluate(async () => {
+        dispatchEvent(new Event('resize'));
+        await new Promise(requestAnimationFrame);
+        return document.querySelector('canvas').toDataURL();
+    });
+    return decode(Buffer.from(url.split(',')[1], 'base64'));
+}
+
+/** Presses a key in the viewer, and waits until the picture has changed: a layer is loaded when it is first shown. */
+export async function pictureAfter(page, key) {
+    const old = await viewerPicture(page);
+    await page.keyboard.press(key);
+    for (let tries = 0; tries < 200; ++tries) {
+        const now = await viewerPicture(page);
+        if (difference(now, old) > 0) return now;
+    }
+    throw new Error(`${key} changed nothing; the page says: ${page.problems}`);
+}

@@ -1,0 +1,63 @@
+#include "q3kiln/light/layer_names.h"
+
+#include "q3kiln/core/diagnostics.h"
+#include "q3kiln/core/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace q3kiln {
+
+std::vector<std::string> listedNames(std::string_view list) {
+    constexpr std::string_view kSeparators = ", \t";
+    std::vector<std::string> names;
+    for (std::size_t start = list.find_first_not_of(kSeparators); start < list.size();) {
+        const std::size_t end = list.find_first_of(kSeparators, start);
+        names.emplace_back(list.substr(start, end - start));
+        start = list.find_first_not_of(kSeparators, end);
+    }
+    return names;
+}
+
+void enableLayers(std::string_view list, LayerOptions& options) {
+    const std::array<std::pair<const char*, bool*>, 4> layers{{{"direct", &options.direct},
+                                                               {"indirect", &options.indirect},
+                                                               {"occlusion", &options.occlusion},
+                                                               {"direction", &options.direction}}};
+    for (const std::string& word : listedNames(list)) {
+        bool known = false;
+        for (const auto& [name, wanted] : layers)
+            if (equalsIgnoringCase(word, name) || equalsIgnoringCase(word, "all"))
+                known = *wanted = true;
+        if (!known)
+            throw Error(fmt::format("takes direct, indirect, occlusion, direction or all, not \"{}\"", word));
+    }
+}
+
+void addShadowMaps(std::string_view list, LayerOptions& options) {
+    const std::string names = fmt::format("{}{},", options.shadowMaps.data(), list);
+    if (names.size() >= options.shadowMaps.size())
+        throw Error(fmt::format("takes at most {} characters of names; mark the lights with the key _shadowmap instead",
+                                options.shadowMaps.size() - 2));
+    std::ranges::copy(names, options.shadowMaps.begin());
+}
+
+LightOptions withWorldLayers(LightOptions options, const Entity& worldspawn) {
+    LayerOptions& layers = options.layers;
+    try {
+        enableLayers(worldspawn.text({"_lightlayers"}), layers);
+    } catch (const Error& error) {
+        throw Error("worldspawn's _lightlayers " + error.text());
+    }
+    const auto take = [&](const char* key, float& setting, double least, double most) {
+        setting = static_cast<float>(std::clamp(worldspawn.number({key}).value_or(setting), least, most));
+    };
+    take("_occlusiondistance", layers.occlusionDistance, 1, 1e6);
+    take("_directionstrength", layers.directionStrength, 0, 16);
+    take("_probespacing", layers.probeSpacing, 8, 4096);
+    layers.probes = layers.probes || worldspawn.flag({"_probes"});
+    return options;
+}
+
+} // namespace q3kiln
