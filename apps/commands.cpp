@@ -1,5 +1,6 @@
 #include "q3kiln/apps/commands.h"
 
+#include "q3kiln/apps/costs/cost_stages.h"
 #include "q3kiln/apps/flags.h"
 #include "q3kiln/apps/job_assets.h"
 #include "q3kiln/apps/level_summary.h"
@@ -157,7 +158,7 @@ BuildPlan planOf(const BuildRequest& request) {
     const VisOptions vis{.fast = draft || request.vis == VisEffort::Fast};
     return {name, folder / pathFromText(name + ".bsp"), folder / pathFromText(name + (request.glb ? ".glb" : ".gltf")),
             request.vis == VisEffort::Off ? std::nullopt : std::optional(vis),
-            withPageLayout(request.light, request.storage, request.compile.format)};
+            withPageLayout(timedFor(request.costs, request.light), request.storage, request.compile.format)};
 }
 
 Outputs outputsOf(const Baked& baked, const PortalGraph& portals, const BuildRequest& request, const BuildPlan& plan,
@@ -173,6 +174,7 @@ Outputs outputsOf(const Baked& baked, const PortalGraph& portals, const BuildReq
                    });
     outputs.add(std::move(exported));
     addPortalFile(portals, baked.level, plan.bsp, outputs);
+    addCostReport(baked, plan.name, request.costs, outputs, job);
     return outputs;
 }
 
@@ -254,18 +256,24 @@ void runCommand(const LightRequest& request, Job& job) {
     LevelInput input = readLevel(request.bsp, job.diagnostics);
     const Path bsp = rewrittenPath(input, request.output);
     const bool inPlace = std::filesystem::exists(bsp) && std::filesystem::equivalent(bsp, input.file);
-    const Assets assets = openAssets(input, OldLight::Ignored, job);
+    const bool showsErrors = request.light.debug == DebugLight::Errors;
+    const Assets assets = openAssets(input, showsErrors ? OldLight::Loaded : OldLight::Ignored, job);
     const AssetOptions scripts = assetOptions(input.assetFolders, job);
     const std::string name = input.name;
     endStage(job, "read");
 
     input.level.format = request.format.value_or(input.level.format);
-    const LightOptions light = withPageLayout(request.light, request.storage, input.level.format);
-    Baked baked = relight(std::move(input), assets, light, request.force || !inPlace, job);
+    LightmapStorage storage = request.storage;
+    const LightOptions light = withPageLayout(timedFor(request.costs, request.light), storage, input.level.format);
+    const bool mayOverwrite = request.force || !inPlace;
+    Baked baked = showsErrors && !input.level.lightmaps.empty()
+                      ? paintOldCharts(std::move(input), mayOverwrite, storage, job)
+                      : relight(std::move(input), assets, light, mayOverwrite, job);
     endStage(job, "light");
     describe(baked, name, job);
     Outputs outputs;
-    addLitLevel(std::move(baked.level), bsp, request.storage, scripts, outputs, job.diagnostics);
+    addCostReport(baked, name, request.costs, outputs, job);
+    addLitLevel(std::move(baked.level), bsp, storage, scripts, outputs, job.diagnostics);
     outputs.write(job);
     endStage(job, "write");
 }
@@ -306,9 +314,9 @@ void runCommand(const ViewRequest& request, Job& job) {
 
 void runCommand(const InfoRequest& request, Job& job) {
     begin(job, "info", request.bsp);
-    const LevelInput input = readLevel(request.bsp, job.diagnostics);
+    LevelInput input = readLevel(request.bsp, job.diagnostics);
     describe(input.level, input.name, job);
-    endStage(job, "read");
+    findCosts(std::move(input), request, job);
 }
 
 void runCommand(const LightmapsRequest& request, Job& job) {

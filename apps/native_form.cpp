@@ -90,6 +90,11 @@ Flag formatChoice(Format& field, std::vector<std::pair<std::string, Format>> cho
     return choice("--format", field, std::move(choices), "The BSP of Quake 3, Quake Live or Qfusion");
 }
 
+Flag luxelSize(LightOptions& light) {
+    return number("--samplesize", light.sampleSize, kSampleSizeRange,
+                  "World units for each luxel [as compiled, or 16]");
+}
+
 FlagGroup commonFlags(CommonOptions& common) {
     return {"Any command",
             {{"--assets",
@@ -152,7 +157,15 @@ FlagGroup bakeFlags(LightOptions& light) {
              toggle("--floodlight", light.floodLight, "Add fill light where the level is open"),
              choice("--deluxe", light.deluxe,
                     {{"off", Deluxe::Off}, {"world", Deluxe::WorldSpace}, {"tangent", Deluxe::TangentSpace}},
-                    "Store the light's direction too")}};
+                    "Store the light's direction too"),
+             choice("--debug", light.debug,
+                    {{"off", DebugLight::Off},
+                     {"albedo", DebugLight::Albedo},
+                     {"occlusion", DebugLight::Occlusion},
+                     {"density", DebugLight::Density},
+                     {"errors", DebugLight::Errors},
+                     {"unused", DebugLight::Unused}},
+                    "Show this in place of light")}};
 }
 
 FlagGroup dirtFlags(std::optional<DirtOptions>& dirt) {
@@ -261,6 +274,12 @@ std::vector<FlagGroup> lightFlags(LightOptions& light, LightmapStorage& storage)
             gridFlags(light.grid), toneFlags(light),          layerFlags(light.layers)};
 }
 
+FlagGroup costFlags(CostSettings& costs) {
+    return {"Costs",
+            {path("--report", "FILE.html", costs.report, "Write a web page of what each surface costs", false),
+             number("--top", costs.top, {0, 1e9}, "How many of the costliest surfaces to print")}};
+}
+
 FlagGroup exportFlags(ExportOptions& options) {
     return {
         "Export",
@@ -344,12 +363,15 @@ CommandSyntax syntaxOf(BuildRequest& request) {
                      toggle("--glb", request.glb, "Write a .glb in place of the .gltf")}},
                    compileFlags(request.compile)});
     groups.push_back(exportFlags(request.exporting));
+    groups.push_back(costFlags(request.costs));
     return {"build", "Compile, light and export a map", std::move(groups)};
 }
 
 CommandSyntax syntaxOf(WatchRequest& request) {
-    return {"watch", "Build a map, and again at each save; an edit of lights takes a moment",
-            syntaxOf(request.build).groups};
+    std::vector<FlagGroup> groups = syntaxOf(request.build).groups;
+    // Only a whole bake can be timed.
+    std::erase_if(groups, [](const FlagGroup& group) { return group.heading == "Costs"; });
+    return {"watch", "Build a map, and again at each save; an edit of lights takes a moment", std::move(groups)};
 }
 
 CommandSyntax syntaxOf(BspRequest& request) {
@@ -375,10 +397,9 @@ CommandSyntax syntaxOf(LightRequest& request) {
     groups.insert(groups.begin(),
                   {"Options",
                    {bspInput(request.bsp), output("OUT.bsp", request.output, "Where to write [in place]"),
-                    number("--samplesize", request.light.sampleSize, kSampleSizeRange,
-                           "World units for each luxel [as compiled, or 16]"),
-                    formatChoice(request.format, {{"same", std::nullopt}}),
+                    luxelSize(request.light), formatChoice(request.format, {{"same", std::nullopt}}),
                     toggle("--force", request.force, "Overwrite a lit BSP although its light entities are gone")}});
+    groups.push_back(costFlags(request.costs));
     return {"light", "Bake a BSP's lightmaps, vertex light and lightgrid", std::move(groups)};
 }
 
@@ -423,7 +444,19 @@ CommandSyntax syntaxOf(ViewRequest& request) {
 }
 
 CommandSyntax syntaxOf(InfoRequest& request) {
-    return {"info", "Count what a BSP holds", {{"Options", {bspInput(request.bsp)}}}};
+    LightOptions& light = request.light;
+    FlagGroup bake = bakeFlags(light);
+    bake.heading = "Light, for --time";
+    return {"info",
+            "Count what a BSP holds, and find what each surface costs",
+            {{"Options",
+              {bspInput(request.bsp), toggle("--time", light.timed, "Bake in memory, to time each surface"),
+               luxelSize(light)}},
+             costFlags(request.costs),
+             std::move(bake),
+             dirtFlags(light.dirt),
+             sourceFlags(light.sources),
+             gridFlags(light.grid)}};
 }
 
 CommandSyntax syntaxOf(LightmapsRequest& request) {

@@ -131,6 +131,7 @@ std::string reportJson(const Report& report) {
                     {"outputs", outputs},
                     {"level", report.level ? levelJson(*report.level) : Json(nullptr)},
                     {"counts", counts},
+                    {"costs", report.costsJson.empty() ? Json(nullptr) : Json::parse(report.costsJson)},
                     {"seconds", seconds},
                     {"ranks", ranksJson(report.ranks)},
                     {"warnings", messagesJson(report.messages, Severity::Warning)},
@@ -148,9 +149,9 @@ std::string reportText(const Report& report) {
                            printable(report.input), report.totalSeconds, report.outputs.size(),
                            report.outputs.size() == 1 ? "" : "s");
     if (report.outputs.empty())
-        return report.level ? levelText(*report.level, report.counts) : "";
+        return report.level ? levelText(*report.level, report.counts) + report.costsText : "";
     const auto resources = std::ranges::count(report.outputs, "resource", &WrittenFile::kind);
-    std::string text = ranksText(report.ranks);
+    std::string text = report.costsText + ranksText(report.ranks);
     for (const WrittenFile& file : report.outputs) {
         if (file.kind == "resource")
             continue;

@@ -73,6 +73,9 @@ struct Report {
     std::vector<std::pair<std::string, double>> stageSeconds;
     double totalSeconds = 0;
     std::vector<RankWork> ranks; ///< empty in a local run
+    /// What each surface costs, as apps/costs/ puts it. Both are empty unless that was looked into.
+    std::string costsText;
+    std::string costsJson;
     std::vector<Message> messages;
     std::optional<Failure> failure;
 };

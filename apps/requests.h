@@ -41,6 +41,11 @@ struct LightmapStorage {
     bool copies = false;
 };
 
+struct CostSettings {
+    std::filesystem::path report; ///< a web page to write; by default none
+    int top = 10;                 ///< how many surfaces the text lists
+};
+
 struct BuildRequest {
     std::filesystem::path map;
     std::filesystem::path output; ///< a folder; by default the map's
@@ -50,6 +55,7 @@ struct BuildRequest {
     LightmapStorage storage;
     ExportOptions exporting;
     bool glb = false;
+    CostSettings costs;
 };
 
 struct WatchRequest {
@@ -77,6 +83,7 @@ struct LightRequest {
     std::optional<BspFormat> format; ///< by default the BSP's own
     /// Overwrite a lit BSP even though its light entities are gone.
     bool force = false;
+    CostSettings costs;
 };
 
 struct ExportRequest {
@@ -102,6 +109,9 @@ struct ViewRequest {
 
 struct InfoRequest {
     std::filesystem::path bsp;
+    CostSettings costs;
+    /// If they are `timed`, it bakes in memory with these.
+    LightOptions light;
 };
 
 struct LightmapsRequest {

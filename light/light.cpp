@@ -4,10 +4,13 @@
 #include "q3kiln/core/parallel.h"
 #include "q3kiln/light/layer_names.h"
 #include "q3kiln/light/layers/layer_baker.h"
+#include "q3kiln/light/solve/debug_light.h"
+#include "q3kiln/light/solve/meter.h"
 #include "q3kiln/light/solve/sharing.h"
 #include "q3kiln/light/store/grid_points.h"
 #include "q3kiln/light/store/lit_surfaces.h"
 #include "q3kiln/light/store/vertex_light.h"
+#include "q3kiln/light/survey/false_colour.h"
 
 #include <fmt/core.h>
 
@@ -85,6 +88,10 @@ bool isSameFlood(const std::optional<FloodLight>& a, const std::optional<FloodLi
                   : !a && !b;
 }
 
+LightOptions optionsFor(const Level& level, const LightOptions& asked) {
+    return withDebugSettings(withWorldLayers(withWorldKeys(asked, level.entities[0]), level.entities[0]));
+}
+
 std::vector<std::vector<Plane>> importanceOf(const Level& level) {
     return level.source ? level.source->importance : std::vector<std::vector<Plane>>{};
 }
@@ -97,7 +104,7 @@ public:
 
     /// Whether what is kept holds for this level and these options.
     bool suit(const Level& level, const LightOptions& asked) const {
-        LightOptions options = withWorldLayers(withWorldKeys(asked, level.entities[0]), level.entities[0]);
+        LightOptions options = optionsFor(level, asked);
         const WorldLight world = worldLight(level.entities[0], options);
         // Surfaces share luxels where their ambient light is equal, whether it is their own or the world's.
         const auto isRegrouped = [&](const Surface& surface) {
@@ -118,12 +125,14 @@ public:
     /// `assets` are the constructor's or newer ones. Those of the last call must still be alive.
     Baked bake(Level level, const Assets& assets, const LightOptions& asked, Diagnostics& diagnostics, Team& team) {
         checkOptions(asked);
-        options_ = withWorldLayers(withWorldKeys(asked, level.entities[0]), level.entities[0]);
+        started_ = std::clock();
+        options_ = optionsFor(level, asked);
         importance_ = importanceOf(level);
         adopt(std::move(level), diagnostics);
         const std::unique_ptr<const Sources> earlier = std::move(sources_);
         prepare(assets, {earlier.get(), std::exchange(latestAssets_, &assets) == &assets}, diagnostics);
-        warnIfDark(*sources_, diagnostics);
+        if (!options_.replacesLight())
+            warnIfDark(*sources_, diagnostics);
         return light(false, diagnostics, team);
     }
 
@@ -146,8 +155,11 @@ private:
 
     Baked light(bool settling, Diagnostics& diagnostics, Team& team) {
         std::atomic<std::size_t> rays = 0;
-        const BakeJob job{*scene_, *sources_, options_, effortFor(options_), diagnostics, rays, team};
-        const Solution solution = settling ? surfaceSolver_->settle(job) : surfaceSolver_->solve(job);
+        const auto meter = options_.timed ? std::make_unique<Meter>(layout_.receivers, started_) : nullptr;
+        const BakeJob job{*scene_, *sources_, options_, effortFor(options_), diagnostics, rays, team, meter.get()};
+        const Solution solution = options_.replacesLight() ? debugSolution(layout_, job)
+                                  : settling               ? surfaceSolver_->settle(job)
+                                                           : surfaceSolver_->solve(job);
         settled_ = settled_ && !surfaceSolver_->strayed();
         if (settling && gridSolver_)
             gridSolver_->forgetLots();
@@ -158,18 +170,22 @@ private:
         layers_.trace(layout_, solution, *latestAssets_, job, lifetime_);
         if (!team.leads()) {
             solveGrid(solution, job);
+            collectTimes(job);
             collectRays(job);
             return {};
         }
         Lighting lighting = store(solution, job);
         settled_ = settled_ && !(gridSolver_ && gridSolver_->strayed()) && !layers_.strayed();
+        BakeTimes times = collectTimes(job);
+        paintFalseColour(level_, lighting, options_.debug, diagnostics);
         enlargeScenery(level_);
         remapShaders(level_, *latestAssets_);
         layers_.store(level_);
         return {std::move(level_),
                 std::move(lighting),
                 {sources_->lights.size() + sources_->suns.size(), layout_.charts.size(), layout_.luxelCount,
-                 collectRays(job)}};
+                 collectRays(job)},
+                std::move(times)};
     }
 
     void prepare(const Assets& assets, const EarlierSources& earlier, Diagnostics& diagnostics) {
@@ -185,6 +201,13 @@ private:
         parallelInvoke([&] { layout_ = layOut(*scene_, options_.pageSize - 2 * options_.chartPadding, diagnostics); },
                        find);
         surfaceSolver_.emplace(layout_, index_.emplace(layout_, scene_->surfaces()), lifetime_);
+    }
+
+    BakeTimes collectTimes(const BakeJob& job) const {
+        if (job.meter == nullptr)
+            return {};
+        job.meter->collect(job.team);
+        return job.team.leads() ? job.meter->times(*scene_, level_, firstParts_) : BakeTimes{};
     }
 
     GridSolution solveGrid(const Solution& solution, const BakeJob& job) {
@@ -210,7 +233,7 @@ private:
             level_.grid = std::move(grid);
         level_.lightmaps = std::move(stored.pages.lightmaps);
         level_.deluxemaps = std::move(stored.pages.deluxemaps);
-        replaceSurfaces(level_, std::move(stored.surfaces));
+        firstParts_ = replaceSurfaces(level_, std::move(stored.surfaces));
         return {std::move(stored.pages.unclamped)};
     }
 
@@ -231,6 +254,8 @@ private:
     std::optional<ChartLookups> lookups_;
     PageMaker pages_;
     LayerBaker layers_;
+    std::clock_t started_ = 0;
+    std::vector<int> firstParts_; ///< see replaceSurfaces
 };
 
 } // namespace
@@ -258,8 +283,8 @@ Baked Baker::bake(Level level, std::shared_ptr<const Assets> assets, const Light
     std::unique_ptr<State> state = std::move(state_);
     if (state && !state->stages.suit(level, options))
         state.reset();
-    // The path tracer has nothing to keep.
-    if (options.quality == Quality::Reference)
+    // The path tracer and debug bakes have nothing to keep, and only a whole bake can be timed.
+    if (options.replacesLight() || options.timed || options.quality == Quality::Reference)
         return bakeLight(std::move(level), *assets, options, diagnostics);
     if (!state)
         state = std::make_unique<State>(assets);

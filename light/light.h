@@ -5,6 +5,7 @@
 #include "q3kiln/bsp/lighting.h"
 #include "q3kiln/core/diagnostics.h"
 #include "q3kiln/core/team.h"
+#include "q3kiln/light/bake_times.h"
 #include "q3kiln/light/light_options.h"
 
 #include <cstddef>
@@ -23,6 +24,7 @@ struct Baked {
     Level level; ///< with new lightmaps, lightmap coordinates, vertex colours and grid
     Lighting lighting;
     BakeCounts counts;
+    BakeTimes times; ///< empty unless the options ask for them
 };
 
 /// Lays out new charts and lights them. The lights are those of `level.source`, or else those among its entities.

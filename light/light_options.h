@@ -82,6 +82,9 @@ struct LayerOptions {
 
 enum class Deluxe { Off, WorldSpace, TangentSpace };
 
+/// What a bake shows in place of light: see docs/costs.md. Unused keeps the light, and marks the texels around it.
+enum class DebugLight { Off, Albedo, Occlusion, Density, Errors, Unused };
+
 struct LightOptions {
     Quality quality = Quality::Normal;
     /// Units a luxel, in place of the size that the level was compiled with.
@@ -128,6 +131,12 @@ struct LightOptions {
     GridOptions grid;
     LayerOptions layers;
     ToneOptions tone;
+
+    DebugLight debug = DebugLight::Off;
+    /// Measure where the time goes, which changes no light.
+    bool timed = false;
+
+    bool replacesLight() const { return debug != DebugLight::Off && debug != DebugLight::Unused; }
     bool operator==(const LightOptions&) const = default;
 };
 

@@ -132,6 +132,7 @@ constexpr Option kLight[] = {
     {"-bounceonly", "", [](S s, V) { s.light.bounceOnly = true; }},
     {"-floodlight", "", [](S s, V) { s.light.floodLight = true; }},
     {"-dirty", "", [](S s, V) { s.light.dirt.emplace(); }},
+    {"-dirtdebug -debugdirt", "", [](S s, V) { s.light.debug = DebugLight::Occlusion; }},
     {"-dirtdepth", "n", [](S s, V v) { s.dirt.depth = v.number(kDirtDepthRange); }},
     {"-dirtscale", "n", [](S s, V v) { s.dirt.scale = v.number(kScaleRange); }},
     {"-dirtgain", "n", [](S s, V v) { s.dirt.gain = v.number(kDivisorRange); }},
@@ -190,6 +191,7 @@ constexpr Option kLight[] = {
 
     {"-stitch", "", [](S s, V) { s.light.stitch = true; }},
     {"-nostitch", "", [](S s, V) { s.light.stitch = false; }},
+    {"-fillpink", "", [](S s, V) { if (s.light.debug == DebugLight::Off) s.light.debug = DebugLight::Unused; }},
     {"-external", "", [](S s, V) { s.storage.external = true; }},
     {"-lightmapsize", "no", setLightmapSize},
     {"-lightmapdir", "t", [](S s, V v) { s.storage.folder = v.path(); s.storage.external = true; }},
@@ -200,9 +202,9 @@ constexpr Option kLight[] = {
     accepted("-nocollapse -nolightmapsearch -slowallocate -fastallocate -fill -trianglecheck -extravisnudge -lomem"),
     accepted("-samplesize -minsamplesize -samplessearchboxsize -dirtmode -thresh -rawlightmapsizelimit", "n"),
     accepted("-lightmapsearchblocksize -lightmapsearchpower", "n"),
-    unsupported("-cpma -trisoup -nosurf -fillpink -border -dump -normalmap"),
+    unsupported("-cpma -trisoup -nosurf -border -dump -normalmap"),
     unsupported("-debug -debugaxis -debugcluster -debugorigin -debugnormals -debugsurfaces -debugsurface"),
-    unsupported("-debugdeluxe -dirtdebug -debugdirt -debugsamplesize"),
+    unsupported("-debugdeluxe -debugsamplesize"),
     unsupported("-novertex", "o"),
 };
 // clang-format on

@@ -143,6 +143,11 @@ Words applyOptions(std::span<const std::string> rest, const std::string& mode, S
             warnings.push_back(fmt::format("{} is not an option of {}, and is ignored", word, mode));
         }
     }
+    if (settings.light.debug == DebugLight::Occlusion) {
+        settings.light.dirt.emplace();
+        // q3map2 stores an open luxel as 255, not as the 64 that the engine shows as white.
+        settings.light.tone.brightness *= 255.0F / 64;
+    }
     if (settings.light.dirt)
         settings.light.dirt = settings.dirt;
     if (settings.light.deluxe != Deluxe::Off)

@@ -1,6 +1,7 @@
 #include "q3kiln/light/solve/direct.h"
 
 #include "q3kiln/core/vectorised.h"
+#include "q3kiln/light/solve/meter.h"
 #include "q3kiln/light/solve/shadows.h"
 #include "q3kiln/light/solve/sharing.h"
 
@@ -188,6 +189,7 @@ void addDirect(const Tiling& tiling, const DirectPass& pass, const BakeJob& job,
             parcel.add(field.direction[item]);
     };
     shareBatches(tiling, job, task, result, [&](std::size_t batch) {
+        Laps laps(job.meter);
         const std::vector<Tile> tiles = tiling.batch(batch);
         const std::vector<Candidate> nearBatch = lightsNear(tiles, pass, job);
         for (const Tile& tile : tiles) {
@@ -197,6 +199,7 @@ void addDirect(const Tiling& tiling, const DirectPass& pass, const BakeJob& job,
                 if (job.directed())
                     field.direction[tile.item[lane]] += sum.direction[lane];
             });
+            laps.charge(tiling, tile);
         }
     });
 }

@@ -9,6 +9,8 @@
 
 namespace q3kiln {
 
+class Meter;
+
 /// What the passes of one bake share.
 struct BakeJob {
     const BakeScene& scene;
@@ -19,6 +21,7 @@ struct BakeJob {
     std::atomic<std::size_t>& rays;
     /// Only its leader gets the whole of each LightField. Every member gets what the reflectors send.
     Team& team = Team::alone();
+    Meter* meter = nullptr; ///< null unless the bake is timed
 
     bool directed() const { return options.deluxe != Deluxe::Off || options.layers.direction; }
     /// Whether indirect light is wanted apart from the whole.

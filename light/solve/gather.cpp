@@ -1,6 +1,7 @@
 #include "q3kiln/light/solve/gather.h"
 
 #include "q3kiln/core/vectorised.h"
+#include "q3kiln/light/solve/meter.h"
 #include "q3kiln/light/solve/sharing.h"
 
 #include <algorithm>
@@ -205,11 +206,13 @@ Gathered gather(const Tiling& tiling, std::span<const Receiver> receivers, std::
             parcel(gathered.dirt[slot].x);
     };
     shareBatches(tiling, job, "surroundings", result, [&](std::size_t batch) {
+        Laps laps(job.meter);
         std::size_t index = tiling.firstTileOf(batch);
         for (const Tile& tile : tiling.batch(batch)) {
             TileGather work(tile, receivers, floods, job);
             work.trace(rays[tile.phase], range, reflectors, reflectors != nullptr ? &gathered.hits[index++] : nullptr);
             work.store(gathered);
+            laps.charge(tiling, tile);
         }
     });
     return gathered;

@@ -4,6 +4,7 @@
 #include "q3kiln/core/vectorised.h"
 #include "q3kiln/light/scene/hashing.h"
 #include "q3kiln/light/solve/indirect_controls.h"
+#include "q3kiln/light/solve/meter.h"
 #include "q3kiln/light/solve/shadows.h"
 #include "q3kiln/light/solve/sharing.h"
 
@@ -388,6 +389,7 @@ GridSolution GridSolver::solveReceivers(const Solution& solution, const BakeJob&
             parcel(layer[point]);
     };
     shareBatches(tiling_, job, forProbes ? "probes" : "lightgrid", lightOfPoint, [&](std::size_t batch) {
+        Laps laps(job.meter);
         const std::vector<Tile> tiles = tiling_.batch(batch);
         std::vector<std::vector<Candidate>> nearBatch;
         nearBatch.reserve(changes.size());
@@ -414,6 +416,7 @@ GridSolution GridSolver::solveReceivers(const Solution& solution, const BakeJob&
                 light.sphere = gatherSphere(tiles[number], directions, solution.reflectors.get(), job);
             storeTile(tiles[number], light.beams, *light.sphere, directions, solution, job, arrivals, result);
         }
+        laps.chargeGrid();
     });
     return result;
 }

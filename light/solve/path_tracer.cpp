@@ -3,6 +3,7 @@
 #include "q3kiln/light/scene/hashing.h"
 #include "q3kiln/light/solve/coarsening.h"
 #include "q3kiln/light/solve/indirect_controls.h"
+#include "q3kiln/light/solve/meter.h"
 #include "q3kiln/light/solve/shadows.h"
 
 #include <algorithm>
@@ -270,6 +271,7 @@ LightField PathTracer::lightAt(std::span<const Receiver> receivers, std::vector<
             parcel(indirect[index]);
     };
     const auto trace = [&](std::size_t index) {
+        Laps laps(job_.meter);
         const Receiver& receiver = receivers[index];
         const Point point{receiver.position, receiver.normal, &job_.scene.surfaces()[receiver.surface].reception};
         const std::uint64_t seed = mixHash(style_, receiver.position, 64);
@@ -303,6 +305,7 @@ LightField PathTracer::lightAt(std::span<const Receiver> receivers, std::vector<
         if (job_.directed())
             field.direction[index] += direction;
         job_.rays += paths;
+        laps.charge(index);
     };
     Progress progress(job_.diagnostics, "paths", receivers.size());
     job_.team.share({"paths", receivers.size(), trace, result, &progress});

@@ -40,6 +40,7 @@ public:
     Tiling(std::span<const Receiver> receivers, std::span<const Slot> slots, const BakeScene& scene,
            std::span<const int> standIns = {});
 
+    std::span<const Receiver> receivers() const { return receivers_; }
     std::size_t tileCount() const { return tileStarts_.size() - 1; }
     Tile tile(std::size_t index) const;
 

@@ -62,16 +62,20 @@ LightStyles Encoded::stylesOf(const std::vector<int>& layers) const {
 }
 
 Vec3 Encoded::toned(int layer, const Vec3& light, const BakeSurface& surface) const {
+    if (job_.options.replacesLight())
+        return light * job_.options.tone.brightness;
     const Vec3 floored = layer == 0 ? glm::max(light, job_.sources.world.minLight) : light;
     return applyTone(floored, job_.options.tone) *
            std::max(job_.options.tone.brightness * surface.reception.brightness, 0.0F);
 }
 
 Vec3 Encoded::stored(const Vec3& toned) const {
-    return storedLevels(toned, job_.sources.world.maxLight, job_.options.tone);
+    return storedLevels(toned, job_.options.replacesLight() ? 255 : job_.sources.world.maxLight, job_.options.tone);
 }
 
 Rgb8 Encoded::vertexColour(int layer, const Vec3& light, const BakeSurface& surface) const {
+    if (job_.options.replacesLight())
+        return toBytes(stored(toned(layer, light, surface)), job_.options.tone);
     const Vec3 floored = layer == 0 ? glm::max(light, job_.sources.world.minVertexLight) : light;
     const float scale = job_.options.vertexScale * surface.shader->light.vertexScale;
     return toBytes(stored(applyTone(floored * scale, job_.options.tone)), job_.options.tone);

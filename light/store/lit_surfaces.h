@@ -21,7 +21,8 @@ LitSurface litSurface(int number, const Layout& layout, const ChartIndex& index,
 Surface withoutLight(Surface surface);
 
 /// Puts the lit surfaces in place of the level's. Triangles with a new point on an edge are split there, so that no
-/// crack opens, and a surface that has grown past the engine's limits is divided.
-void replaceSurfaces(Level& level, std::vector<LitSurface> lit);
+/// crack opens, and a surface that has grown past the engine's limits is divided. Returns, for each old surface and
+/// for their end, the index of its first part.
+std::vector<int> replaceSurfaces(Level& level, std::vector<LitSurface> lit);
 
 } // namespace q3kiln

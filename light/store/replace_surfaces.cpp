@@ -128,7 +128,7 @@ void mendModel(const Level& level, const Model& model, std::vector<LitSurface>& 
 
 } // namespace
 
-void replaceSurfaces(Level& level, std::vector<LitSurface> lit) {
+std::vector<int> replaceSurfaces(Level& level, std::vector<LitSurface> lit) {
     for (const Model& model : level.models)
         mendModel(level, model, lit);
 
@@ -146,6 +146,7 @@ void replaceSurfaces(Level& level, std::vector<LitSurface> lit) {
         for (const int old : std::exchange(leaf.surfaces, {}))
             for (int part = firstPart[old]; part < firstPart[old + 1]; ++part)
                 leaf.surfaces.push_back(part);
+    return firstPart;
 }
 
 } // namespace q3kiln

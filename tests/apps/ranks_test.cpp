@@ -142,6 +142,19 @@ TEST_F(Ranks, GiveTheSamePaths) {
     EXPECT_GT(doneByFollowers("paths"), 0);
 }
 
+TEST_F(Ranks, GiveTheSameOcclusion) {
+    expectSameLight({.quality = Quality::Draft, .debug = DebugLight::Occlusion});
+}
+
+TEST_F(Ranks, AllTheirTimeReachesTheLeader) {
+    const LightOptions options{.quality = Quality::Draft, .timed = true};
+    const std::vector<double> alone = bakeLight(level, game.assets(), options, game.diagnostics).times.givenSurfaces;
+    const std::vector<double> together = lightTogether(options).times.givenSurfaces;
+    EXPECT_GT(doneByFollowers("surroundings"), 0);
+    for (std::size_t surface = 0; surface < alone.size(); ++surface)
+        EXPECT_EQ(together.at(surface) > 0, alone[surface] > 0) << surface;
+}
+
 TEST_F(Ranks, AnotherVersionIsNamed) {
     tamper = [](int to, Subject subject, std::string& packet) {
         if (to == 2 && subject == Subject::Stage)

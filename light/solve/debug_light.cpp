@@ -1,0 +1,56 @@
+#include "q3kiln/light/solve/debug_light.h"
+
+#include "q3kiln/light/solve/sharing.h"
+#include "q3kiln/light/survey/false_colour.h"
+
+namespace q3kiln {
+namespace {
+
+void showAlbedo(const Layout& layout, const BakeJob& job, std::vector<Vec3>& colours) {
+    for (std::size_t index = 0; index < colours.size(); ++index) {
+        const Receiver& receiver = layout.receivers[index];
+        colours[index] = kShownAsWhite * reflectance(job.scene.surfaces()[receiver.surface], receiver.st, job);
+    }
+}
+
+void showOcclusion(const Layout& layout, const BakeJob& job, std::vector<Vec3>& colours) {
+    const Cells cells(layout);
+    const Tiling tiling(layout.receivers, cells.slots(), job.scene);
+    const std::vector<Vec3> closedIn =
+        cells.combine(gather(tiling, layout.receivers, cells.slots().size(), nullptr, job).dirt);
+    for (std::size_t index = 0; index < colours.size(); ++index) {
+        const bool dirty = job.scene.surfaces()[layout.receivers[index].surface].reception.dirty;
+        colours[index] = Vec3{kShownAsWhite * (dirty ? dirtFactor(closedIn[index].x, *job.options.dirt) : 1)};
+    }
+}
+
+} // namespace
+
+LightOptions withDebugSettings(LightOptions options) {
+    if (!options.replacesLight())
+        return options;
+    // Textures are read only if light bounces.
+    options.bounces = options.debug == DebugLight::Albedo ? 1 : 0;
+    options.dirt = options.dirt.value_or(DirtOptions{});
+    options.stitch = options.stitch && options.debug == DebugLight::Occlusion;
+    options.vertexTolerance = 0;
+    options.deluxe = Deluxe::Off;
+    options.layers = {};
+    options.grid.enabled = false;
+    options.tone = {.brightness = options.tone.brightness};
+    return options;
+}
+
+Solution debugSolution(const Layout& layout, const BakeJob& job) {
+    agreeOnScene(layout, job);
+    Solution solution;
+    LightField& field = solution.layers.emplace_back().received;
+    field = LightField(layout.receivers.size(), false);
+    if (job.options.debug == DebugLight::Albedo)
+        showAlbedo(layout, job, field.colour);
+    else if (job.options.debug == DebugLight::Occlusion)
+        showOcclusion(layout, job, field.colour);
+    return solution;
+}
+
+} // namespace q3kiln

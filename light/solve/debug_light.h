@@ -1,0 +1,13 @@
+#pragma once
+
+#include "q3kiln/light/solve/solve.h"
+
+namespace q3kiln {
+
+/// The options without all that would tint, or add to, what a debug bake shows in place of light.
+LightOptions withDebugSettings(LightOptions options);
+
+/// Albedo or occlusion in place of light; for the kinds that are painted later, darkness.
+Solution debugSolution(const Layout& layout, const BakeJob& job);
+
+} // namespace q3kiln
