@@ -128,6 +128,11 @@ void describe(const Baked& baked, const std::string& name, Job& job) {
                                                        {"charts", "charts", baked.counts.charts},
                                                        {"luxels", "luxels", baked.counts.luxels},
                                                        {"rays", "rays", baked.counts.rays}});
+    const std::vector<Image>& pages = baked.level.lightmaps;
+    const std::size_t texels = pages.empty() ? 0 : pages.size() * pages[0].pixels.size();
+    job.report.counts.insert(
+        job.report.counts.end(),
+        {{"pageTexels", "texels of pages", texels}, {"coveredTexels", "texels in charts", baked.counts.coveredTexels}});
 }
 
 void exportStage(const Level& level, const std::string& name, const Path& target, const Assets& assets,
@@ -155,9 +160,10 @@ BuildPlan planOf(const BuildRequest& request) {
     if (std::filesystem::is_regular_file(folder))
         throw Error("this is a file, but build writes to a folder", {pathText(folder)});
     const bool draft = request.vis == VisEffort::ByQuality && request.light.quality == Quality::Draft;
+    const bool onlyCharts = request.vis == VisEffort::ByQuality && request.light.debug == DebugLight::Charts;
     const VisOptions vis{.fast = draft || request.vis == VisEffort::Fast};
     return {name, folder / pathFromText(name + ".bsp"), folder / pathFromText(name + (request.glb ? ".glb" : ".gltf")),
-            request.vis == VisEffort::Off ? std::nullopt : std::optional(vis),
+            request.vis == VisEffort::Off || onlyCharts ? std::nullopt : std::optional(vis),
             withPageLayout(timedFor(request.costs, request.light), request.storage, request.compile.format)};
 }
 

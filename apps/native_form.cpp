@@ -164,6 +164,7 @@ FlagGroup bakeFlags(LightOptions& light) {
                      {"occlusion", DebugLight::Occlusion},
                      {"density", DebugLight::Density},
                      {"errors", DebugLight::Errors},
+                     {"charts", DebugLight::Charts},
                      {"unused", DebugLight::Unused}},
                     "Show this in place of light")}};
 }
@@ -266,6 +267,7 @@ FlagGroup pageFlags(LightOptions& light, LightmapStorage& storage) {
              path("--lightmap-dir", "DIR", storage.folder, "Where such images go [NAME beside the BSP]", false),
              number("--chart-padding", light.chartPadding, kChartPaddingRange,
                     "Texels around each chart; at least 2 in images"),
+             toggle("--coarsen-large-faces", light.coarsenLargeFaces, "Fit a face to one page, in place of cutting it"),
              toggle("--no-stitch", light.stitch, "Leave the seams between charts")}};
 }
 

@@ -71,13 +71,39 @@ struct Fog {
     bool operator==(const Fog&) const = default;
 };
 
+/// A place in a chart that the compiler has laid flat.
+struct ChartPoint {
+    int chart = -1; ///< -1: none
+    Vec2 uv{0};     ///< in units of the world, or of a model
+    bool operator==(const ChartPoint&) const = default;
+};
+
 struct Vertex {
     Vec3 position{0};
     Vec3 normal{0, 0, 1};
     Vec2 st{0};
     std::array<Vec2, kLightLayers> lightmapUv{};
     std::array<Rgba8, kLightLayers> colour{Rgba8{255}, Rgba8{0}, Rgba8{0}, Rgba8{0}};
+    ChartPoint unwrapped;
     bool operator==(const Vertex&) const = default;
+};
+
+/// Where a surface's lightmap coordinates come from.
+struct Charting {
+    enum class Method {
+        Project, ///< along an axis of the world
+        Unwrap,
+        Keep,   ///< unwrapped as a model's own UVs are
+        Borrow, ///< those of the surface behind it
+    };
+    Method method = Method::Project;
+    float stretch = 1.25F; ///< the factor by which unwrapping may change a length
+    int layout = -1;       ///< equal for the instances of one model, whose charts are the same
+    int instance = -1;     ///< with the layout, it says whose chart a ChartPoint names
+    float scale = 1;       ///< units of the world for each unit of a ChartPoint
+
+    bool unwraps() const { return method == Method::Unwrap || method == Method::Keep; }
+    bool operator==(const Charting&) const = default;
 };
 
 /// How the map asks for a surface to be lit. Entity keys, shader directives and options are already combined.
@@ -96,6 +122,7 @@ struct BakeSettings {
     float diffuseBoost = 1;
     float lightBoost = 1; ///< a factor on its glow
     bool dirty = true;
+    Charting charting;
     bool operator==(const BakeSettings&) const = default;
 };
 

@@ -162,6 +162,7 @@ Vertex mixVertices(const Vertex& a, const Vertex& b, float t) {
     sum.add(b, t);
     Vertex mixed = sum.total();
     mixed.normal = unitOr(mixed.normal, a.normal);
+    mixed.unwrapped = {a.unwrapped.chart, glm::mix(DVec2(a.unwrapped.uv), DVec2(b.unwrapped.uv), t)};
     return mixed;
 }
 

@@ -58,13 +58,19 @@ StoredSurfaces storeSurfaces(const Layout& layout, const ChartIndex& index, cons
         for (const ChartTriangle& triangle : layout.charts[chart].triangles)
             if (keepsLightmap[layout.sheets[layout.charts[chart].sheet].triangles[triangle.source].surface] != 0)
                 wanted[chart] = true;
+    for (const BorrowedTriangle& triangle : layout.borrowed) {
+        wanted[triangle.chart] = true;
+        keepsLightmap[triangle.flat.surface] = 1;
+    }
 
     StoredSurfaces stored{pages.make(layout, solution, encoded, wanted, job), std::vector<LitSurface>(surfaces.size())};
     layers.draw(layout, lookups, solution, encoded, pages, job);
+    if (job.options.debug == DebugLight::Charts)
+        pages.paintCharts(stored.pages);
     parallelFor(surfaces.size(), [&](std::size_t at) {
         const auto number = static_cast<int>(at);
         LitSurface& lit = stored.surfaces[number];
-        if (surfaces[number].lightmapped) {
+        if (surfaces[number].lightmapped || keepsLightmap[number] != 0) {
             lit = litSurface(number, layout, index, encoded, keepsLightmap[number] != 0 ? &stored.pages : nullptr, job);
         } else {
             lit.parts.push_back(withoutLight(job.scene.level().surfaces[number]));
@@ -184,22 +190,29 @@ private:
         return {std::move(level_),
                 std::move(lighting),
                 {sources_->lights.size() + sources_->suns.size(), layout_.charts.size(), layout_.luxelCount,
-                 collectRays(job)},
+                 collectRays(job), pages_.coveredTexels()},
                 std::move(times)};
     }
 
     void prepare(const Assets& assets, const EarlierSources& earlier, Diagnostics& diagnostics) {
         const WorldLight world = worldLight(level_.entities[0], options_);
         const auto find = [&] {
-            sources_ = std::make_unique<Sources>(findSources(*scene_, world, assets, options_, diagnostics, earlier));
+            sources_ =
+                std::make_unique<Sources>(options_.debug == DebugLight::Charts
+                                              ? Sources{world}
+                                              : findSources(*scene_, world, assets, options_, diagnostics, earlier));
         };
         if (scene_) {
             scene_->setWorldAmbient(world.ambient);
             return find();
         }
         scene_.emplace(level_, assets_, world.ambient, options_);
-        parallelInvoke([&] { layout_ = layOut(*scene_, options_.pageSize - 2 * options_.chartPadding, diagnostics); },
-                       find);
+        parallelInvoke(
+            [&] {
+                layout_ =
+                    layOut(*scene_, options_.pageSize - 2 * options_.chartPadding, diagnostics, options_.chartPadding);
+            },
+            find);
         surfaceSolver_.emplace(layout_, index_.emplace(layout_, scene_->surfaces()), lifetime_);
     }
 

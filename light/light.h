@@ -18,6 +18,7 @@ struct BakeCounts {
     std::size_t charts = 0;
     std::size_t luxels = 0;
     std::size_t rays = 0;
+    std::size_t coveredTexels = 0; ///< those of the pages that charts read, and their padding
 };
 
 struct Baked {

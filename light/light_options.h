@@ -83,7 +83,7 @@ struct LayerOptions {
 enum class Deluxe { Off, WorldSpace, TangentSpace };
 
 /// What a bake shows in place of light: see docs/costs.md. Unused keeps the light, and marks the texels around it.
-enum class DebugLight { Off, Albedo, Occlusion, Density, Errors, Unused };
+enum class DebugLight { Off, Albedo, Occlusion, Density, Errors, Charts, Unused };
 
 struct LightOptions {
     Quality quality = Quality::Normal;
@@ -93,6 +93,8 @@ struct LightOptions {
     int pageSize = 128;
     /// Texels around each chart that repeat its border, for engines that mipmap lightmaps.
     int chartPadding = 1;
+    /// Give a face that is larger than a page coarser luxels, as q3map2 does, in place of cutting it.
+    bool coarsenLargeFaces = false;
     /// Make lookups agree along smooth edges between charts.
     bool stitch = true;
     /// Samples along each side of a luxel at the edge of a shadow. Unset: as the quality says.

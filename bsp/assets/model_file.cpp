@@ -117,10 +117,11 @@ struct ImportedMesh {
     std::string material;
     std::string image;
     Mesh mesh;
+    std::vector<Vec2> secondUvs;
 };
 
 void carryFields(Parcel& parcel, ImportedMesh& part) {
-    parcel(part.name, part.material, part.image, part.mesh.vertices, part.mesh.indices);
+    parcel(part.name, part.material, part.image, part.mesh.vertices, part.mesh.indices, part.secondUvs);
 }
 
 std::string shaderOf(const ImportedMesh& part, const std::string& folder, const Assets& assets) {
@@ -175,6 +176,14 @@ Mesh trianglesOf(const aiMesh& source) {
     return mesh;
 }
 
+std::vector<Vec2> secondUvsOf(const aiMesh& source) {
+    std::vector<Vec2> uvs;
+    for (unsigned i = 0; source.HasTextureCoords(1) && i < source.mNumVertices; ++i)
+        if (!std::isfinite(glm::length(uvs.emplace_back(source.mTextureCoords[1][i].x, source.mTextureCoords[1][i].y))))
+            return {};
+    return uvs;
+}
+
 std::vector<ImportedMesh> importMeshes(const std::string& name, int frame, const Ask& read) {
     Assimp::Importer importer;
     importer.SetIOHandler(new AssetReader(read));
@@ -195,7 +204,8 @@ std::vector<ImportedMesh> importMeshes(const std::string& name, int frame, const
         aiString image;
         material.GetTexture(aiTextureType_DIFFUSE, 0, &image);
         if (Mesh mesh = trianglesOf(source); !mesh.indices.empty())
-            meshes.push_back({nameOf(source, material), material.GetName().C_Str(), image.C_Str(), std::move(mesh)});
+            meshes.push_back({nameOf(source, material), material.GetName().C_Str(), image.C_Str(), std::move(mesh),
+                              secondUvsOf(source)});
     }
     if (meshes.empty())
         throw Error("it has no triangles");
@@ -220,8 +230,8 @@ std::vector<ModelMesh> loadModel(const Assets& assets, const std::string& path, 
                     }));
     std::vector<ModelMesh> meshes;
     for (ImportedMesh& part : imported.take<std::vector<ImportedMesh>>())
-        meshes.push_back(
-            {part.name, shaderOf(part, name.substr(0, name.rfind('/') + 1), assets), std::move(part.mesh)});
+        meshes.push_back({part.name, shaderOf(part, name.substr(0, name.rfind('/') + 1), assets), std::move(part.mesh),
+                          std::move(part.secondUvs)});
     return meshes;
 }
 

@@ -10,6 +10,7 @@ struct ModelMesh {
     std::string name; ///< what a skin file calls it
     std::string shader;
     Mesh mesh;
+    std::vector<Vec2> secondUvs; ///< for each vertex, if the file has them
 };
 
 /// Reads one frame of a model, and the files that it names, from `assets` alone. Throws Error, with no location.

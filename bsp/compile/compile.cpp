@@ -8,6 +8,7 @@
 #include "q3kiln/bsp/compile/leaf_lists.h"
 #include "q3kiln/bsp/compile/meshes.h"
 #include "q3kiln/bsp/compile/surroundings.h"
+#include "q3kiln/bsp/compile/unwrap/charting.h"
 #include "q3kiln/bsp/compile/visible_faces.h"
 #include "q3kiln/bsp/geometry_limits.h"
 #include "q3kiln/core/parallel.h"
@@ -24,6 +25,7 @@ std::vector<DraftSurface> surfacesOf(ModelParts& model, bool isWorld, std::vecto
     Facets facets = makeFacets(model.solids, isWorld ? &fogs : nullptr, assets, options);
     smoothNormals(facets);
     triangulate(facets, options.repairTJunctions);
+    unwrapFacets(facets);
     std::vector<DraftSurface> surfaces = makeSurfaces(facets, options);
     const std::size_t alreadyFogged = isWorld ? surfaces.size() : 0;
     if (options.flares)

@@ -85,6 +85,7 @@ DraftSurface marksOn(const Surface& receiver, const Decal& decal, const std::vec
     Surface marks{
         .fog = receiver.fog, .bake = withShader(receiver.bake, shader), .place = decal.triangles.surface.place};
     marks.bake.castShadows = 0;
+    marks.bake.charting = {};
     const Mesh mesh = surfaceMesh(receiver, patchError);
     for (std::size_t i = 0; i < mesh.indices.size(); i += 3) {
         const Winding triangle = triangleOf(mesh.vertices, mesh.indices, i);

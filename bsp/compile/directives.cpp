@@ -95,6 +95,10 @@ void addCopies(std::vector<DraftSurface>& surfaces, const Assets& assets) {
         else if ((shader->contents & contents::kFog) != 0)
             copies.push_back({reversed(surface), shader});
     }
+    // A copy is lit apart from its original, so it cannot lie in the same chart.
+    for (DraftSurface& copy : copies)
+        if (copy.surface.bake.charting.unwraps())
+            copy.surface.bake.charting = {};
     std::move(copies.begin(), copies.end(), std::back_inserter(surfaces));
 }
 

@@ -13,6 +13,7 @@ struct FacetCorner {
     DVec3 normal{0};
     DVec2 st{0};
     Rgba8 colour{255};
+    ChartPoint unwrapped;
 };
 
 /// A convex part of a drawn face.

@@ -68,8 +68,10 @@ public:
         }
         surface.vertices.reserve(corners_.size());
         for (const FacetCorner& corner : corners_) {
-            surface.vertices.push_back(
-                {.position = (*points_)[corner.point], .normal = corner.normal, .st = corner.st - shift});
+            surface.vertices.push_back({.position = (*points_)[corner.point],
+                                        .normal = corner.normal,
+                                        .st = corner.st - shift,
+                                        .unwrapped = corner.unwrapped});
             surface.vertices.back().colour[0] = corner.colour;
         }
         return {std::move(surface), seed_->shader};
@@ -79,7 +81,8 @@ private:
     int indexOf(const FacetCorner& corner) {
         const auto found = std::find_if(corners_.begin(), corners_.end(), [&](const FacetCorner& other) {
             return other.point == corner.point && other.colour == corner.colour &&
-                   glm::distance(other.st, corner.st) < 1e-4 && glm::distance(other.normal, corner.normal) < 1e-4;
+                   other.unwrapped == corner.unwrapped && glm::distance(other.st, corner.st) < 1e-4 &&
+                   glm::distance(other.normal, corner.normal) < 1e-4;
         });
         const auto index = static_cast<int>(found - corners_.begin());
         if (found == corners_.end())

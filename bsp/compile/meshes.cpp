@@ -2,6 +2,7 @@
 
 #include "q3kiln/bsp/compile/box_index.h"
 #include "q3kiln/bsp/compile/facets.h"
+#include "q3kiln/bsp/compile/unwrap/charting.h"
 
 #include <algorithm>
 
@@ -44,7 +45,7 @@ Facets facetsOf(const DraftSurface& draft) {
         Facet facet{draft.shader, glm::normalize(area), surface.fog, surface.bake, surface.place, {}, {0, 1, 2}, true};
         for (const int index : std::span(surface.indices).subspan(i, 3)) {
             const Vertex& vertex = surface.vertices[index];
-            facet.corners.push_back({welded[index], vertex.normal, vertex.st, vertex.colour[0]});
+            facet.corners.push_back({welded[index], vertex.normal, vertex.st, vertex.colour[0], vertex.unwrapped});
         }
         all.facets.push_back(std::move(facet));
     }
@@ -59,8 +60,12 @@ void addWithinLimits(DraftSurface draft, const CompileOptions& options, std::vec
     } else if (draft.surface.type == SurfaceType::Soup) {
         addSoup(std::move(draft), options, surfaces);
     } else {
+        // A patch's triangles are unwrapped alone, so their charts need a name that no others have.
+        if (Charting& charting = draft.surface.bake.charting; charting.unwraps() && charting.layout < 0)
+            charting.instance = static_cast<int>(surfaces.size());
         Facets facets = facetsOf(draft);
         smoothNormals(facets);
+        unwrapFacets(facets);
         std::ranges::move(makeSurfaces(facets, options), std::back_inserter(surfaces));
     }
 }

@@ -106,19 +106,19 @@ bool collides(const Shader& shader, int flags) {
 
 } // namespace
 
-std::vector<std::pair<const Mesh*, const Shader*>> ModelPlacer::partsOf(const MapEntity& entity) {
+std::vector<std::pair<const ModelMesh*, const Shader*>> ModelPlacer::partsOf(const MapEntity& entity) {
     const Skin skin = skinOf(entity);
     const Skin remaps = remapsOf(entity);
-    std::vector<std::pair<const Mesh*, const Shader*>> parts;
+    std::vector<std::pair<const ModelMesh*, const Shader*>> parts;
     for (const ModelMesh& part : meshesOf(entity))
         if (const std::string name = skinned(part, skin); !name.empty())
-            parts.emplace_back(&part.mesh, &assets_.shader(remapped(name, remaps)));
+            parts.emplace_back(&part, &assets_.shader(remapped(name, remaps)));
     return parts;
 }
 
 void ModelPlacer::count(const MapEntity& entity, std::size_t copies) {
-    for (const auto& [mesh, shader] : partsOf(entity)) {
-        const std::size_t added = mesh->indices.size() / 3 * copies;
+    for (const auto& [part, shader] : partsOf(entity)) {
+        const std::size_t added = part->mesh.indices.size() / 3 * copies;
         triangles_ += added;
         solidTriangles_ += collides(*shader, entity.keys.spawnflags()) ? added : 0;
     }
@@ -130,27 +130,33 @@ void ModelPlacer::count(const MapEntity& entity, std::size_t copies) {
 }
 
 void ModelPlacer::add(const MapEntity& entity, const BakeSettings& bake, const DVec3& shift, ModelParts& parts) {
-    const int flags = entity.keys.spawnflags();
+    const int flags = entity.keys.spawnflags() | (asksForCharts(entity.keys) ? kLightmapped : 0);
     Pose pose = modelPose(entity.keys);
     pose.origin += shift;
 
     std::vector<DraftSurface> drafts;
+    std::vector<ModelUnwrapper::Part> charted;
     Extrusion extrusion{flags,
                         std::max(entity.keys.number({"_clipdepth"}).value_or(options_.clipDepth), kLeastClipDepth)};
-    for (const auto& [mesh, worn] : partsOf(entity)) {
+    for (const auto& [part, worn] : partsOf(entity)) {
         const Shader& shader = *worn;
         const bool lightmapped = ((flags & kLightmapped) != 0 || shader.geometry.forceMeta) && !shader.autosprite;
         Surface surface{.type = lightmapped ? SurfaceType::Planar : SurfaceType::Soup,
-                        .vertices = mesh->vertices,
-                        .indices = mesh->indices,
+                        .vertices = part->mesh.vertices,
+                        .indices = part->mesh.indices,
                         .bake = withShader(bake, shader),
                         .place = entity.place};
         if ((flags & kKeepNormals) != 0)
             surface.bake.shadeAngle = 0;
-        pose.apply(surface);
-        applyDirectives(surface, shader, flags);
-        extrusion.model.add(boundsOf(surface));
+        if (lightmapped && shader.isDrawn() && !shader.has(surface_flags::kNoLightmap))
+            charted.push_back({part, drafts.size()});
         drafts.push_back({std::move(surface), &shader});
+    }
+    unwrapper_.chart(charted, pose.axes, drafts);
+    for (DraftSurface& draft : drafts) {
+        pose.apply(draft.surface);
+        applyDirectives(draft.surface, *draft.shader, flags);
+        extrusion.model.add(boundsOf(draft.surface));
     }
     if (!drafts.empty() && !(largest(glm::max(-extrusion.model.min, extrusion.model.max)) <= kWorldLimit))
         return diagnostics_.warn(

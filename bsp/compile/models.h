@@ -2,6 +2,7 @@
 
 #include "q3kiln/bsp/assets/model_file.h"
 #include "q3kiln/bsp/compile/parts.h"
+#include "q3kiln/bsp/compile/unwrap/charting.h"
 
 namespace q3kiln {
 
@@ -19,7 +20,7 @@ public:
 
 private:
     /// The meshes that the entity's skin shows, each with its shader.
-    std::vector<std::pair<const Mesh*, const Shader*>> partsOf(const MapEntity& entity);
+    std::vector<std::pair<const ModelMesh*, const Shader*>> partsOf(const MapEntity& entity);
     const std::vector<ModelMesh>& meshesOf(const MapEntity& entity);
     Skin skinOf(const MapEntity& entity) const;
     Skin remapsOf(const MapEntity& entity) const;
@@ -31,6 +32,7 @@ private:
     std::map<std::pair<std::string, int>, std::vector<ModelMesh>> files_; ///< by path and frame
     std::size_t triangles_ = 0;
     std::size_t solidTriangles_ = 0;
+    ModelUnwrapper unwrapper_;
 };
 
 } // namespace q3kiln

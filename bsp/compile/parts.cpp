@@ -61,8 +61,11 @@ BakeSettings withKeys(BakeSettings bake, const Entity& keys) {
         bake.sampleSize = size;
     bake.sampleScale = positive({"_lightmapscale", "lightmapscale", "_ls"}).value_or(bake.sampleScale);
     bake.shadeAngle = positive({"_shadeangle", "_smoothnormals", "_sn", "_sa", "_smooth"}).value_or(bake.shadeAngle);
-    bake.castShadows = shadowGroup({"_castShadows", "_cs"}, bake.castShadows);
     bake.receiveShadows = shadowGroup({"_receiveShadows", "_rs"}, bake.receiveShadows);
+    bake.charting = chartingOf(keys, bake.charting);
+    // A model would otherwise borrow its own shadow.
+    bake.castShadows =
+        shadowGroup({"_castShadows", "_cs"}, bake.charting.method == Charting::Method::Borrow ? 0 : bake.castShadows);
     if (const auto ambient = keys.number({"_ambient", "ambient"}); ambient && !keys.is("worldspawn"))
         bake.ambient = Vec3(glm::clamp(keys.vector({"_color"}).value_or(DVec3{1}) * *ambient, -1e9, 1e9));
     // On worldspawn, these are for the whole level and are read when it is lit.
@@ -238,7 +241,8 @@ private:
         const BakeSettings around = settingsOf(owner);
         const BakeSettings defaults{.castShadows = around.castShadows,
                                     .receiveShadows = around.receiveShadows,
-                                    .shadeAngle = options_.shadeAngle};
+                                    .shadeAngle = options_.shadeAngle,
+                                    .charting = around.charting};
         // The game moves a brush entity by its origin key, and the model must end up where the editor shows it.
         placer_.add(entity, withKeys(defaults, entity.keys), joinsWorld(owner.keys) ? DVec3{0} : -owner.keys.origin(),
                     model);
@@ -345,6 +349,7 @@ private:
         warnOfUnsupportedKeys(entity);
         if (entity.keys.is("func_importance"))
             return addImportance(entity);
+        checkChartingKeys(entity, map_, diagnostics_);
         if (entity.keys.is("_decal")) {
             nextSolid_ += entity.brushes.size();
             return addDecals(entity, map_, assets_, options_, diagnostics_, parts_.decals);

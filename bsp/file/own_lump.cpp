@@ -23,6 +23,7 @@ struct Content {
     LevelSource source;
     std::vector<BakeSettings> bake;
     std::vector<MapPlace> places;
+    std::vector<std::vector<ChartPoint>> unwrapped; ///< for each surface, of all its vertices or of none
     /// As they were before the standard lumps' limits changed them; empty for each that is unchanged.
     std::vector<Entity> entities;
     std::vector<std::string> shaderNames;
@@ -63,6 +64,8 @@ void describe(auto& fields, Is<Content> auto& content) {
     fields.rareColumn("surface.lightBoost", content.bake, &BakeSettings::lightBoost);
     fields.rareColumn("surface.dirty", content.bake, &BakeSettings::dirty);
     fields.rareList("importance", content.source.importance);
+    fields.rareColumn("surface.charting", content.bake, &BakeSettings::charting);
+    fields.rareList("surface.unwrapped", content.unwrapped);
 }
 
 class FieldWriter {
@@ -118,6 +121,12 @@ private:
     void put(const Plane& plane) { out_(plane.normal, plane.dist); }
     void put(const MapPlace& place) { out_(place.entity, place.brush, place.line, place.group); }
     void put(const Entity& entity) { put(entity.pairs); }
+
+    void put(const ChartPoint& point) { out_(point.chart, point.uv); }
+
+    void put(const Charting& charting) {
+        out_(static_cast<int>(charting.method), charting.stretch, charting.layout, charting.instance, charting.scale);
+    }
 
     void put(const std::string& text) {
         putCount(text.size());
@@ -213,6 +222,22 @@ private:
         get(in, pair.second);
     }
 
+    void get(Reader& in, ChartPoint& point) {
+        in(point.chart);
+        get(in, point.uv.x);
+        get(in, point.uv.y);
+    }
+
+    void get(Reader& in, Charting& charting) {
+        const auto method = in.next<std::uint32_t>();
+        get(in, charting.stretch);
+        in(charting.layout, charting.instance);
+        get(in, charting.scale);
+        if (method > static_cast<std::uint32_t>(Charting::Method::Borrow) || charting.scale <= 0)
+            throw Error(damaged_);
+        charting.method = static_cast<Charting::Method>(method);
+    }
+
     template <class T>
     void get(Reader& in, std::optional<T>& maybe) {
         if (in.next<std::uint8_t>() != 0)
@@ -283,6 +308,10 @@ void apply(Content content, Level& level) {
     for (std::size_t i = 0; i < level.surfaces.size(); ++i) {
         level.surfaces[i].bake = content.bake[i];
         level.surfaces[i].place = content.places[i];
+        std::vector<Vertex>& vertices = level.surfaces[i].vertices;
+        if (i < content.unwrapped.size() && content.unwrapped[i].size() == vertices.size())
+            for (std::size_t vertex = 0; vertex < vertices.size(); ++vertex)
+                vertices[vertex].unwrapped = content.unwrapped[i][vertex];
     }
     // After another tool has added or removed entities, their places are unknown.
     if (static_cast<std::size_t>(content.entityCount) != level.entities.size())
@@ -309,6 +338,13 @@ std::string encodeOwnLump(const Level& level) {
         for (const Surface& surface : level.surfaces) {
             content.bake.push_back(surface.bake);
             content.places.push_back(surface.place);
+        }
+    }
+    for (std::size_t i = 0; i < level.surfaces.size(); ++i) {
+        const std::vector<Vertex>& vertices = level.surfaces[i].vertices;
+        if (!vertices.empty() && vertices[0].unwrapped.chart >= 0) {
+            content.unwrapped.resize(level.surfaces.size());
+            std::ranges::transform(vertices, std::back_inserter(content.unwrapped[i]), &Vertex::unwrapped);
         }
     }
     FieldWriter fields;

@@ -21,6 +21,10 @@ ChartIndex::ChartIndex(const Layout& layout, const std::vector<BakeSurface>& sur
             flat_[found.back().first] = &whole;
         }
     }
+    for (const auto& [whole, chart] : layout.borrowed) {
+        found.emplace_back(firstTriangle_[whole.surface] + whole.triangle, Part{chart, whole.uv});
+        flat_[found.back().first] = &whole;
+    }
     const Groups byTriangle(count, [&](const auto& add) {
         for (std::size_t index = 0; index < found.size(); ++index)
             add(found[index].first, static_cast<int>(index));

@@ -14,7 +14,7 @@ public:
 
     ChartIndex(const Layout& layout, const std::vector<BakeSurface>& surfaces);
 
-    /// The whole triangle in its sheet; null if it is not lightmapped.
+    /// The whole triangle in its sheet; null if it is not lightmapped and borrows no light.
     const SheetTriangle* flat(int surface, int triangle) const { return flat_[firstTriangle_[surface] + triangle]; }
     /// One, unless the triangle was cut.
     std::span<const Part> parts(int surface, int triangle) const;

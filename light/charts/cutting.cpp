@@ -28,14 +28,19 @@ Span spanOf(const FlatTriangle& uv, const Line& line) {
     return span;
 }
 
+bool isMostlyInFront(const Span& span) {
+    return span.min + span.max > 0;
+}
+
 /// Shares the triangles between the front and the back of the line. Those that `mustCut` picks are cut along it.
 template <class MustCut>
-std::array<Piece, 2> divide(const Piece& piece, const Line& line, const MustCut& mustCut) {
+std::array<Piece, 2> divide(const Piece& piece, const Line& line, const MustCut& mustCut,
+                            bool (*goesInFront)(const Span&) = isMostlyInFront) {
     std::array<Piece, 2> halves;
     for (const ChartTriangle& triangle : piece) {
         const Span span = spanOf(triangle.uv, line);
         if (!hasArea(triangle.uv) || !mustCut(triangle, span)) {
-            halves[span.min + span.max > 0 ? 0 : 1].push_back(triangle);
+            halves[goesInFront(span) ? 0 : 1].push_back(triangle);
             continue;
         }
         for (int side = 0; side < 2; ++side) {
@@ -90,6 +95,20 @@ Line halvingLine(const LatticeBox& box) {
     return {axis == 0 ? Vec2{1, 0} : Vec2{0, 1}, static_cast<float>(middle)};
 }
 
+/// Divides a piece so that the back is a whole number of pages long, since halves just over half a page pack badly.
+std::array<Piece, 2> divideForPages(const Piece& piece, const LatticeBox& box, int maxSide) {
+    Line line = halvingLine(box);
+    const int axis = line.normal.x > 0 ? 0 : 1;
+    const int pages = (box.size[axis] - 2) / (maxSide - 1) + 1;
+    const int end = box.min[axis] + pages / 2 * (maxSide - 1);
+    line.offset = static_cast<float>(end);
+    // A triangle that starts within a quarter page of the line goes to the front whole, which is still smaller.
+    const auto overhangs = [&](const ChartTriangle&, const Span& span) {
+        return span.max > kLatticeEpsilon && -span.min > static_cast<float>(maxSide) / 4;
+    };
+    return divide(piece, line, overhangs, [](const Span& span) { return span.max > kLatticeEpsilon; });
+}
+
 /// Adds the piece, or its parts if their boxes are much smaller than its own, as those of a frame or an L are.
 /// Returns the area that they take.
 std::size_t addCompact(Piece piece, std::vector<Piece>& pieces) {
@@ -138,11 +157,7 @@ std::vector<Piece> cutPiece(Piece whole, const std::vector<ThinWall>& walls, int
                 pending.emplace_back(std::move(half), std::move(rest));
             }
         } else if (const LatticeBox box = latticeAround(piece); std::max(box.size.x, box.size.y) > maxSide) {
-            // No whole triangle overhangs the line by more than a quarter page, so each half is smaller.
-            const auto overhangs = [&](const ChartTriangle&, const Span& span) {
-                return std::min(-span.min, span.max) > static_cast<float>(maxSide) / 4;
-            };
-            for (Piece& half : divide(piece, halvingLine(box), overhangs)) {
+            for (Piece& half : divideForPages(piece, box, maxSide)) {
                 // A triangle with no area cannot be cut, and shows nothing.
                 std::erase_if(half, [](const ChartTriangle& triangle) { return !hasArea(triangle.uv); });
                 pending.emplace_back(std::move(half), std::vector<ThinWall>{});

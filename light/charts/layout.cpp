@@ -1,7 +1,9 @@
 #include "q3kiln/light/charts/layout.h"
 
 #include "q3kiln/core/parallel.h"
+#include "q3kiln/light/charts/borrowing.h"
 #include "q3kiln/light/charts/sheet_layout.h"
+#include "q3kiln/light/charts/unwrapped_sheets.h"
 
 #include <fmt/core.h>
 
@@ -59,12 +61,10 @@ void noteCoarsePatches(const std::vector<Sheet>& sheets, const BakeScene& scene,
     const auto first = std::find_if(sheets.begin(), sheets.end(), fillsPage);
     if (first == sheets.end())
         return;
-    const Level& level = scene.level();
-    const MapPlace& place = level.surfaces[first->triangles[0].surface].place;
     diagnostics.note(fmt::format("patches too large for a lightmap page, this the first of {}, get coarser luxels; "
                                  "split them, or use larger pages",
                                  std::count_if(first, sheets.end(), fillsPage)),
-                     {level.source ? level.source->mapName : "", place.line, place.entity, place.brush});
+                     locationOf(scene.level(), first->triangles[0].surface));
 }
 
 void checkSize(const std::vector<Sheet>& sheets) {
@@ -79,9 +79,15 @@ void checkSize(const std::vector<Sheet>& sheets) {
 
 } // namespace
 
-Layout layOut(const BakeScene& scene, int maxChartSide, Diagnostics& diagnostics) {
+Location locationOf(const Level& level, int surface) {
+    const MapPlace& place = level.surfaces[surface].place;
+    return {level.source ? level.source->mapName : "", place.line, place.entity, place.brush};
+}
+
+Layout layOut(const BakeScene& scene, int maxChartSide, Diagnostics& diagnostics, int padding) {
     Layout layout;
     layout.sheets = formSheets(scene.level(), scene.surfaces(), maxChartSide);
+    addUnwrappedSheets(scene, maxChartSide, padding, layout.sheets, diagnostics);
     checkSize(layout.sheets);
     noteCoarsePatches(layout.sheets, scene, maxChartSide, diagnostics);
     std::vector<SheetLayout> parts(layout.sheets.size());
@@ -113,6 +119,7 @@ Layout layOut(const BakeScene& scene, int maxChartSide, Diagnostics& diagnostics
             layout.charts.push_back(std::move(chart));
         }
     }
+    layout.borrowed = borrowLight(layout, scene, diagnostics);
     addVertices(scene, layout);
     if (scene.level().visibility.clusters > 0)
         parallelForRanges(layout.receivers.size(), [&](std::size_t first, std::size_t end) {

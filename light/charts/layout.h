@@ -20,6 +20,12 @@ struct Chart {
 /// cells only, so it never passes a wall. They are in the order of their phases.
 using Cell = std::array<int, 4>;
 
+/// A triangle that has no luxels, and where it reads those of a chart.
+struct BorrowedTriangle {
+    SheetTriangle flat;
+    int chart = 0;
+};
+
 /// Every point at which the surfaces of a level are lit. It does not depend on the lights.
 struct Layout {
     std::vector<Sheet> sheets;
@@ -34,6 +40,7 @@ struct Layout {
     std::vector<std::pair<int, int>> readAcrossWalls;
     /// For each vertex-lit surface, the receiver of each vertex of its mesh; -1 for one that is buried.
     std::vector<std::vector<int>> vertexReceivers;
+    std::vector<BorrowedTriangle> borrowed;
     std::size_t luxelCount = 0; ///< the receivers before this are luxels, the others vertices
 };
 
@@ -45,7 +52,10 @@ inline int phaseOf(const IVec2& latticePoint) {
 /// More than this many texels would take minutes and gigabytes.
 constexpr std::size_t kMaxLuxels = std::size_t{1} << 25;
 
-/// Throws Error if the charts would have more than kMaxLuxels texels.
-Layout layOut(const BakeScene& scene, int maxChartSide, Diagnostics& diagnostics);
+/// Throws Error if the charts would have more than kMaxLuxels texels. `padding` is that of the pages.
+Layout layOut(const BakeScene& scene, int maxChartSide, Diagnostics& diagnostics, int padding = 0);
+
+/// Where in the map a surface came from.
+Location locationOf(const Level& level, int surface);
 
 } // namespace q3kiln

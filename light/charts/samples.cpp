@@ -96,7 +96,18 @@ Ray rayBetween(const SampleGrid& grid, std::size_t from, std::size_t to) {
     return {origin, grid.samples[to].receiver.position - origin, 0, 1};
 }
 
-std::vector<Barrier> barriersAmong(const std::vector<Link>& links, const SampleGrid& grid, const Occluders& occluders) {
+/// Whether a face lies in the chart that an unwrapped sheet was made from.
+bool isOfSheet(const Face& face, const Sheet& sheet, const BakeScene& scene) {
+    if (!sheet.unwrapped || face.surface < 0)
+        return false;
+    const SheetTriangle& first = sheet.triangles[0];
+    return scene.level().surfaces[face.surface].bake.charting == scene.level().surfaces[first.surface].bake.charting &&
+           scene.surfaces()[face.surface].corner(face.triangle, 0).unwrapped.chart ==
+               scene.surfaces()[first.surface].corner(first.triangle, 0).unwrapped.chart;
+}
+
+std::vector<Barrier> barriersAmong(const std::vector<Link>& links, const SampleGrid& grid, const BakeScene& scene) {
+    const Occluders& occluders = scene.surroundings();
     std::vector<Barrier> barriers;
     RayPacket rays;
     rays.end.fill(1);
@@ -113,7 +124,8 @@ std::vector<Barrier> barriersAmong(const std::vector<Link>& links, const SampleG
             const std::optional<Hit> nearTo = occluders.opaque().nearest(rayBetween(grid, to, from));
             // The straight line between two samples of a convex surface dips under that surface.
             const auto isOwn = [&](const Hit& hit, std::size_t sample) {
-                return occluders.faces()[hit.triangle].surface == grid.samples[sample].receiver.surface;
+                const Face& face = occluders.faces()[hit.triangle];
+                return face.surface == grid.samples[sample].receiver.surface || isOfSheet(face, *grid.sheet, scene);
             };
             if (nearFrom && nearTo && !(isOwn(*nearFrom, from) && isOwn(*nearTo, to)))
                 barriers.push_back({from, to, *nearFrom, *nearTo});
@@ -179,7 +191,7 @@ Receiver receiverOn(const BakeSurface& surface, int triangle, const Vec3& weight
 
 SampleGrid placeSamples(const Sheet& sheet, const std::vector<Fragment>& fragments, const LatticeBox& box,
                         const BakeScene& scene) {
-    SampleGrid grid{box, std::vector<Sample>(box.area())};
+    SampleGrid grid{box, std::vector<Sample>(box.area()), &sheet};
     std::vector<float> distances(box.area(), std::numeric_limits<float>::max());
     std::vector<Edge> edges;
     for (const Fragment& fragment : fragments)
@@ -216,7 +228,7 @@ std::vector<Barrier> findBarriers(SampleGrid& grid, const BakeScene& scene) {
                 links.emplace_back(index, index + size.x);
         }
     }
-    std::vector<Barrier> barriers = barriersAmong(links, grid, scene.surroundings());
+    std::vector<Barrier> barriers = barriersAmong(links, grid, scene);
     // The second round reaches samples whose only open neighbour lay on a diagonal.
     for (int round = 0; round < 2; ++round) {
         const std::vector<bool> moved = bringOut(barriers, grid, scene.surroundings());
@@ -226,7 +238,7 @@ std::vector<Barrier> findBarriers(SampleGrid& grid, const BakeScene& scene) {
         std::vector<Link> changed;
         std::copy_if(links.begin(), links.end(), std::back_inserter(changed),
                      [&](const Link& link) { return moved[link.first] || moved[link.second]; });
-        const std::vector<Barrier> fresh = barriersAmong(changed, grid, scene.surroundings());
+        const std::vector<Barrier> fresh = barriersAmong(changed, grid, scene);
         barriers.insert(barriers.end(), fresh.begin(), fresh.end());
     }
     return barriers;

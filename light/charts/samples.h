@@ -39,6 +39,7 @@ struct Sample {
 struct SampleGrid {
     LatticeBox box;
     std::vector<Sample> samples;
+    const Sheet* sheet = nullptr;
 };
 
 /// Gives each lattice point that a bilinear lookup on the fragments can read the nearest point of those fragments.

@@ -77,7 +77,7 @@ public:
     }
 
     SheetLayout layOut() && {
-        if (sheet_.controlUv.empty()) {
+        if (sheet_.mayBeCut()) {
             addPieces(wholeSheet(sheet_), walls_, kRecuts);
             return std::move(layout_);
         }

@@ -40,20 +40,6 @@ void project(const Surface& stored, const BakeSurface& surface, int index, std::
     }
 }
 
-/// For each surface, a number that is equal where the Reception is.
-std::vector<std::size_t> receptionNumbers(const std::vector<BakeSurface>& surfaces) {
-    std::unordered_map<int, std::vector<std::size_t>> firstByModel;
-    std::vector<std::size_t> numbers;
-    for (const BakeSurface& surface : surfaces) {
-        std::vector<std::size_t>& known = firstByModel[surface.reception.model];
-        const auto same = std::find_if(known.begin(), known.end(), [&](std::size_t other) {
-            return surfaces[other].reception == surface.reception;
-        });
-        numbers.push_back(same != known.end() ? *same : known.emplace_back(numbers.size()));
-    }
-    return numbers;
-}
-
 /// Joins triangles that have a corner with the same position, normal, axis and reception.
 DisjointSets joinAtCorners(const std::vector<Projected>& triangles, const std::vector<BakeSurface>& surfaces) {
     const std::vector<std::size_t> receptions = receptionNumbers(surfaces);
@@ -124,13 +110,26 @@ LatticeBox latticeAround(const Vec2& min, const Vec2& max) {
     return {first, glm::max(last - first + 1, 2)};
 }
 
+std::vector<std::size_t> receptionNumbers(const std::vector<BakeSurface>& surfaces) {
+    std::unordered_map<int, std::vector<std::size_t>> firstByModel;
+    std::vector<std::size_t> numbers;
+    for (const BakeSurface& surface : surfaces) {
+        std::vector<std::size_t>& known = firstByModel[surface.reception.model];
+        const auto same = std::find_if(known.begin(), known.end(), [&](std::size_t other) {
+            return surfaces[other].reception == surface.reception;
+        });
+        numbers.push_back(same != known.end() ? *same : known.emplace_back(numbers.size()));
+    }
+    return numbers;
+}
+
 std::vector<Sheet> formSheets(const Level& level, const std::vector<BakeSurface>& surfaces, int maxSide) {
     std::vector<Projected> triangles;
     std::vector<int> patches;
     for (int index = 0; index < static_cast<int>(surfaces.size()); ++index) {
         if (surfaces[index].lightmapped && surfaces[index].patch)
             patches.push_back(index);
-        else if (surfaces[index].lightmapped)
+        else if (surfaces[index].lightmapped && !surfaces[index].unwrapped)
             project(level.surfaces[index], surfaces[index], index, triangles);
     }
 

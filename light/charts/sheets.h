@@ -15,13 +15,18 @@ struct SheetTriangle {
     FlatTriangle uv{};
 };
 
-/// Triangles that are lit on one lattice: smoothly joined faces that project along one axis, or one patch.
-/// A projected lattice has its points at multiples of the sample size in the world.
+/// Triangles that are lit on one lattice: smoothly joined faces that project along one axis, one patch, or a
+/// chart that the compiler unwrapped. A projected lattice has its points at multiples of the sample size in the world.
 struct Sheet {
     std::vector<SheetTriangle> triangles;
     float sampleSize = 16;
     /// The lattice coordinates of a patch's control points. A patch cannot be cut, so its sheet fits a page.
     std::vector<Vec2> controlUv;
+    bool unwrapped = false;
+    /// Sheets of one block, which is an instance of a model, keep their places on one lattice, and fit a page together.
+    int block = -1;
+
+    bool mayBeCut() const { return controlUv.empty() && block < 0; }
 };
 
 /// A box of lattice points.
@@ -82,7 +87,11 @@ inline Vec3 barycentric(const FlatTriangle& uv, const Vec2& point) {
     return {1 - second - third, second, third};
 }
 
-/// Groups the triangles of the lightmapped surfaces. `maxSide` is the most luxels along a chart's side.
+/// For each surface, a number that is equal where the Reception is.
+std::vector<std::size_t> receptionNumbers(const std::vector<BakeSurface>& surfaces);
+
+/// Groups the triangles of the lightmapped surfaces that are not unwrapped. `maxSide` is the most luxels along a
+/// chart's side.
 std::vector<Sheet> formSheets(const Level& level, const std::vector<BakeSurface>& surfaces, int maxSide);
 
 /// The sheet of a patch: projected if it is nearly flat, otherwise spaced by length along its curves.

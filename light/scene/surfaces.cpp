@@ -22,7 +22,15 @@ float sampleSizeOf(const Level& level, const Surface& surface, const Shader& sha
     const float base = shader.light.sampleSize.value_or(
         surface.bake.sampleSize.value_or(options.sampleSize.value_or(source.sampleSize)));
     const float size = std::max({std::floor(base * surface.bake.sampleScale), source.minSampleSize, 1.0F});
-    return std::clamp(size * options.sampleScale, 0.25F, 16384.0F);
+    const float asked = std::clamp(size * options.sampleScale, 0.25F, 16384.0F);
+    if (!options.coarsenLargeFaces || surface.type != SurfaceType::Planar || surface.vertices.empty())
+        return asked;
+    Bounds bounds;
+    for (const Vertex& vertex : surface.vertices)
+        bounds.add(vertex.position);
+    // The lattice reaches past the face by up to a luxel at each end.
+    const float fitting = largest(bounds.size()) / static_cast<float>(options.pageSize - 2 * options.chartPadding - 2);
+    return fitting > asked ? std::ceil(fitting) : asked;
 }
 
 BakeSurface bakeSurface(const Level& level, const Surface& surface, const Shader& shader, const LightOptions& options) {
@@ -49,6 +57,11 @@ BakeSurface bakeSurface(const Level& level, const Surface& surface, const Shader
     result.lightmapped = options.lightmaps && result.drawn && surface.bake.lightmapped &&
                          (result.patch || surface.type == SurfaceType::Planar) &&
                          (flags & (surface_flags::kNoLightmap | kPointLight)) == 0 && result.triangleCount() > 0;
+    const Charting& charting = surface.bake.charting;
+    result.borrows = result.lightmapped && !result.patch && charting.method == Charting::Method::Borrow;
+    result.lightmapped = result.lightmapped && !result.borrows;
+    result.unwrapped =
+        result.lightmapped && !result.patch && charting.unwraps() && result.corner(0, 0).unwrapped.chart >= 0;
 
     const bool reflects = !result.sky && !result.translucent && !shader.autosprite;
     const float diffuseBoost = shader.light.diffuseBoost * surface.bake.diffuseBoost;

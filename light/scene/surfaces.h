@@ -40,6 +40,8 @@ struct BakeSurface {
     bool filters = false; ///< its texture masks or colours the light that passes
     bool patch = false;
     bool lightmapped = false;
+    bool unwrapped = false; ///< its charts are those of its vertices
+    bool borrows = false;   ///< it has no luxels, and shows those behind it
 
     int triangleCount() const { return static_cast<int>(mesh.indices.size() / 3); }
     const Vertex& corner(int triangle, int which) const { return mesh.vertices[mesh.indices[3 * triangle + which]]; }

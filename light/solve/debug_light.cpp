@@ -29,9 +29,11 @@ void showOcclusion(const Layout& layout, const BakeJob& job, std::vector<Vec3>& 
 LightOptions withDebugSettings(LightOptions options) {
     if (!options.replacesLight())
         return options;
-    // Textures are read only if light bounces.
-    options.bounces = options.debug == DebugLight::Albedo ? 1 : 0;
-    options.dirt = options.dirt.value_or(DirtOptions{});
+    // Textures are read only if light bounces. Bounce and dirt also decide which surfaces may share a chart.
+    if (options.debug != DebugLight::Charts) {
+        options.bounces = options.debug == DebugLight::Albedo ? 1 : 0;
+        options.dirt = options.dirt.value_or(DirtOptions{});
+    }
     options.stitch = options.stitch && options.debug == DebugLight::Occlusion;
     options.vertexTolerance = 0;
     options.deluxe = Deluxe::Off;
@@ -50,6 +52,8 @@ Solution debugSolution(const Layout& layout, const BakeJob& job) {
         showAlbedo(layout, job, field.colour);
     else if (job.options.debug == DebugLight::Occlusion)
         showOcclusion(layout, job, field.colour);
+    else if (job.options.debug == DebugLight::Charts)
+        field.colour.assign(field.colour.size(), Vec3{kShownAsWhite});
     return solution;
 }
 

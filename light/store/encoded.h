@@ -27,6 +27,11 @@ public:
     /// A chart's receivers, with the texels that nothing reads filled from the nearest. Empty if it is wholly buried.
     const std::vector<int>& filled(int chart) const { return filled_[chart]; }
 
+    /// Whether a chart is wholly buried, and need not keep its place in a block.
+    bool isOneTexel(int chart) const {
+        return filled_[chart].empty() && layout_.sheets[layout_.charts[chart].sheet].block < 0;
+    }
+
     /// What the lightmap stores for a luxel, before rounding.
     const Vec3& level(int layer, int receiver) const { return levels_[layer][receiver]; }
     /// What it would store for this light on that surface, if nothing were clamped.

@@ -22,10 +22,10 @@ public:
 
     void light(Vertex& vertex, int chart, const Vec2& uv) const {
         const std::vector<int>& layers = encoded_.layersOf(chart);
-        const Vec2 inChart = encoded_.filled(chart).empty() ? Vec2{0} : uv - Vec2(layout_.charts[chart].box.min);
+        const Vec2 inChart = encoded_.isOneTexel(chart) ? Vec2{0} : uv - Vec2(layout_.charts[chart].box.min);
         for (std::size_t place = 0; place < layers.size(); ++place) {
             if (pages_ != nullptr)
-                vertex.lightmapUv[place] = (Vec2(pages_->placements[chart][place].corner) + inChart + 0.5F) / pageSize_;
+                vertex.lightmapUv[place] = (pages_->placements[chart][place].at(inChart) + 0.5F) / pageSize_;
             setVertexLight(vertex, place,
                            encoded_.vertexColour(layers[place], encoded_.lightAt(layers[place], chart, uv), baked_),
                            baked_);

@@ -65,46 +65,15 @@ Texel texelOf(const PageMaker::Rectangle& rectangle, std::size_t index, const La
 
 } // namespace
 
-void PageMaker::pack(const LightOptions& options) {
-    const int padding = options.chartPadding;
-    std::vector<IVec2> sizes;
-    sizes.reserve(rectangles_.size());
-    for (const Rectangle& rectangle : rectangles_)
-        sizes.push_back(rectangle.size + 2 * padding);
-    placements_ = packRectangles(sizes, options.pageSize);
-    pages_.clear();
-    for (std::size_t index = 0; index < placements_.size(); ++index) {
-        placements_[index].corner += padding;
-        pages_.resize(std::max<std::size_t>(pages_.size(), placements_[index].page + 1));
-        pages_[placements_[index].page].rectangles.push_back(static_cast<int>(index));
-    }
-    parallelFor(pages_.size(), [&](std::size_t number) {
-        Page& page = pages_[number];
-        page.texels = {options.pageSize, options.pageSize, -1};
-        int first = 0;
-        for (const int index : page.rectangles) {
-            const IVec2 size = rectangles_[index].size;
-            const IVec2 corner = placements_[index].corner;
-            for (int y = -padding; y < size.y + padding; ++y)
-                for (int x = -padding; x < size.x + padding; ++x)
-                    page.texels.at(corner.x + x, corner.y + y) =
-                        first + glm::clamp(y, 0, size.y - 1) * size.x + glm::clamp(x, 0, size.x - 1);
-            first += size.x * size.y;
-        }
-        fillFromNearest(page.texels.pixels, options.pageSize);
-    });
-}
-
 Pages PageMaker::make(const Layout& layout, const Solution& solution, const Encoded& encoded,
                       const std::vector<bool>& wanted, const BakeJob& job) {
     std::vector<Rectangle> rectangles;
     for (int chart = 0; chart < static_cast<int>(layout.charts.size()); ++chart)
         for (const int layer : wanted[chart] ? encoded.layersOf(chart) : std::vector<int>{})
-            rectangles.push_back(
-                {chart, layer, encoded.filled(chart).empty() ? IVec2{1} : layout.charts[chart].box.size});
+            rectangles.push_back({chart, layer, encoded.isOneTexel(chart) ? IVec2{1} : layout.charts[chart].box.size});
     if (rectangles != rectangles_) {
         rectangles_ = std::move(rectangles);
-        pack(job.options);
+        pack(layout, job.options);
     }
 
     Pages pages{.placements = std::vector<std::vector<Placement>>(layout.charts.size())};

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "q3kiln/light/charts/footprints.h"
 #include "q3kiln/light/store/encoded.h"
 #include "q3kiln/light/store/packing.h"
 
@@ -23,6 +24,12 @@ public:
     /// Pages like the last that were made, with other texels: each is given by its chart and its number in that.
     std::vector<Image> draw(const std::function<Rgba8(int chart, std::size_t texel)>& texelAt) const;
 
+    /// Gives each chart of the pages that were last made a hue of its own, chequered by luxel. Unused texels are black.
+    void paintCharts(Pages& pages) const;
+
+    /// The texels of those pages that a bilinear lookup on some triangle reads, and the padding around them.
+    std::size_t coveredTexels() const { return coveredTexels_; }
+
     /// One layer of a chart.
     struct Rectangle {
         int chart;
@@ -36,13 +43,15 @@ private:
         std::vector<int> rectangles;
         /// For each pixel, which of the rectangles' texels it shows, counting them end to end.
         BasicImage<int> texels;
+        BasicImage<int> owners; ///< for each pixel its chart, or -1
     };
 
-    void pack(const LightOptions& options);
+    void pack(const Layout& layout, const LightOptions& options);
 
     std::vector<Rectangle> rectangles_;
     std::vector<Placement> placements_; ///< for each rectangle, where its first texel is
     std::vector<Page> pages_;
+    std::size_t coveredTexels_ = 0;
 };
 
 } // namespace q3kiln

@@ -79,7 +79,8 @@ public:
         const BakeSurface& second = scene_.surfaces()[b.flat->surface];
         const float from = std::max(glm::dot(b.ends[1] - a.ends[0], a.along), 0.0F);
         const float to = std::min(glm::dot(b.ends[0] - a.ends[0], a.along), a.length);
-        if (to - from < 0.5F || (a.sheet == b.sheet && !first.patch) || !lookAlike(first.reception, second.reception) ||
+        if (to - from < 0.5F || (a.sheet == b.sheet && !first.patch && !first.unwrapped) ||
+            !lookAlike(first.reception, second.reception) ||
             mixHash(0, cubeOf(a.ends[0] + a.along * ((from + to) / 2)), 1) != cube)
             return;
         const float gap = first.patch || second.patch ? kPatchGap : kBrushGap;

@@ -1,7 +1,7 @@
 #include "light/lit_level.h"
 
 #include "q3kiln/bsp/file/bsp_file.h"
-#include "q3kiln/light/store/packing.h"
+#include "q3kiln/light/charts/footprints.h"
 
 #include <gmock/gmock.h>
 
@@ -13,8 +13,8 @@ namespace {
 
 /// Units for each luxel along x, at a point of the floor.
 float luxelSize(const Level& level, const Vec3& point) {
-    const auto u = [&](const Vec3& at) { return surfacesAt(level, at).at(0).vertex.lightmapUv[0].x; };
-    return 1 / ((u(point + Vec3{1, 0, 0}) - u(point)) * static_cast<float>(level.lightmaps[0].width));
+    const auto uv = [&](const Vec3& at) { return surfacesAt(level, at).at(0).vertex.lightmapUv[0]; };
+    return 1 / (glm::distance(uv(point + Vec3{1, 0, 0}), uv(point)) * static_cast<float>(level.lightmaps[0].width));
 }
 
 TEST(Charts, SampleSizeIsFixedInWorldUnitsAndScaled) {
@@ -87,28 +87,82 @@ TEST(Charts, EvenLightFillsEveryTexelOfLargePages) {
     EXPECT_TRUE(level.lightmaps[0] == Image(512, 512, Rgba8{77, 77, 77, 255}));
 }
 
-TEST(Charts, PackedRectanglesNeverOverlap) {
+/// The texels on and below the diagonal of a box, or all of them.
+Footprint footprintOf(const IVec2& size, bool triangular) {
+    Footprint footprint{{size.x, size.y, 1}};
+    for (int y = 0; triangular && y < size.y; ++y)
+        for (int x = 0; x < size.x; ++x)
+            footprint.texels.at(x, y) = x * size.y <= y * size.x ? 1 : 0;
+    return footprint;
+}
+
+TEST(Charts, PackedFootprintsNeverOverlap) {
     std::mt19937 random(7);
-    std::vector<IVec2> sizes;
-    int area = 0;
+    std::vector<Footprint> footprints;
     for (int count = 0; count < 1500; ++count) {
         const unsigned most = count % 50 == 0 ? 127 : 14;
-        sizes.emplace_back(2 + random() % most, 2 + random() % most);
-        area += sizes.back().x * sizes.back().y;
+        footprints.push_back(footprintOf({2 + random() % most, 2 + random() % most}, count % 3 == 0));
     }
-    const std::vector<Placement> placements = packRectangles(sizes, 128);
+    const std::vector<Placement> placements = packFootprints(footprints, 128);
     std::map<int, BasicImage<int>> pages;
-    int clashes = 0;
-    for (std::size_t index = 0; index < sizes.size(); ++index) {
-        const auto& [page, corner] = placements[index];
-        ASSERT_TRUE(corner.x >= 0 && corner.y >= 0 && corner.x + sizes[index].x <= 128 &&
-                    corner.y + sizes[index].y <= 128);
-        BasicImage<int>& used = pages.try_emplace(page, 128, 128).first->second;
-        for (int texel = 0; texel < sizes[index].x * sizes[index].y; ++texel)
-            clashes += used.at(corner.x + texel % sizes[index].x, corner.y + texel / sizes[index].x)++;
+    int area = 0;
+    for (std::size_t index = 0; index < footprints.size(); ++index) {
+        BasicImage<int>& used = pages.try_emplace(placements[index].page, 128, 128).first->second;
+        const BasicImage<std::uint8_t>& texels = footprints[index].texels;
+        for (int texel = 0; texel < texels.width * texels.height; ++texel) {
+            const IVec2 at = placements[index].at(IVec2{texel % texels.width, texel / texels.width});
+            ASSERT_EQ(at, glm::clamp(at, 0, 127));
+            ASSERT_LE(used.at(at.x, at.y) += texels.pixels[texel], 1);
+            area += texels.pixels[texel];
+        }
     }
-    EXPECT_EQ(clashes, 0);
-    EXPECT_GT(area, 0.8 * 128 * 128 * static_cast<double>(pages.size()));
+    EXPECT_GT(area, 0.85 * 128 * 128 * static_cast<double>(pages.size()));
+}
+
+TEST(Charts, TwoTrianglesInterlockOnOnePage) {
+    const Footprint half = footprintOf({31, 31}, true);
+    EXPECT_EQ(packFootprints({half, half}, 32).at(1).page, 0);
+}
+
+TEST(Charts, InterlockedChartsNeverReadEachOther) {
+    Game game;
+    std::string slabs;
+    for (int number = 0; number < 24; ++number) {
+        const DVec3 at{-240 + 80 * (number % 6), -240 + 120 * (number / 6), 32};
+        const DVec3 x = at + DVec3{40 + number, 7, 0};
+        const DVec3 y = at + DVec3{number, 110 - 2 * number, 0};
+        const DVec3 up{0, 0, 8};
+        slabs +=
+            entity("func_detail", {{"_ambient", std::to_string(10 * number + 10)}, {"_ss", "4"}},
+                   brush({{at, x, y}, {at + up, y + up, x + up}, {at, at + up, x}, {x, x + up, y}, {y, y + up, at}}));
+    }
+    LightOptions options = directOnly();
+    options.chartPadding = 0;
+    const Level level = bake(game, world(room()) + slabs + playerStart({0, 0, 128}), options);
+    for (const Surface& surface : level.surfaces) {
+        for (std::size_t at = 0; at < surface.indices.size(); ++at) {
+            const Vec2 from = surface.vertices[surface.indices[at]].lightmapUv[0];
+            const Vec2 to = surface.vertices[surface.indices[at % 3 == 2 ? at - 2 : at + 1]].lightmapUv[0];
+            for (int step = 0; step < 50; ++step)
+                ASSERT_NEAR(bilinear(level.lightmaps[surface.lightmap[0]], glm::mix(from, to, step / 50.0)).r,
+                            10 * surface.place.entity, 0.6);
+        }
+    }
+}
+
+TEST(Charts, ALargeFaceFillsWholePagesOrGetsCoarserLuxels) {
+    Game game;
+    game.addShader("test/plain", "surfaceparm nolightmap");
+    const std::string map =
+        world(room({{0, 0, 0}, {4096, 4096, 64}, "test/grey", "test/plain", "test/plain"})) + playerStart({99, 99, 32});
+    LightOptions options = directOnly();
+    options.grid.enabled = false;
+    // 257 x 257 luxels: four pieces of 126 x 126, and the strips that are left.
+    EXPECT_EQ(bake(game, map, options).lightmaps.size(), 5U);
+    options.coarsenLargeFaces = true;
+    const Level coarse = bake(game, map, options);
+    EXPECT_EQ(coarse.lightmaps.size(), 1U);
+    EXPECT_NEAR(luxelSize(coarse, {500, 99, 0}), 34, 0.1); // 4096 / 124, rounded up
 }
 
 TEST(VertexLight, WhereAShaderAsksForIt) {

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "q3kiln/bsp/compile/unwrap/flat_mesh.h"
+#include "q3kiln/bsp/level.h"
+
+namespace q3kiln {
+
+/// Cuts triangles into charts that lie flat without overlap, and gives each corner its place, in the units of the
+/// positions. Each chart is turned to fill a small box, which starts at zero and is no taller than it is wide.
+///
+/// With Charting::Method::Keep, the islands of the corners' own UVs keep their shapes and relative sizes. Everywhere
+/// else, no length changes by more than the factor `charting.stretch`.
+std::vector<ChartPoint> unwrap(const std::vector<UnwrapCorner>& corners, const Charting& charting);
+
+} // namespace q3kiln

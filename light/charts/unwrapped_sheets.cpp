@@ -1,0 +1,165 @@
+#include "q3kiln/light/charts/unwrapped_sheets.h"
+
+#include "q3kiln/light/charts/footprints.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace q3kiln {
+namespace {
+
+/// Instances whose luxels differ by less than this factor count as alike.
+constexpr float kSameDensity = 1.001F;
+
+/// The triangles of one chart, with the places that the compiler gave them.
+using Island = std::vector<SheetTriangle>;
+
+Bounds boundsOf(const Island& island) {
+    Bounds bounds;
+    for (const SheetTriangle& flat : island)
+        for (const Vec2& corner : flat.uv)
+            bounds.add(Vec3(corner, 0));
+    return bounds;
+}
+
+/// From an island's places to a lattice. A side under one luxel is stretched to it, so that a chart has 2 x 2 samples.
+struct Fit {
+    Vec2 min;
+    Vec2 scale;
+    IVec2 size;
+    Vec2 offset{0};
+
+    Fit(const Bounds& bounds, float density)
+        : min(bounds.min), scale(glm::max(1.0F / glm::max(Vec2(bounds.size()), 1e-12F), density)),
+          size(latticeAround(Vec2{0}, Vec2(bounds.size()) * scale).size) {}
+
+    Island operator()(Island island, float enlargement = 1) const {
+        for (SheetTriangle& flat : island)
+            for (Vec2& corner : flat.uv)
+                corner = ((corner - min) * scale + offset) * enlargement;
+        return island;
+    }
+};
+
+struct Instance {
+    /// By chart, and by what else keeps surfaces from sharing luxels.
+    std::map<std::pair<int, std::size_t>, Island> islands;
+    float scale = 1;
+    float finest = std::numeric_limits<float>::max(); ///< the least sample size of its surfaces
+
+    float density() const { return scale / finest; }
+};
+
+/// One place for each chart of a model, in a square.
+struct SharedLayout {
+    std::map<int, Fit> fits;
+    float density = std::numeric_limits<float>::max();
+    int side = 0;
+};
+
+/// Lays the charts out for the instance with the fewest luxels, so that no other has less room between them.
+/// Empty if they do not fit a page.
+std::optional<SharedLayout> share(const std::map<int, Instance>& instances, int maxSide, int padding) {
+    SharedLayout layout;
+    float densest = 0;
+    std::map<int, Bounds> charts;
+    for (const auto& [number, instance] : instances) {
+        layout.density = std::min(layout.density, instance.density());
+        densest = std::max(densest, instance.density());
+        for (const auto& [key, island] : instance.islands)
+            charts[key.first].add(boundsOf(island));
+    }
+    // Enlarged, a chart's border falls between luxels, and reads one more.
+    const int gap = 2 * padding + (densest > layout.density * kSameDensity ? 1 : 0);
+    std::vector<Footprint> boxes;
+    double area = 0;
+    for (const auto& [chart, bounds] : charts) {
+        const IVec2 size = layout.fits.try_emplace(chart, bounds, layout.density).first->second.size;
+        area += static_cast<double>(size.x + gap) * (size.y + gap);
+        layout.side = std::max({layout.side, size.x, size.y});
+        if (layout.side > maxSide || std::sqrt(area) > maxSide + gap)
+            return std::nullopt;
+        boxes.push_back({{size.x + gap, size.y + gap, 1}, false});
+    }
+    layout.side = std::max(layout.side, static_cast<int>(std::sqrt(area)) - gap);
+    for (;; layout.side = std::min(layout.side + 1 + layout.side / 32, maxSide)) {
+        const std::vector<Placement> places = packFootprints(boxes, layout.side + gap);
+        if (std::ranges::all_of(places, [](const Placement& place) { return place.page == 0; })) {
+            auto place = places.begin();
+            for (auto& [chart, fit] : layout.fits)
+                fit.offset = (place++)->corner;
+            return layout;
+        }
+        if (layout.side == maxSide)
+            return std::nullopt;
+    }
+}
+
+/// For each model its instances. Brushwork and patches are under model -1.
+std::map<int, std::map<int, Instance>> instancesOf(const BakeScene& scene) {
+    const std::vector<BakeSurface>& surfaces = scene.surfaces();
+    std::vector<std::size_t> receptions;
+    std::map<int, std::map<int, Instance>> models;
+    for (int index = 0; index < std::ssize(surfaces); ++index) {
+        const BakeSurface& surface = surfaces[index];
+        if (!surface.unwrapped)
+            continue;
+        if (receptions.empty())
+            receptions = receptionNumbers(surfaces);
+        const Charting& charting = scene.level().surfaces[index].bake.charting;
+        Instance& instance = models[charting.layout][charting.instance];
+        instance.scale = charting.scale;
+        instance.finest = std::min(instance.finest, surface.reception.sampleSize);
+        for (int triangle = 0; triangle < surface.triangleCount(); ++triangle) {
+            const auto at = [&](int corner) { return surface.corner(triangle, corner).unwrapped; };
+            instance.islands[{at(0).chart, receptions[index]}].push_back(
+                {index, triangle, {at(0).uv, at(1).uv, at(2).uv}});
+        }
+    }
+    return models;
+}
+
+/// Sheets that lie in one chart would overlap in a block.
+bool hasDividedChart(const Instance& instance) {
+    return std::ranges::adjacent_find(instance.islands, {}, [](const auto& entry) { return entry.first.first; }) !=
+           instance.islands.end();
+}
+
+} // namespace
+
+void addUnwrappedSheets(const BakeScene& scene, int maxSide, int padding, std::vector<Sheet>& sheets,
+                        Diagnostics& diagnostics) {
+    int blocks = 0;
+    std::vector<int> apart; // a surface of each instance that cannot share
+    for (const auto& [model, instances] : instancesOf(scene)) {
+        const bool shares = model >= 0 && instances.size() > 1;
+        const std::optional<SharedLayout> layout = shares ? share(instances, maxSide, padding) : std::nullopt;
+        for (const auto& [number, instance] : instances) {
+            const float ratio = layout ? instance.density() / layout->density : 1;
+            const float enlargement = ratio > kSameDensity ? ratio : 1;
+            const bool inBlock = layout && !hasDividedChart(instance) &&
+                                 static_cast<float>(layout->side - 1) * enlargement <= static_cast<float>(maxSide - 1);
+            for (const auto& [key, island] : instance.islands) {
+                const float size = inBlock ? instance.finest : scene.surfaces()[island[0].surface].reception.sampleSize;
+                sheets.push_back({.triangles = inBlock ? layout->fits.at(key.first)(island, enlargement)
+                                                       : Fit(boundsOf(island), instance.scale / size)(island),
+                                  .sampleSize = size,
+                                  .unwrapped = true,
+                                  .block = inBlock ? blocks : -1});
+            }
+            blocks += inBlock ? 1 : 0;
+            if (shares && !inBlock)
+                apart.push_back(sheets.back().triangles[0].surface);
+        }
+    }
+    if (!apart.empty())
+        diagnostics.note(fmt::format("{} instances of models, this one among them, have layouts of their own: a shared "
+                                     "one must fit a page, and light each chart in one way; use larger pages or luxels",
+                                     apart.size()),
+                         locationOf(scene.level(), apart[0]));
+}
+
+} // namespace q3kiln
