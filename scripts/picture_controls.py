@@ -1,9 +1,10 @@
 #!/usr/bin/env python3
-"""Makes the before-and-after pictures of docs/controls.md. Needs build/bin/q3kiln and ImageMagick.
+"""Makes the before-and-after pictures of docs/controls.md and docs/lightmap-uvs.md.
 
-Usage: scripts/picture_controls.py [NAME...]
+Needs build/bin/q3kiln and ImageMagick. Usage: scripts/picture_controls.py [NAME...]
 """
 
+import math
 import subprocess
 import sys
 import tempfile
@@ -25,6 +26,7 @@ class Scene:
     sky: str | None = None  # the directives of a sky, in place of the ceiling
     sign: str | None = None  # those of a glowing panel
     volume: tuple[Point, Point] | None = None
+    model: Keys | None = None  # a ring, in a room whose charts are shown in place of light
     camera: str = "-30 -250 130 82 20"
     mode: str = "lit"
 
@@ -52,12 +54,12 @@ def map_text(scene: Scene) -> str:
         box((-192, 192, 0), (192, 208, 224), "kiln/plaster"),
         box((-192, -288, 0), (192, -272, 224), "kiln/plaster"),
     ]
-    if scene.sign is None:
+    if scene.sign is None and scene.model is None:
         brushes += [box((x, y, 0), (x + 20, y + 20, 144), "kiln/marble") for x, y in ((-100, -30), (-100, 70))]
         brushes += [box((x, y, 0), (x + 8, y + 8, 44), "kiln/timber") for x in (10, 90) for y in (-50, 10)]
         brushes += [box((4, -56, 44), (104, 24, 50), "kiln/timber")]
         brushes += [box((64, 192 - 20 * step, 0), (192, 192, 80 - 16 * step), "kiln/marble") for step in range(1, 5)]
-    else:
+    elif scene.sign is not None:
         brushes += [box((-64, 0, -4), (64, 2, 64), "controls/sign"), box((-72, 2, 0), (72, 16, 72), "kiln/iron")]
     text = entity("worldspawn", {"_lightmapsamplesize": "4", **scene.world}, "".join(brushes))
     text += entity("info_player_deathmatch", {"origin": "0 -200 32"})
@@ -65,6 +67,22 @@ def map_text(scene: Scene) -> str:
         text += entity("light", {"origin": "-120 -150 190", "light": "400", **scene.lamp})
     if scene.volume is not None:
         text += entity("func_importance", {}, box(*scene.volume, "common/trigger"))
+    if scene.model is not None:
+        text += entity("misc_model", {"model": "models/ring.obj", "origin": "0 0 100", "angles": "35 70 0",
+                                      "spawnflags": "4", "_lightmapsamplesize": "4", **scene.model})
+    return text
+
+
+def ring_text(steps: int = 32) -> str:
+    """A torus as an OBJ, with no UVs of its own."""
+    text = "usemtl textures/kiln/marble\n"
+    for around, across in ((i, j) for i in range(steps) for j in range(steps)):
+        a, b = math.tau * around / steps, math.tau * across / steps
+        x, y, z = math.cos(a) * math.cos(b), math.sin(b), math.sin(a) * math.cos(b)
+        text += f"v {64 * math.cos(a) + 26 * x} {26 * y} {64 * math.sin(a) + 26 * z}\nvn {x} {y} {z}\n"
+    for around, across in ((i, j) for i in range(steps) for j in range(steps)):
+        corners = [(around + i) % steps * steps + (across + j) % steps + 1 for i, j in ((0, 0), (0, 1), (1, 1), (1, 0))]
+        text += "f " + " ".join(f"{corner}//{corner}" for corner in corners) + "\n"
     return text
 
 
@@ -78,9 +96,12 @@ def shader_text(scene: Scene) -> str:
 def render(scene: Scene, folder: Path) -> Path:
     (folder / "scripts").mkdir(parents=True)
     (folder / "scripts/controls.shader").write_text(shader_text(scene))
+    (folder / "models").mkdir()
+    (folder / "models/ring.obj").write_text(ring_text())
     (folder / "room.map").write_text(map_text(scene))
     assets = ["--assets", str(folder), "--assets", str(ROOT / "maps")]
-    for command in (["bsp", "room.map", "-o", "room.bsp"], ["light", "room.bsp", "--no-grid"],
+    light = ["light", "room.bsp", "--no-grid", "--debug", "off" if scene.model is None else "charts"]
+    for command in (["bsp", "room.map", "-o", "room.bsp"], light,
                     ["render", "room.bsp", "-o", "room.png", "--size", "480", "300", "--fov", "75", "--overbright",
                      "--mode", scene.mode, "--camera", *scene.camera.split()]):
         subprocess.run([str(PROGRAM), *command, *assets, "--quiet"], cwd=folder, check=True)
@@ -95,7 +116,7 @@ PATTERN = replace(SIGN, sign="q3map_surfacelight 330\nq3map_lightPattern 8\nq3ma
 ORANGE: Keys = {"_color": "1 0.6 0.25", "light": "350"}
 FLAT: Keys = {"_ambient": "28"}
 OVERCAST = Scene(world={"_environment": "120"}, sky="", mode="light")
-PICTURES: dict[str, tuple[Scene, Scene]] = {
+PICTURES: dict[str, tuple[Scene, ...]] = {
     "radius": (LAMP, replace(LAMP, lamp={"_sourceradius": "20"})),
     "sun": (DAY, replace(DAY, sky=SUN + "\nq3map_sourceAngle 10")),
     "pattern": (SIGN, PATTERN),
@@ -105,14 +126,16 @@ PICTURES: dict[str, tuple[Scene, Scene]] = {
     "environment": (DAY, replace(DAY, world={"_environment": "90", "_environmentcolor": "0.5 0.7 1"})),
     "occlusion": (Scene(world=FLAT), Scene(world={**FLAT, "_dirt": "1", "_dirtdepth": "64", "_dirtfull": "0.7"})),
     "importance": (OVERCAST, replace(OVERCAST, volume=((-192, -272, 0), (-16, 192, 224)))),
+    "charts": tuple(Scene(model=keys, mode="light", camera="0 -215 130 90 10")
+                    for keys in ({}, {"_lightmapUVs": "unwrap"}, {"_lightmapUVs": "unwrap", "_lightmapStretch": "2"})),
 }
 
 
 def main() -> None:
     for name in sys.argv[1:] or PICTURES:
         with tempfile.TemporaryDirectory() as folder:
-            halves = [render(scene, Path(folder) / str(side)) for side, scene in enumerate(PICTURES[name])]
-            subprocess.run(["convert", halves[0], "-size", "4x300", "xc:white", halves[1], "+append", "-strip",
+            parts = [render(scene, Path(folder) / str(side)) for side, scene in enumerate(PICTURES[name])]
+            subprocess.run(["convert", *map(str, parts), "-background", "white", "+smush", "4", "-strip",
                             "-quality", "80", ROOT / f"docs/images/controls_{name}.jpg"], check=True)
 
 
