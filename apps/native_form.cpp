@@ -448,7 +448,7 @@ CommandSyntax syntaxOf(ViewRequest& request) {
 CommandSyntax syntaxOf(InfoRequest& request) {
     LightOptions& light = request.light;
     FlagGroup bake = bakeFlags(light);
-    bake.heading = "Light, for --time";
+    bake.heading = "Light, when timing";
     return {"info",
             "Count what a BSP holds, and find what each surface costs",
             {{"Options",

@@ -24,7 +24,7 @@ struct Demo {
     Sources sources = findSources(scene, {}, assets, options, diagnostics);
     Layout layout = layOut(scene, options.pageSize, diagnostics);
     ChartIndex index{layout, scene.surfaces()};
-    Cells cells{layout};
+    LuxelCells cells{layout};
     Tiling tiling{layout.receivers, cells.slots(), scene};
     std::atomic<std::size_t> rays = 0;
     BakeJob job{scene, sources, options, effortFor(options), diagnostics, rays};

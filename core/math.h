@@ -86,4 +86,8 @@ struct BasicPlane {
 using Plane = BasicPlane<float>;
 using DPlane = BasicPlane<double>;
 
+inline float cross(const Vec2& a, const Vec2& b) {
+    return a.x * b.y - a.y * b.x;
+}
+
 } // namespace q3kiln

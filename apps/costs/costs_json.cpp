@@ -117,7 +117,7 @@ Json pageJson(const PageSurvey& survey, Image page) {
     for (const ChartBox& box : survey.charts)
         charts.push_back({box.min.x, box.min.y, box.max.x - box.min.x + 1, box.max.y - box.min.y + 1});
     Json footprints = Json::array();
-    for (const Footprint& footprint : survey.footprints)
+    for (const ReadTexels& footprint : survey.footprints)
         footprints.push_back({{"surface", footprint.surface}, {"runs", runsOf(footprint.texels, page.width)}});
     return {{"width", page.width},
             {"height", page.height},

@@ -1,5 +1,7 @@
 #include "q3kiln/bsp/compile/box_index.h"
 
+#include "q3kiln/core/disjoint_sets.h"
+
 #include <algorithm>
 #include <numeric>
 #include <tuple>
@@ -61,22 +63,6 @@ std::vector<int> groupNearPoints(const std::vector<DVec3>& points, double reach)
     for (std::size_t i = 0; i < order.size(); ++i)
         order[i] = sets.find(static_cast<int>(i));
     return order;
-}
-
-DisjointSets::DisjointSets(std::size_t count) : parents_(count) {
-    std::iota(parents_.begin(), parents_.end(), 0);
-}
-
-int DisjointSets::find(int member) {
-    while (parents_[member] != member)
-        member = parents_[member] = parents_[parents_[member]];
-    return member;
-}
-
-void DisjointSets::join(int a, int b) {
-    a = find(a);
-    b = find(b);
-    parents_[std::max(a, b)] = std::min(a, b);
 }
 
 } // namespace q3kiln

@@ -44,15 +44,4 @@ private:
 /// For each point, the first of those that it is joined to by steps of at most `reach` on each axis.
 std::vector<int> groupNearPoints(const std::vector<DVec3>& points, double reach);
 
-/// Sets of the numbers below a count, each named by its lowest member.
-class DisjointSets {
-public:
-    explicit DisjointSets(std::size_t count);
-    int find(int member);
-    void join(int a, int b);
-
-private:
-    std::vector<int> parents_;
-};
-
 } // namespace q3kiln

@@ -3,6 +3,7 @@
 #include "q3kiln/bsp/compile/box_index.h"
 #include "q3kiln/bsp/compile/directives.h"
 #include "q3kiln/bsp/mesh.h"
+#include "q3kiln/core/disjoint_sets.h"
 
 #include <fmt/core.h>
 

@@ -2,6 +2,7 @@
 
 #include "q3kiln/bsp/compile/box_index.h"
 #include "q3kiln/bsp/compile/visible_faces.h"
+#include "q3kiln/core/disjoint_sets.h"
 #include "q3kiln/core/text.h"
 
 #include <fmt/core.h>

@@ -22,10 +22,6 @@ struct Outline {
     void add(const Vec2& point) { points[count++] = point; }
 };
 
-inline float cross(const Vec2& a, const Vec2& b) {
-    return a.x * b.y - a.y * b.x;
-}
-
 inline float areaOf(const Outline& outline) {
     float twice = 0;
     for (int i = 0; i < outline.count; ++i)

@@ -108,7 +108,7 @@ Layout layOut(const BakeScene& scene, int maxChartSide, Diagnostics& diagnostics
         const int first = static_cast<int>(layout.receivers.size());
         layout.receivers.insert(layout.receivers.end(), part.receivers.begin(), part.receivers.end());
         layout.latticePoints.insert(layout.latticePoints.end(), part.latticePoints.begin(), part.latticePoints.end());
-        for (const Cell& cell : part.cells)
+        for (const LuxelCell& cell : part.cells)
             layout.cells.push_back({cell[0] + first, cell[1] + first, cell[2] + first, cell[3] + first});
         for (const auto& [read, side] : part.readAcrossWalls)
             layout.readAcrossWalls.emplace_back(read + first, side + first);

@@ -18,7 +18,7 @@ struct Chart {
 
 /// Four receivers at the corners of a square of the lattice, with nothing between them. Light is filtered within
 /// cells only, so it never passes a wall. They are in the order of their phases.
-using Cell = std::array<int, 4>;
+using LuxelCell = std::array<int, 4>;
 
 /// A triangle that has no luxels, and where it reads those of a chart.
 struct BorrowedTriangle {
@@ -34,7 +34,7 @@ struct Layout {
     std::vector<Receiver> receivers;
     /// For each receiver, its lattice point; zero for a vertex.
     std::vector<IVec2> latticePoints;
-    std::vector<Cell> cells;
+    std::vector<LuxelCell> cells;
     /// A patch cannot be cut under a thin wall. There, the first of each pair is also read on the side of the second,
     /// so it must be no brighter.
     std::vector<std::pair<int, int>> readAcrossWalls;

@@ -19,10 +19,10 @@ std::vector<bool> barredSquares(const SampleGrid& grid, const std::vector<Barrie
 }
 
 /// Adds the chart's squares that are not barred in a grid that holds it, and bars them, so that none is added twice.
-void addCells(const Chart& chart, const LatticeBox& grid, std::vector<bool>& barred, std::vector<Cell>& cells) {
+void addCells(const Chart& chart, const LatticeBox& grid, std::vector<bool>& barred, std::vector<LuxelCell>& cells) {
     for (IVec2 at = chart.box.min; at.y + 1 < chart.box.min.y + chart.box.size.y; ++at.y) {
         for (at.x = chart.box.min.x; at.x + 1 < chart.box.min.x + chart.box.size.x; ++at.x) {
-            Cell cell{};
+            LuxelCell cell{};
             for (const IVec2& corner : {at, at + IVec2(1, 0), at + IVec2(0, 1), at + 1})
                 cell[phaseOf(corner)] = chart.receivers[chart.box.index(corner)];
             if ((cell[0] | cell[1] | cell[2] | cell[3]) >= 0 && !barred[grid.index(at)]) {

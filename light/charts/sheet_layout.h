@@ -9,7 +9,7 @@ struct SheetLayout {
     std::vector<Chart> charts;
     std::vector<Receiver> receivers;
     std::vector<IVec2> latticePoints;
-    std::vector<Cell> cells;
+    std::vector<LuxelCell> cells;
     std::vector<std::pair<int, int>> readAcrossWalls;
 
     int add(const Receiver& receiver, const IVec2& point) {

@@ -1,7 +1,7 @@
 #include "q3kiln/light/charts/sheets.h"
 
+#include "q3kiln/core/disjoint_sets.h"
 #include "q3kiln/core/parallel.h"
-#include "q3kiln/light/scene/disjoint_sets.h"
 #include "q3kiln/light/scene/hashing.h"
 
 #include <algorithm>

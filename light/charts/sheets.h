@@ -66,10 +66,6 @@ LatticeBox latticeAround(const Triangles& triangles) {
     return latticeAround(min, max);
 }
 
-inline float cross(const Vec2& a, const Vec2& b) {
-    return a.x * b.y - a.y * b.x;
-}
-
 /// Twice the signed area.
 inline float doubleArea(const FlatTriangle& uv) {
     return cross(uv[1] - uv[0], uv[2] - uv[0]);

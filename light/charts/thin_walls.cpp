@@ -1,6 +1,6 @@
 #include "q3kiln/light/charts/cutting.h"
 
-#include "q3kiln/light/scene/disjoint_sets.h"
+#include "q3kiln/core/disjoint_sets.h"
 
 #include <algorithm>
 #include <cmath>

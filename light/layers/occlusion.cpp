@@ -42,7 +42,7 @@ std::vector<Vec3> traceOpenness(const Layout& layout, const BakeJob& job) {
         for (int ray = 0; ray < count; ++ray)
             directions[phase].push_back(gatherDirection(phase, ray, count));
 
-    const Cells cells(layout);
+    const LuxelCells cells(layout);
     const Tiling tiling(layout.receivers, cells.slots(), job.scene);
     std::vector<Vec3> bySlot(cells.slots().size(), Vec3{0});
     const auto result = [&](int slot, Parcel& parcel) { parcel(bySlot[slot].x); };

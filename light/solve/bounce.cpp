@@ -46,7 +46,7 @@ void receive(const std::vector<Vec3>& sent, const std::vector<TileHits>& hits, i
     });
 }
 
-void receiveDirections(const std::vector<Vec3>& sent, const std::vector<TileHits>& hits, const Cells& cells,
+void receiveDirections(const std::vector<Vec3>& sent, const std::vector<TileHits>& hits, const LuxelCells& cells,
                        std::span<const Receiver> receivers, const BakeJob& job, std::vector<Vec3>& bySlot) {
     const std::vector<Vec4> table = padded(sent);
     const int count = job.effort.gatherRays;
@@ -72,8 +72,8 @@ void receiveDirections(const std::vector<Vec3>& sent, const std::vector<TileHits
 } // namespace
 
 std::vector<Vec3> reflectedLight(const std::vector<Vec3>& light, const std::vector<float>& dirt,
-                                 const Reflectors& reflectors, const std::vector<TileHits>& hits, const Cells& cells,
-                                 const BakeJob& job) {
+                                 const Reflectors& reflectors, const std::vector<TileHits>& hits,
+                                 const LuxelCells& cells, const BakeJob& job) {
     std::vector<Vec3> sent(reflectors.count(), Vec3{0});
     std::vector<Vec3> total = sent;
     const auto reflect = [&](const auto& lightAt) {
@@ -108,7 +108,7 @@ std::vector<Vec3> reflectedLight(const std::vector<Vec3>& light, const std::vect
     return total;
 }
 
-LightField receiveBounce(const std::vector<Vec3>& reflected, const std::vector<TileHits>& hits, const Cells& cells,
+LightField receiveBounce(const std::vector<Vec3>& reflected, const std::vector<TileHits>& hits, const LuxelCells& cells,
                          std::span<const Receiver> receivers, const BakeJob& job) {
     LightField bySlot(cells.slots().size(), job.directed());
     const auto replayOwn = [&] {

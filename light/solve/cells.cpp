@@ -6,11 +6,12 @@
 
 namespace q3kiln {
 
-Cells::Cells(const Layout& layout, Coarsening coarsening) : coarsening_(std::move(coarsening)), cells_(layout.cells) {
+LuxelCells::LuxelCells(const Layout& layout, Coarsening coarsening)
+    : coarsening_(std::move(coarsening)), cells_(layout.cells) {
     const auto count = static_cast<int>(layout.receivers.size());
     slots_.reserve(count + count / 4);
     std::vector<char> inCell(count);
-    for (const Cell& cell : cells_)
+    for (const LuxelCell& cell : cells_)
         for (const int receiver : cell)
             inCell[receiver] = 1;
     for (int receiver = 0; receiver < count; ++receiver)
@@ -33,7 +34,7 @@ Cells::Cells(const Layout& layout, Coarsening coarsening) : coarsening_(std::mov
     });
 }
 
-std::vector<Vec3> Cells::filter(const std::vector<Vec3>& values, bool bySlot) const {
+std::vector<Vec3> LuxelCells::filter(const std::vector<Vec3>& values, bool bySlot) const {
     if (values.empty())
         return {};
     std::vector<Vec3> sums(cells_.size());
@@ -60,7 +61,7 @@ std::vector<Vec3> Cells::filter(const std::vector<Vec3>& values, bool bySlot) co
     return filtered;
 }
 
-std::vector<Vec3> Cells::combine(const std::vector<Vec3>& bySlot) const {
+std::vector<Vec3> LuxelCells::combine(const std::vector<Vec3>& bySlot) const {
     if (coarsening_.standIns.empty() || bySlot.empty())
         return filter(bySlot, true);
     std::vector<Vec3> values(bySlot.size());
@@ -71,19 +72,19 @@ std::vector<Vec3> Cells::combine(const std::vector<Vec3>& bySlot) const {
     return values;
 }
 
-LightField Cells::combine(const LightField& bySlot) const {
+LightField LuxelCells::combine(const LightField& bySlot) const {
     LightField field;
     field.colour = combine(bySlot.colour);
     field.direction = combine(bySlot.direction);
     return field;
 }
 
-void Cells::smooth(LightField& field, const std::vector<int>* passes, int pass) const {
+void LuxelCells::smooth(LightField& field, const std::vector<int>* passes, int pass) const {
     smooth(field.colour, passes, pass);
     smooth(field.direction, passes, pass);
 }
 
-void Cells::smooth(std::vector<Vec3>& values, const std::vector<int>* passes, int pass) const {
+void LuxelCells::smooth(std::vector<Vec3>& values, const std::vector<int>* passes, int pass) const {
     std::vector<Vec3> filtered = filter(values, false);
     for (std::size_t receiver = 0; passes != nullptr && receiver < filtered.size(); ++receiver)
         if ((*passes)[receiver] <= pass)

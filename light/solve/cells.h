@@ -13,12 +13,12 @@ namespace q3kiln {
 /// The four slots of a cell each take a different quarter of the samples, and every cell has the same samples. So the
 /// mean of a cell has no grain, and the mean of the cells around a luxel is the filter (1 2 1) x (1 2 1).
 /// Slot n is receiver n. A receiver that is in no cell gets three more slots, after all those, and a cell to itself.
-class Cells {
+class LuxelCells {
 public:
-    explicit Cells(const Layout& layout, Coarsening coarsening = {});
+    explicit LuxelCells(const Layout& layout, Coarsening coarsening = {});
 
     const std::vector<Slot>& slots() const { return slots_; }
-    const std::vector<Cell>& cells() const { return cells_; }
+    const std::vector<LuxelCell>& cells() const { return cells_; }
     /// For each slot, the one that is traced for it; empty if each is its own.
     std::span<const int> standIns() const { return coarsening_.standIns; }
     int standIn(int slot) const { return coarsening_.standIns.empty() ? slot : coarsening_.standIns[slot]; }
@@ -37,7 +37,7 @@ private:
 
     Coarsening coarsening_;
     std::vector<Slot> slots_;
-    std::vector<Cell> cells_;
+    std::vector<LuxelCell> cells_;
     Groups cellsAround_; ///< for each receiver
 };
 

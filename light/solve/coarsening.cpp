@@ -38,17 +38,17 @@ std::vector<int> groupsOf(const Layout& layout, const std::vector<int>& sides) {
 }
 
 /// For each group, the cell within it that is nearest to its middle, or null.
-std::vector<const Cell*> middleCells(const Layout& layout, const std::vector<int>& groups) {
+std::vector<const LuxelCell*> middleCells(const Layout& layout, const std::vector<int>& groups) {
     std::vector<DVec3> sums(groups.size(), DVec3{0});
     for (std::size_t receiver = 0; receiver < groups.size(); ++receiver)
         sums[groups[receiver]] += DVec3(layout.latticePoints[receiver], 1);
-    const auto offMiddle = [&](const Cell& cell) {
+    const auto offMiddle = [&](const LuxelCell& cell) {
         const DVec3& sum = sums[groups[cell[0]]];
         return glm::distance(DVec2(layout.latticePoints[cell[0]] + layout.latticePoints[cell[3]]) / 2.0,
                              DVec2(sum) / sum.z);
     };
-    std::vector<const Cell*> middles(groups.size());
-    for (const Cell& cell : layout.cells) {
+    std::vector<const LuxelCell*> middles(groups.size());
+    for (const LuxelCell& cell : layout.cells) {
         const int group = groups[cell[0]];
         if (std::ranges::all_of(cell, [&](int corner) { return groups[corner] == group; }) &&
             (middles[group] == nullptr || offMiddle(cell) < offMiddle(*middles[group])))
@@ -80,14 +80,14 @@ Coarsening coarsen(const Layout& layout, const Level& level, const LightOptions&
             sides[luxel] = blockSide(layout.receivers[luxel], level, options);
     });
     const std::vector<int> groups = groupsOf(layout, sides);
-    const std::vector<const Cell*> middles = middleCells(layout, groups);
+    const std::vector<const LuxelCell*> middles = middleCells(layout, groups);
 
     Coarsening coarsening{std::vector<int>(count), std::vector<int>(count)};
     std::iota(coarsening.standIns.begin(), coarsening.standIns.end(), 0);
     for (std::size_t luxel = 0; luxel < layout.luxelCount; ++luxel) {
         // Each pass adds half a luxel squared to the variance, so the blur's deviation is about a third of the block.
         coarsening.passes[luxel] = sides[luxel] * sides[luxel] / 4 - 1;
-        if (const Cell* middle = middles[groups[luxel]]) {
+        if (const LuxelCell* middle = middles[groups[luxel]]) {
             const int other = (*middle)[phaseOf(layout.latticePoints[luxel])];
             if (glm::dot(layout.receivers[other].normal, layout.receivers[luxel].normal) >= kLeastAgreement)
                 coarsening.standIns[luxel] = other;

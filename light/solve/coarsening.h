@@ -1,8 +1,8 @@
 #pragma once
 
+#include "q3kiln/core/disjoint_sets.h"
 #include "q3kiln/light/charts/layout.h"
 #include "q3kiln/light/light_options.h"
-#include "q3kiln/light/scene/disjoint_sets.h"
 
 #include <vector>
 
@@ -11,7 +11,7 @@ namespace q3kiln {
 /// Joins the receivers that are neighbours in a cell, and for which `blockOf` is equal.
 template <class BlockOf>
 void joinWithinBlocks(const Layout& layout, const BlockOf& blockOf, DisjointSets& sets) {
-    for (const Cell& cell : layout.cells) {
+    for (const LuxelCell& cell : layout.cells) {
         const std::array blocks{blockOf(cell[0]), blockOf(cell[1]), blockOf(cell[2]), blockOf(cell[3])};
         for (const auto& [a, b] : {std::pair{0, 1}, {0, 2}, {1, 3}, {2, 3}})
             if (blocks[a] == blocks[b])

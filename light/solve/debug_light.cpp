@@ -14,7 +14,7 @@ void showAlbedo(const Layout& layout, const BakeJob& job, std::vector<Vec3>& col
 }
 
 void showOcclusion(const Layout& layout, const BakeJob& job, std::vector<Vec3>& colours) {
-    const Cells cells(layout);
+    const LuxelCells cells(layout);
     const Tiling tiling(layout.receivers, cells.slots(), job.scene);
     const std::vector<Vec3> closedIn =
         cells.combine(gather(tiling, layout.receivers, cells.slots().size(), nullptr, job).dirt);

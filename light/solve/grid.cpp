@@ -234,13 +234,13 @@ Q3KILN_VECTORISED Lanes<GridLight> splitLight(const std::vector<Arrival>& arriva
 }
 
 /// Drops the beams of the sources that are gone, and gives the others their present numbers.
-void dropChanged(std::vector<Beam>& beams, const Allotment& allotment, const DirectPass& gone) {
+void dropChanged(std::vector<GridBeam>& beams, const Allotment& allotment, const DirectPass& gone) {
     const bool sunsStay = gone.suns[0].empty();
-    std::erase_if(beams, [&](const Beam& beam) {
-        return beam.light == Beam::kSun ? !sunsStay : !allotment.successorOf(beam.light);
+    std::erase_if(beams, [&](const GridBeam& beam) {
+        return beam.light == GridBeam::kSun ? !sunsStay : !allotment.successorOf(beam.light);
     });
-    for (Beam& beam : beams)
-        if (beam.light != Beam::kSun)
+    for (GridBeam& beam : beams)
+        if (beam.light != GridBeam::kSun)
             beam.light = *allotment.successorOf(beam.light);
 }
 
@@ -275,7 +275,7 @@ void storeHarmonics(const Tile& tile, const std::vector<std::vector<Arrival>>& a
 }
 
 /// Writes the light of a tile's points into `result`. `arrivals` is room to work in.
-void storeTile(const Tile& tile, const std::vector<std::vector<Beam>>& beams, const SphereHits& sphere,
+void storeTile(const Tile& tile, const std::vector<std::vector<GridBeam>>& beams, const SphereHits& sphere,
                const std::vector<Vec3>& directions, const Solution& solution, const BakeJob& job,
                std::vector<std::vector<Arrival>>& arrivals, GridSolution& result) {
     for (std::size_t layer = 0; layer < beams.size(); ++layer) {
@@ -395,7 +395,7 @@ GridSolution GridSolver::solveReceivers(const Solution& solution, const BakeJob&
         nearBatch.reserve(changes.size());
         for (const PassChange& change : changes)
             nearBatch.push_back(lightsNear(tiles, change.come, job));
-        std::vector<Beam> traced;
+        std::vector<GridBeam> traced;
         std::vector<std::vector<Arrival>> arrivals(styles.size());
         for (std::size_t number = 0; number < tiles.size(); ++number) {
             TileLight passing;
@@ -403,7 +403,7 @@ GridSolution GridSolver::solveReceivers(const Solution& solution, const BakeJob&
             if (!continues)
                 light.beams.assign(styles.size(), {});
             for (std::size_t layer = 0; layer < styles.size(); ++layer) {
-                std::vector<Beam>& beams = light.beams[layer];
+                std::vector<GridBeam>& beams = light.beams[layer];
                 dropChanged(beams, allotment_, changes[layer].gone);
                 traced.clear();
                 traceBeams(tiles[number], nearBatch[layer], changes[layer].come, gridJob, traced);

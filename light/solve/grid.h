@@ -72,7 +72,7 @@ public:
 private:
     /// A point's light is split about its main direction, which no sum can bring up to date. So each source is kept.
     struct TileLight {
-        std::vector<std::vector<Beam>> beams; ///< for each layer
+        std::vector<std::vector<GridBeam>> beams; ///< for each layer
         std::optional<SphereHits> sphere;
     };
 

@@ -33,7 +33,7 @@ void agreeOnScene(const Layout& layout, const BakeJob& job) {
     job.team.agree("the luxels", [&](Checksum& sum) {
         for (const Receiver& receiver : layout.receivers)
             sum.add(mixHash(receiver.surface, receiver.position, 1));
-        for (const Cell& cell : layout.cells)
+        for (const LuxelCell& cell : layout.cells)
             sum.addEach(cell);
     });
     job.team.agree("the lights", [&](Checksum& sum) {

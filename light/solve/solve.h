@@ -60,7 +60,7 @@ private:
     Lifetime lifetime_;
     std::shared_ptr<Reflectors> reflectors_;
     std::vector<Slot> receiverSlots_;
-    std::optional<Cells> cells_;
+    std::optional<LuxelCells> cells_;
     std::optional<Tiling> byReceiver_;
     std::optional<Tiling> bySlot_;
     Gathered gathered_;

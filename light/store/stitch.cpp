@@ -1,5 +1,5 @@
+#include "q3kiln/core/disjoint_sets.h"
 #include "q3kiln/core/parallel.h"
-#include "q3kiln/light/scene/disjoint_sets.h"
 #include "q3kiln/light/scene/groups.h"
 #include "q3kiln/light/store/seams.h"
 

@@ -2,8 +2,8 @@
 
 #include "q3kiln/bsp/flags.h"
 #include "q3kiln/bsp/level_queries.h"
+#include "q3kiln/core/disjoint_sets.h"
 #include "q3kiln/core/parallel.h"
-#include "q3kiln/light/scene/disjoint_sets.h"
 #include "q3kiln/light/survey/page_triangles.h"
 
 #include <algorithm>
@@ -42,7 +42,7 @@ public:
                     survey.unmapped.push_back(texel);
             }
         }
-        for (Footprint& footprint : survey.footprints)
+        for (ReadTexels& footprint : survey.footprints)
             sortWithoutRepeats(footprint.texels);
         sortWithoutRepeats(survey.overlapping);
         sortWithoutRepeats(survey.unmapped);
@@ -109,10 +109,10 @@ private:
 
     void shareOut(const std::vector<Chart>& charts) {
         std::vector<int> sharers(reader_.size());
-        for (const Footprint& footprint : survey.footprints)
+        for (const ReadTexels& footprint : survey.footprints)
             for (const int texel : footprint.texels)
                 ++sharers[texel];
-        for (const Footprint& footprint : survey.footprints) {
+        for (const ReadTexels& footprint : survey.footprints) {
             SurfaceTexels& surface = bySurface[footprint.surface];
             for (const int texel : footprint.texels) {
                 const Chart& chart = charts[charts_.find(reader_[texel])];

@@ -7,7 +7,7 @@
 namespace q3kiln {
 
 /// The texels of one page that one surface's bilinear lookups read, as ascending indices of its pixels.
-struct Footprint {
+struct ReadTexels {
     int surface = 0;
     std::vector<int> texels;
 };
@@ -19,7 +19,7 @@ struct ChartBox {
 };
 
 struct PageSurvey {
-    std::vector<Footprint> footprints;
+    std::vector<ReadTexels> footprints;
     std::vector<ChartBox> charts;
     /// Ascending. The centre of each lies on two triangles, at different places in the world.
     std::vector<int> overlapping;
