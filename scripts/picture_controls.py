@@ -64,11 +64,11 @@ def map_text(scene: Scene) -> str:
     text = entity("worldspawn", {"_lightmapsamplesize": "4", **scene.world}, "".join(brushes))
     text += entity("info_player_deathmatch", {"origin": "0 -200 32"})
     if scene.lamp is not None:
-        text += entity("light", {"origin": "-120 -150 190", "light": "400", **scene.lamp})
+        text += entity("light", {"origin": "-90 -150 130", "light": "170", **scene.lamp})
     if scene.volume is not None:
         text += entity("func_importance", {}, box(*scene.volume, "common/trigger"))
     if scene.model is not None:
-        text += entity("misc_model", {"model": "models/ring.obj", "origin": "0 0 100", "angles": "35 70 0",
+        text += entity("misc_model", {"model": "models/ring.obj", "origin": "0 0 100", "angles": "0 0 60",
                                       "spawnflags": "4", "_lightmapsamplesize": "4", **scene.model})
     return text
 
@@ -113,7 +113,7 @@ LAMP = Scene(lamp={})
 DAY = Scene(sky=SUN)
 SIGN = Scene(sign="q3map_surfacelight 330", camera="-20 -150 90 82 30")
 PATTERN = replace(SIGN, sign="q3map_surfacelight 330\nq3map_lightPattern 8\nq3map_lightBoost 2")
-ORANGE: Keys = {"_color": "1 0.6 0.25", "light": "350"}
+ORANGE: Keys = {"_color": "1 0.6 0.25", "light": "130"}
 FLAT: Keys = {"_ambient": "28"}
 OVERCAST = Scene(world={"_environment": "120"}, sky="", mode="light")
 PICTURES: dict[str, tuple[Scene, ...]] = {
@@ -122,8 +122,8 @@ PICTURES: dict[str, tuple[Scene, ...]] = {
     "pattern": (SIGN, PATTERN),
     "reach": (PATTERN, replace(PATTERN, sign=f"{PATTERN.sign}\nq3map_lightReach 80")),
     "boost": (DAY, replace(DAY, world={"_diffuseboost": "2"})),
-    "indirect": (Scene(lamp=ORANGE), Scene(lamp={**ORANGE, "_indirectscale": "4", "_indirectsaturation": "0"})),
-    "environment": (DAY, replace(DAY, world={"_environment": "90", "_environmentcolor": "0.5 0.7 1"})),
+    "indirect": (Scene(lamp=ORANGE), Scene(lamp={**ORANGE, "_indirectscale": "3", "_indirectsaturation": "0"})),
+    "environment": (DAY, replace(DAY, world={"_environment": "35", "_environmentcolor": "0.5 0.7 1"})),
     "occlusion": (Scene(world=FLAT), Scene(world={**FLAT, "_dirt": "1", "_dirtdepth": "64", "_dirtfull": "0.7"})),
     "importance": (OVERCAST, replace(OVERCAST, volume=((-192, -272, 0), (-16, 192, 224)))),
     "charts": tuple(Scene(model=keys, mode="light", camera="0 -215 130 90 10")

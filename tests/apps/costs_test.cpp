@@ -64,7 +64,7 @@ TEST_F(CostCommands, InfoGivesEachSurfacesTexelsMemoryAndPlace) {
     const Json top = surfaceWith(costs, {64, 64, 128}, {128, 128, 128});
     EXPECT_EQ(top["shader"], "textures/test/plain");
     EXPECT_EQ(top["lightmapped"], false);
-    EXPECT_EQ(top["lightmappedBytes"], 7 * 7 * 3 + 4 * 8);
+    EXPECT_EQ(top["lightmappedBytes"], nullptr);
     EXPECT_EQ(top["entity"], 2);
     EXPECT_EQ(top["brush"], 0);
     EXPECT_EQ(top["layer"], "Ground");
@@ -73,6 +73,13 @@ TEST_F(CostCommands, InfoGivesEachSurfacesTexelsMemoryAndPlace) {
     const std::string text = runProgram({"info", bsp, "--top", "2"}).out;
     EXPECT_THAT(text, HasSubstr("1089     136          3707           16  textures/test/grey at (0 0 0), entity 0"));
     EXPECT_THAT(text, testing::Not(HasSubstr(" 561 ")));
+}
+
+TEST_F(CostCommands, AVertexLitSurfacesLightmapIsEstimated) {
+    succeed({"light", bsp, "--bounces", "0", "--no-lightmaps"});
+    const Json floor = floorOf(succeed({"info", bsp})["costs"]);
+    EXPECT_EQ(floor["lightmapped"], false);
+    EXPECT_EQ(floor["lightmappedBytes"], 35 * 35 * 3 + 4 * 8);
 }
 
 TEST_F(CostCommands, InfoTimesABakeAndLeavesTheBspAlone) {
@@ -108,6 +115,8 @@ TEST_F(CostCommands, PagesThatAScriptDrawsAreSurveyedAndPainted) {
 TEST_F(CostCommands, AnotherCompilersChartsAreDiagnosedAsTheyAre) {
     Level foreign = level(bsp);
     foreign.source.reset();
+    for (Surface& surface : foreign.surfaces)
+        surface.place = {};
     const int floor = floorOf(succeed({"info", bsp})["costs"])["surface"];
     for (Vertex& vertex : foreign.surfaces[floor].vertices)
         vertex.lightmapUv[0].y -= 1;

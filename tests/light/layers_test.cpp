@@ -113,9 +113,11 @@ TEST_F(LayersTest, OcclusionIsTheShareOfTheViewThatWallsTake) {
     const auto open = [](float s) { return 255 * (1 - (std::acos(s) - s * std::sqrt(1 - s * s)) / kPi); };
     EXPECT_NEAR(layerAt("occlusion", {80, 0, 0}).r, open(0.5F), 3);
     EXPECT_NEAR(layerAt("occlusion", {112, 0, 0}).r, open(1.0F / 6), 3);
-    // At its border, the filter's middle is half a luxel in.
-    EXPECT_NEAR(layerAt("occlusion", {127.9F, 0, 0}).r, 255 / 2.0F, 9);
-    EXPECT_NEAR(layerAt("occlusion", {127.9F, 127.9F, 0}).r, 255 / 4.0F, 9);
+    // At its border, the filter's middle is up to half a luxel in, where s is 1 / 12.
+    const auto between = [](float low, float high) { return testing::AllOf(testing::Ge(low), testing::Le(high)); };
+    EXPECT_THAT(layerAt("occlusion", {127.9F, 0, 0}).r, between(open(0), open(1.0F / 12)));
+    // Two walls leave 1 / 4 + (2 s + s^2) / pi.
+    EXPECT_THAT(layerAt("occlusion", {127.9F, 127.9F, 0}).r, between(255 * 0.25F, 255 * 0.305F));
 }
 
 TEST_F(LayersTest, TheDirectionPointsAtTheLightAndItsStrengthScalesTheLean) {

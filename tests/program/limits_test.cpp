@@ -205,7 +205,7 @@ TEST_F(Limits, AllShaderScripts) {
 
 TEST_F(Limits, Luxels) {
     game.add("a.map", litRoom({{-60'000, -60'000, 0}, {60'000, 60'000, 256}}));
-    expectError("build a.map --sample-size 1 --vis off", "the limit is 33554432");
+    expectError("build a.map --samplesize 1 --vis off", "the limit is 33554432");
 }
 
 TEST_F(Limits, LightgridPoints) {

@@ -130,12 +130,12 @@ TEST_F(OrdinaryFiles, ADecimalCommaInAFileIsNamed) {
 // Turkish has a decimal comma, and also no "i" as the lower case of "I".
 TEST_F(OrdinaryFiles, TheLocaleChangesNoByte) {
     const std::string folder = pathText(game.folder());
-    if (std::system(fmt::format("localedef -i tr_TR -f ISO-8859-9 '{}/turkish'", folder).c_str()) != 0)
+    if (std::system(fmt::format("localedef -i tr_TR -f ISO-8859-9 '{}/tr_test'", folder).c_str()) != 0)
         GTEST_SKIP() << "localedef and its sources are needed; on Debian, install locales";
     setenv("LOCPATH", folder.c_str(), 1);
-    EXPECT_TRUE(built(map, script, [] { setenv("LC_ALL", "turkish", 1); }) == clean);
+    EXPECT_TRUE(built(map, script, [] { setenv("LC_ALL", "tr_test", 1); }) == clean);
 
-    const std::locale before = std::locale::global(std::locale("turkish"));
+    const std::locale before = std::locale::global(std::locale("tr_test"));
     EXPECT_STREQ(std::localeconv()->decimal_point, ",");
     const Outcome linked =
         runProgram({"--json", "build", folder + "/maps/a.map", "--quality", "draft", "-o", folder + "/linked"});
