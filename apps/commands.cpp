@@ -162,9 +162,11 @@ BuildPlan planOf(const BuildRequest& request) {
     const bool draft = request.vis == VisEffort::ByQuality && request.light.quality == Quality::Draft;
     const bool onlyCharts = request.vis == VisEffort::ByQuality && request.light.debug == DebugLight::Charts;
     const VisOptions vis{.fast = draft || request.vis == VisEffort::Fast};
+    const LightOptions light =
+        request.exporting.engine == Engine::None ? request.light : paddedForOtherEngines(request.light);
     return {name, folder / pathFromText(name + ".bsp"), folder / pathFromText(name + (request.glb ? ".glb" : ".gltf")),
             request.vis == VisEffort::Off || onlyCharts ? std::nullopt : std::optional(vis),
-            withPageLayout(timedFor(request.costs, request.light), request.storage, request.compile.format)};
+            withPageLayout(timedFor(request.costs, light), request.storage, request.compile.format)};
 }
 
 Outputs outputsOf(const Baked& baked, const PortalGraph& portals, const BuildRequest& request, const BuildPlan& plan,

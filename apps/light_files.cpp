@@ -118,6 +118,11 @@ LightOptions withPageLayout(LightOptions options, const LightmapStorage& storage
     return options;
 }
 
+LightOptions paddedForOtherEngines(LightOptions options) {
+    options.chartPadding = std::max(options.chartPadding, 1);
+    return options;
+}
+
 void addLitLevel(Level level, const Path& bsp, const LightmapStorage& storage, const AssetOptions& assets,
                  Outputs& outputs, Diagnostics& diagnostics) {
     const Path folder = storage.folder.empty() ? folderBeside(bsp) : storage.folder;

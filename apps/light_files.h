@@ -10,6 +10,9 @@ namespace q3kiln {
 /// `options` with the size and padding of the pages, and the styles, that `storage` asks for.
 LightOptions withPageLayout(LightOptions options, const LightmapStorage& storage, BspFormat format);
 
+/// Engines that multisample or compress read a little way past a chart's border.
+LightOptions paddedForOtherEngines(LightOptions options);
+
 /// Adds the BSP with whatever else holds its light, and marks as stale what an earlier run of q3kiln left.
 /// `assets` says where the scripts of its shaders are.
 void addLitLevel(Level level, const std::filesystem::path& bsp, const LightmapStorage& storage,

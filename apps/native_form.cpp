@@ -266,7 +266,7 @@ FlagGroup pageFlags(LightOptions& light, LightmapStorage& storage) {
              toggle("--external-lightmaps", storage.external, "Pages as images, for engines that load them unaided"),
              path("--lightmap-dir", "DIR", storage.folder, "Where such images go [NAME beside the BSP]", false),
              number("--chart-padding", light.chartPadding, kChartPaddingRange,
-                    "Texels around each chart; at least 2 in images"),
+                    "Texels around each chart; at least 1 for another engine, and 2 in images"),
              toggle("--coarsen-large-faces", light.coarsenLargeFaces, "Fit a face to one page, in place of cutting it"),
              toggle("--no-stitch", light.stitch, "Leave the seams between charts")}};
 }

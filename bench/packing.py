@@ -12,7 +12,7 @@ from pathlib import Path
 from compare import MAPS, PACK, Bench, unpack
 from timing import ROOT, run
 
-LAYOUTS = ["", "--chart-padding 0", "--chart-padding 0 --coarsen-large-faces"]
+LAYOUTS = ["", "--coarsen-large-faces", "--chart-padding 1"]
 # With -nocollapse no chart shrinks to a texel or is shared, so the layout does not depend on the light.
 PEER_LIGHT = "-light -fast -nocollapse -nogrid -notrace -sunonly"
 LIGHTMAP_LUMP = 14

@@ -91,8 +91,8 @@ struct LightOptions {
     std::optional<float> sampleSize;
     float sampleScale = 1;
     int pageSize = 128;
-    /// Texels around each chart that repeat its border, for engines that mipmap lightmaps.
-    int chartPadding = 1;
+    /// Texels around each chart that repeat its border, for engines that mipmap lightmaps. Bilinear lookups need none.
+    int chartPadding = 0;
     /// Give a face that is larger than a page coarser luxels, as q3map2 does, in place of cutting it.
     bool coarsenLargeFaces = false;
     /// Make lookups agree along smooth edges between charts.

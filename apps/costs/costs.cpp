@@ -14,11 +14,11 @@ namespace {
 constexpr std::size_t kCoordinateBytes = 8;
 constexpr std::size_t kColourBytes = 4;
 
-/// The texels, with one of padding, of a square chart of that area at the surface's sample size.
+/// The texels of a square chart of that area at the surface's sample size.
 double estimatedTexels(const Surface& surface, float area, const Level& level) {
     const float base =
         surface.bake.sampleSize.value_or(level.source ? level.source->sampleSize : LevelSource{}.sampleSize);
-    const double side = std::ceil(std::sqrt(area) / std::max(base * surface.bake.sampleScale, 1.0F)) + 3;
+    const double side = std::ceil(std::sqrt(area) / std::max(base * surface.bake.sampleScale, 1.0F)) + 1;
     return side * side;
 }
 

@@ -152,7 +152,6 @@ void applyDefaults(const GameProfile& game, CompileSettings& compile, LightOptio
     light.grid.bounce = false;
     light.supersampling = 1;
     light.patchShadows = game.patchShadows;
-    light.chartPadding = 0;
     light.deluxe = game.deluxe;
     light.tone.srgb = light.sources.srgbTextures = light.sources.srgbColours = game.srgb;
     light.sources.styles = game.styles;

@@ -50,7 +50,7 @@ SnapshotMaker::SnapshotMaker(ViewRequest request) : request_(std::move(request))
     // The page draws everything, so there is no vis.
     if (hasExtension(request_.input, ".map"))
         live_.emplace(request_.input, request_.compile, std::nullopt,
-                      withPageLayout(request_.light, {}, request_.compile.format));
+                      withPageLayout(paddedForOtherEngines(request_.light), {}, request_.compile.format));
 }
 
 Snapshot SnapshotMaker::make(Job& job) {

@@ -4,9 +4,6 @@
 #include "q3kiln/light/scene/hashing.h"
 
 #include <algorithm>
-#include <cstdio>
-#include <cstdlib>
-#include <ctime>
 #include <numeric>
 #include <optional>
 #include <unordered_map>
@@ -14,11 +11,6 @@
 
 namespace q3kiln {
 namespace {
-
-int knob(const char* name, int otherwise) {
-    const char* v = std::getenv(name);
-    return v ? std::atoi(v) : otherwise;
-}
 
 struct Run {
     int y;
@@ -42,19 +34,15 @@ void finish(Shape& shape) {
     std::ranges::stable_sort(shape.runs, {}, [](const Run& run) { return -run.length; });
 }
 
-Shape shapeOf(const Footprint& footprint, bool transposed, bool halfTurn) {
+Shape shapeOf(const Footprint& footprint, bool transposed) {
     const IVec2 size{footprint.texels.width, footprint.texels.height};
     Shape shape{transposed ? IVec2{size.y, size.x} : size};
-    const int sign = halfTurn ? -1 : 1;
-    shape.turn = {.corner = halfTurn ? shape.size - 1 : IVec2{0},
-                  .right = transposed ? IVec2{0, sign} : IVec2{sign, 0},
-                  .down = transposed ? IVec2{sign, 0} : IVec2{0, sign}};
+    if (transposed)
+        std::swap(shape.turn.right, shape.turn.down);
     for (int y = 0; y < shape.size.y; ++y) {
         bool inRun = false;
         for (int x = 0; x < shape.size.x; ++x) {
-            const IVec2 from = halfTurn ? shape.size - 1 - IVec2{x, y} : IVec2{x, y};
-            const bool needed =
-                (transposed ? footprint.texels.at(from.y, from.x) : footprint.texels.at(from.x, from.y)) != 0;
+            const bool needed = (transposed ? footprint.texels.at(y, x) : footprint.texels.at(x, y)) != 0;
             if (needed && !inRun)
                 shape.runs.push_back({y, x, 0});
             if (needed)
@@ -66,16 +54,14 @@ Shape shapeOf(const Footprint& footprint, bool transposed, bool halfTurn) {
     return shape;
 }
 
-/// The different shapes that a footprint may take, lying before standing.
+/// The different shapes that a footprint may take, lying before standing. Half turns too would double the time, and
+/// save no page on real maps.
 std::vector<Shape> shapesOf(const Footprint& footprint) {
-    static const int turns = knob("TURNS", 4);
     const bool stands = footprint.mayTurn && footprint.texels.height > footprint.texels.width;
-    std::vector<Shape> shapes;
-    for (int turn = 0; turn < (footprint.mayTurn ? turns : 1); ++turn) {
-        Shape shape = shapeOf(footprint, stands != ((turn & 1) != 0), turn >= 2);
-        if (std::ranges::none_of(shapes, [&](const Shape& other) { return other.hash == shape.hash; }))
-            shapes.push_back(std::move(shape));
-    }
+    std::vector<Shape> shapes{shapeOf(footprint, stands)};
+    if (footprint.mayTurn)
+        if (Shape other = shapeOf(footprint, !stands); other.hash != shapes[0].hash)
+            shapes.push_back(std::move(other));
     return shapes;
 }
 
@@ -167,24 +153,18 @@ private:
 } // namespace
 
 std::vector<Placement> packFootprints(const std::vector<Footprint>& footprints, int pageSize) {
-    const std::clock_t start = std::clock();
     std::vector<std::vector<Shape>> shapes(footprints.size());
     parallelFor(shapes.size(), [&](std::size_t index) { shapes[index] = shapesOf(footprints[index]); });
     std::vector<std::size_t> order(shapes.size());
     std::iota(order.begin(), order.end(), 0);
-    const int sort = knob("SORT", 0);
     std::ranges::stable_sort(order, {}, [&](std::size_t index) {
         const IVec2& size = shapes[index][0].size;
-        return sort == 0   ? std::pair(-size.y, -size.x)
-               : sort == 1 ? std::pair(-size.x * size.y, -size.x)
-                           : std::pair(-size.x, -size.y);
+        return std::pair(-size.y, -size.x);
     });
     Packer packer(pageSize);
     std::vector<Placement> placements(shapes.size());
     for (const std::size_t index : order)
         placements[index] = packer.add(shapes[index]);
-    if (knob("TIME", 0))
-        std::fprintf(stderr, "PACK %d\n", int((std::clock() - start) / 1000));
     return placements;
 }
 

@@ -12,7 +12,7 @@ struct Footprint {
     bool mayTurn = true;
 };
 
-/// Where a box of texels lies on a page, turned or mirrored.
+/// Where a box of texels lies on a page, upright or transposed.
 struct Placement {
     int page = -1;
     IVec2 corner{0}; ///< where its first texel is

@@ -109,7 +109,7 @@ TEST_F(Commands, TheStagesOneByOneGiveWhatBuildGives) {
 
 TEST_F(Commands, BothFormsRunTheSameStages) {
     succeed("bsp @maps/room.map -o @native.bsp --samplesize 24");
-    succeed("light @native.bsp --bounces 0 --no-grid --no-styles --filter --supersampling 2 --chart-padding 0");
+    succeed("light @native.bsp --bounces 0 --no-grid --no-styles --filter --supersampling 2");
     succeed("-fs_homepath @none -meta -bsp -samplesize 24 @maps/room");
     const Json report = succeed("-fs_homepath @none -light -nogrid -nostyles -stitch -filter -super 2 @maps/room.map");
     EXPECT_EQ(report["warnings"], Json::array());

@@ -23,7 +23,7 @@ struct CostCommands : testing::Test {
             "func_group", {{"_tb_type", "_tb_group"}, {"_tb_name", "Block"}, {"_tb_id", "2"}, {"_tb_layer", "1"}},
             box({64, 64, 64}, {128, 128, 128}, "test/plain", true));
         const auto map = game.add("maps/room.map", world(room()) + layer + group + playerStart() + light({0, 0, 192}));
-        succeed({"build", pathText(map), "--bounces", "0", "--no-merge"});
+        succeed({"build", pathText(map), "--bounces", "0", "--no-merge", "--chart-padding", "1"});
     }
 
     static Json succeed(Words arguments) {
@@ -75,11 +75,23 @@ TEST_F(CostCommands, InfoGivesEachSurfacesTexelsMemoryAndPlace) {
     EXPECT_THAT(text, testing::Not(HasSubstr(" 561 ")));
 }
 
+TEST_F(CostCommands, ChartsArePaddedOnlyForOtherEngines) {
+    const std::string map = pathText(game.folder() / "maps/room.map");
+    const auto covered = [&](const char* engine) {
+        Words command{"build", map, "--debug", "charts"};
+        if (engine != nullptr)
+            command.insert(command.end(), {"--engine", engine});
+        return succeed(command)["counts"]["coveredTexels"];
+    };
+    EXPECT_EQ(covered(nullptr), 2 * 33 * 33 + 4 * 33 * 17);
+    EXPECT_EQ(covered("godot"), 2 * 35 * 35 + 4 * 35 * 19);
+}
+
 TEST_F(CostCommands, AVertexLitSurfacesLightmapIsEstimated) {
     succeed({"light", bsp, "--bounces", "0", "--no-lightmaps"});
     const Json floor = floorOf(succeed({"info", bsp})["costs"]);
     EXPECT_EQ(floor["lightmapped"], false);
-    EXPECT_EQ(floor["lightmappedBytes"], 35 * 35 * 3 + 4 * 8);
+    EXPECT_EQ(floor["lightmappedBytes"], 33 * 33 * 3 + 4 * 8);
 }
 
 TEST_F(CostCommands, InfoTimesABakeAndLeavesTheBspAlone) {

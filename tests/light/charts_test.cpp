@@ -136,9 +136,7 @@ TEST(Charts, InterlockedChartsNeverReadEachOther) {
             entity("func_detail", {{"_ambient", std::to_string(10 * number + 10)}, {"_ss", "4"}},
                    brush({{at, x, y}, {at + up, y + up, x + up}, {at, at + up, x}, {x, x + up, y}, {y, y + up, at}}));
     }
-    LightOptions options = directOnly();
-    options.chartPadding = 0;
-    const Level level = bake(game, world(room()) + slabs + playerStart({0, 0, 128}), options);
+    const Level level = bake(game, world(room()) + slabs + playerStart({0, 0, 128}), directOnly());
     for (const Surface& surface : level.surfaces) {
         for (std::size_t at = 0; at < surface.indices.size(); ++at) {
             const Vec2 from = surface.vertices[surface.indices[at]].lightmapUv[0];
@@ -157,12 +155,12 @@ TEST(Charts, ALargeFaceFillsWholePagesOrGetsCoarserLuxels) {
         world(room({{0, 0, 0}, {4096, 4096, 64}, "test/grey", "test/plain", "test/plain"})) + playerStart({99, 99, 32});
     LightOptions options = directOnly();
     options.grid.enabled = false;
-    // 257 x 257 luxels: four pieces of 126 x 126, and the strips that are left.
+    // 257 x 257 luxels: four pieces of 128 x 128, and the strips that are left.
     EXPECT_EQ(bake(game, map, options).lightmaps.size(), 5U);
     options.coarsenLargeFaces = true;
     const Level coarse = bake(game, map, options);
     EXPECT_EQ(coarse.lightmaps.size(), 1U);
-    EXPECT_NEAR(luxelSize(coarse, {500, 99, 0}), 34, 0.1); // 4096 / 124, rounded up
+    EXPECT_NEAR(luxelSize(coarse, {500, 99, 0}), 33, 0.1); // 4096 / 126, rounded up
 }
 
 TEST(VertexLight, WhereAShaderAsksForIt) {

@@ -36,7 +36,9 @@ TEST(TexelsRead, AreThoseWithinOneTexelOfTheTriangle) {
 }
 
 TEST_F(Cube, EachFaceHasItsLuxelsAndARingOfPadding) {
-    const TexelSurvey survey = surveyTexels(cube(directOnly()));
+    LightOptions options = directOnly();
+    options.chartPadding = 1;
+    const TexelSurvey survey = surveyTexels(cube(options));
     ASSERT_EQ(survey.surfaces.size(), 6);
     EXPECT_EQ(survey.pages.at(0).charts.size(), 6);
     for (const SurfaceTexels& face : survey.surfaces) {

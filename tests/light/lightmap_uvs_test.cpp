@@ -326,6 +326,7 @@ TEST_F(LightmapUvs, KeysThatCannotBeUsedAreNamed) {
 
 TEST_F(LightmapUvs, AChartsOnlyRunHasTheBakesLayoutInColours) {
     LightOptions options = directOnly();
+    options.chartPadding = 1;
     const Baked baked = lit("", options);
     options.debug = DebugLight::Charts;
     const Baked shown = lit("", options);
