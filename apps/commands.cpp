@@ -7,6 +7,7 @@
 #include "q3kiln/apps/light_files.h"
 #include "q3kiln/apps/relight.h"
 #include "q3kiln/apps/setup.h"
+#include "q3kiln/apps/stale_exports.h"
 #include "q3kiln/apps/view/view.h"
 #include "q3kiln/apps/watch/watch_loop.h"
 #include "q3kiln/bsp/file/bot_file.h"
@@ -138,6 +139,7 @@ void describe(const Baked& baked, const std::string& name, Job& job) {
 void exportStage(const Level& level, const std::string& name, const Path& target, const Assets& assets,
                  const ExportOptions& options, Outputs& outputs, Job& job, const Lighting* lighting = nullptr,
                  ExportMemory* memory = nullptr) {
+    markOldLightStale(target, outputs);
     const char* kind = "gltf";
     for (OutputFile& file : exportLevel(level, name, target, assets, options, job.diagnostics, lighting, memory))
         outputs.add(std::exchange(kind, "resource"), std::move(file));
@@ -157,8 +159,9 @@ BuildPlan planOf(const BuildRequest& request) {
     checkUsage(request.exporting, request.glb);
     const std::string name = pathText(request.map.stem());
     const Path folder = request.output.empty() ? request.map.parent_path() : request.output;
-    if (std::filesystem::is_regular_file(folder))
-        throw Error("this is a file, but build writes to a folder", {pathText(folder)});
+    for (Path above = folder; above.has_relative_path(); above = above.parent_path())
+        if (std::filesystem::is_regular_file(above))
+            throw Error("this is a file, but build writes to a folder", {pathText(above)});
     const bool draft = request.vis == VisEffort::ByQuality && request.light.quality == Quality::Draft;
     const bool onlyCharts = request.vis == VisEffort::ByQuality && request.light.debug == DebugLight::Charts;
     const VisOptions vis{.fast = draft || request.vis == VisEffort::Fast};

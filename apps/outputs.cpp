@@ -16,6 +16,7 @@ void Outputs::add(const char* kind, OutputFile file) {
 void Outputs::add(Outputs more) {
     for (std::size_t i = 0; i < more.files_.size(); ++i)
         add(more.listing_[i].kind.c_str(), std::move(more.files_[i]));
+    stale_.insert(stale_.end(), more.stale_.begin(), more.stale_.end());
 }
 
 void Outputs::checkBotFiles(Job& job) {

@@ -94,6 +94,8 @@ public:
         stream.close();
         if (!stream)
             fail("write the file", target, lastError());
+        if (const fs::file_status old = fs::status(target, error); !error)
+            fs::permissions(files_.back().temporary, old.permissions(), error);
         if (StopsHeld::stopIsDue())
             fail("write the file", target, std::make_error_code(std::errc::interrupted));
     }

@@ -54,7 +54,7 @@ void LiveMap::compileAfresh(Map map, Job& job) {
     baker_ = {};
     exportMemory_ = {};
     const auto ofParsing = std::ssize(job.diagnostics.messages());
-    watched_.forget();
+    watched_.forget(folders(job));
     openAssets(job);
     Compiled compiled = compileMap(map, *assets_, compile_.options, job.diagnostics);
     compiled.level.format = compile_.format;

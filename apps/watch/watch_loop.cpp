@@ -41,11 +41,11 @@ public:
 private:
     static void note(int signal) {
         raised = true;
-        std::signal(signal, SIG_DFL);
+        std::signal(signal, signal == SIGINT ? interrupt_ : terminate_);
     }
 
-    void (*interrupt_)(int);
-    void (*terminate_)(int);
+    static inline std::atomic<void (*)(int)> interrupt_;
+    static inline std::atomic<void (*)(int)> terminate_;
 };
 
 class Loop {

@@ -55,8 +55,9 @@ std::vector<std::pair<Path, FileStamp>> sourcesIn(const std::vector<Path>& folde
     std::error_code ignored;
     for (const Path& folder : folders)
         for (const Path& source : sourcesOf(folder))
-            sources.emplace_back(source,
-                                 std::filesystem::is_directory(source, ignored) ? FileStamp{} : stampOf(source));
+            if (std::filesystem::exists(source, ignored))
+                sources.emplace_back(source,
+                                     std::filesystem::is_directory(source, ignored) ? FileStamp{} : stampOf(source));
     return sources;
 }
 
@@ -78,11 +79,13 @@ struct WatchedAssets::Record {
 
     std::vector<Difference> differences(const std::vector<Path>& roots) const {
         std::vector<Difference> found;
-        if (sources.empty())
+        if (!sources)
             return found;
-        if (const auto now = sourcesIn(roots); now != sources)
+        if (const auto now = sourcesIn(roots); now != *sources) {
+            found.emplace_back(); // there may be none left
             for (const auto& [source, stamp] : now)
                 found.push_back({source, "", stamp});
+        }
         for (const auto& [path, folder] : folders) {
             const std::unique_ptr<FileSource> now = openFolder(path);
             for (const auto& [name, stamp] : folder.asked)
@@ -108,8 +111,8 @@ struct WatchedAssets::Record {
         }
     }
 
-    std::mutex mutex; ///< for the threads of a build, which note files
-    std::vector<std::pair<Path, FileStamp>> sources;
+    std::mutex mutex;                                               ///< for the threads of a build, which note files
+    std::optional<std::vector<std::pair<Path, FileStamp>>> sources; ///< none before the first build
     std::map<Path, Folder> folders;
     std::vector<Difference> lastSeen;
     Stopwatch sinceLook;
@@ -163,12 +166,11 @@ private:
     Record::Folder* folder_;
 };
 
-WatchedAssets::WatchedAssets() {
-    forget();
-}
+WatchedAssets::WatchedAssets() : record_(std::make_shared<Record>()) {}
 
-void WatchedAssets::forget() {
+void WatchedAssets::forget(const std::vector<Path>& folders) {
     record_ = std::make_shared<Record>();
+    record_->sources = sourcesIn(folders);
 }
 
 std::shared_ptr<const Assets> WatchedAssets::open(const AssetOptions& options,
@@ -179,8 +181,6 @@ std::shared_ptr<const Assets> WatchedAssets::open(const AssetOptions& options,
     };
     const auto opened = std::make_shared<Opened>();
     opened->diagnostics.onMessage = std::move(say);
-    if (record_->sources.empty())
-        record_->sources = sourcesIn(options.folders);
     const auto files = std::make_shared<const FileSystem>(options.folders, opened->diagnostics);
     FileSources noting;
     for (const auto& root : files->sources()) {
@@ -212,7 +212,7 @@ WatchedAssets::Change WatchedAssets::takeChange(const std::vector<Path>& folders
     const std::vector<Record::Difference> differences = record_->differences(folders);
     for (const Record::Difference& difference : differences) {
         if (!record_->onlySunsDiffer(difference)) {
-            forget();
+            forget(folders);
             return Change::Other;
         }
         record_->folders[difference.source].asked[difference.name] = difference.stamp;

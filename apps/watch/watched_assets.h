@@ -20,7 +20,8 @@ public:
 
     /// Their messages go to `say`. The files that earlier assets were asked for stay noted, until forget().
     std::shared_ptr<const Assets> open(const AssetOptions& options, std::function<void(const Message&)> say);
-    void forget();
+    /// Starts again from the folders as they are now, which need not exist.
+    void forget(const std::vector<std::filesystem::path>& folders);
 
     /// Whether it is time to poll, which lists folders and so is not done as often as for one file.
     bool isDue() const;

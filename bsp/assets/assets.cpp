@@ -87,7 +87,17 @@ struct Assets::State {
         return {.name = spelling};
     }
 
+    void warnOfMissingImages(const Shader& shader) const {
+        if (!shader.lightImage.empty() && !findImage(shader.lightImage))
+            diagnostics.warn(fmt::format("the q3map_lightImage {} is missing, so another image colours the light",
+                                         shader.lightImage),
+                             shader.where);
+        if (!shader.skyBox.empty() && !findImage(shader.skyBox + "_up"))
+            diagnostics.warn(fmt::format("the sky box's image {}_up is missing", shader.skyBox), shader.where);
+    }
+
     IVec2 measure(const Shader& shader) const {
+        warnOfMissingImages(shader);
         for (const std::string& name : {shader.editorImage, shader.name, shader.lightImage, firstStageImage(shader)})
             if (const auto size = decode(name, decodeImageSize))
                 return *size;

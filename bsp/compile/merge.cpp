@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 namespace q3kiln {
 namespace {
@@ -128,6 +129,7 @@ std::vector<DraftSurface> makeSurfaces(const Facets& all, const CompileOptions& 
     std::vector<DraftSurface> surfaces;
     std::vector<bool> used(all.facets.size());
     std::vector<std::size_t> members;
+    std::vector<std::size_t> lastSeedAt(all.points.size(), all.facets.size());
     for (std::size_t seed = 0; seed < all.facets.size(); ++seed) {
         if (used[seed])
             continue;
@@ -137,6 +139,9 @@ std::vector<DraftSurface> makeSurfaces(const Facets& all, const CompileOptions& 
         members = {seed};
         for (std::size_t next = 0; next < members.size(); ++next) {
             for (const FacetCorner& corner : all.facets[members[next]].corners) {
+                // A surface only grows, so what did not fit it once never will.
+                if (std::exchange(lastSeedAt[corner.point], seed) == seed)
+                    continue;
                 for (const std::size_t other : facetsAt[corner.point]) {
                     const Facet& facet = all.facets[other];
                     if (!used[other] && mayShareSurface(all.facets[seed], facet) &&

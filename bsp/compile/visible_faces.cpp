@@ -66,11 +66,14 @@ void dropCoveredFaces(std::vector<Solid>& solids) {
             if (side.visible.empty() || !side.shader->isDrawn() || side.shader->autosprite)
                 continue;
             const DBounds face = windingBounds(side.winding);
-            index.search([&](const DBounds& box) { return box.contains(face.min) && box.contains(face.max); },
-                         [&](std::size_t other) {
-                             if (other != i && covers(solids[other], solids[i], side))
-                                 side.visible.clear();
-                         });
+            index.search(
+                [&](const DBounds& box) {
+                    return !side.visible.empty() && box.contains(face.min) && box.contains(face.max);
+                },
+                [&](std::size_t other) {
+                    if (other != i && covers(solids[other], solids[i], side))
+                        side.visible.clear();
+                });
         }
     });
 }

@@ -3,6 +3,7 @@
 #include "q3kiln/bsp/map/map.h"
 #include "q3kiln/bsp/map/map_lexer.h"
 #include "q3kiln/bsp/map/map_limits.h"
+#include "q3kiln/bsp/map/numeric_keys.h"
 #include "q3kiln/bsp/map/projections.h"
 #include "q3kiln/core/text.h"
 
@@ -38,16 +39,6 @@ std::string shaderName(std::string_view written) {
 bool spellsNonFinite(std::string_view word) {
     word.remove_prefix(word.starts_with('-') ? 1 : 0);
     return startsWithIgnoringCase(word, "nan") || startsWithIgnoringCase(word, "inf") || word.starts_with("1.#");
-}
-
-/// Such as "0,5 1 0,25", which editors have saved in locales with a decimal comma.
-bool hasCommaInNumber(std::string_view key, std::string_view value) {
-    constexpr std::string_view kNumericKeys[] = {"_*",     "origin", "angle*",  "light*",      "scale",
-                                                 "radius", "fade",   "ambient", "modelscale*", "gridsize"};
-    return value.find(',') != std::string_view::npos && !leadingNumbers(value).empty() &&
-           value.find_first_not_of("0123456789+-.,eE \t") == std::string_view::npos &&
-           !startsWithIgnoringCase(key, "_tb_") &&
-           std::ranges::any_of(kNumericKeys, [&](std::string_view pattern) { return matchesPattern(key, pattern); });
 }
 
 std::optional<DPlane> planeThrough(const DVec3& p0, const DVec3& p1, const DVec3& p2) {
@@ -163,11 +154,9 @@ private:
                 primitive(result);
             } else if (in_.peek() == '"') {
                 auto pair = keyAndValue();
-                if (hasCommaInNumber(pair.first, pair.second))
-                    diagnostics_.warn(fmt::format("{} is {}, and is read only up to the comma; write decimal points, "
-                                                  "with spaces between the numbers",
-                                                  excerpt(pair.first), excerpt(pair.second)),
-                                      in_.here());
+                if (const std::optional<std::string> fault = faultInNumbers(pair.first, pair.second))
+                    diagnostics_.warn(
+                        fmt::format("{} is {}, and {}", excerpt(pair.first), excerpt(pair.second), *fault), in_.here());
                 if (!pair.first.empty() && !pair.second.empty())
                     result.keys.pairs.push_back(std::move(pair));
                 in_.checkCount(result.keys.pairs.size(), kMaxEntityKeys, "keys in the entity");
@@ -382,6 +371,10 @@ void putWorldFirst(Map& map, Diagnostics& diagnostics) {
 
 Map parseMap(std::string_view text, const std::string& file, Diagnostics& diagnostics) {
     refuseOtherFiles(text, file);
+    if (text.find(std::string(16, '\0')) != std::string_view::npos)
+        diagnostics.warn("the file has a run of zero bytes, as a crash leaves one, so some of the map may be lost; "
+                         "compare it with an autosave",
+                         {file});
     Map map{.file = file, .entities = MapParser(text, file, diagnostics).entities()};
     putWorldFirst(map, diagnostics);
     resolveLayers(map, diagnostics);

@@ -28,6 +28,7 @@ struct Lender {
 struct Nearest {
     const Lender* lender = nullptr;
     Vec2 uv{0};
+    Vec3 place{0};
     float distance = std::numeric_limits<float>::max();
 
     void offer(const Lender& other, const Vec3& point) {
@@ -35,7 +36,8 @@ struct Nearest {
             const Vec3 there =
                 other.corners[0] * weights.x + other.corners[1] * weights.y + other.corners[2] * weights.z;
             if (const float gap = glm::distance(point, there); gap < distance)
-                *this = {&other, other.uv[0] * weights.x + other.uv[1] * weights.y + other.uv[2] * weights.z, gap};
+                *this = {&other, other.uv[0] * weights.x + other.uv[1] * weights.y + other.uv[2] * weights.z, there,
+                         gap};
         };
         Vec3 inside{0};
         for (int corner = 0; corner < 3; ++corner) {
@@ -56,12 +58,10 @@ struct Nearest {
     }
 };
 
-template <class Accepts>
-Nearest nearestOf(const std::vector<const Lender*>& lenders, const Vec3& point, const Accepts& accepts) {
+Nearest nearestOf(const std::vector<const Lender*>& lenders, const Vec3& point) {
     Nearest nearest;
     for (const Lender* lender : lenders)
-        if (accepts(*lender))
-            nearest.offer(*lender, point);
+        nearest.offer(*lender, point);
     return nearest;
 }
 
@@ -89,8 +89,63 @@ std::vector<Lender> lendersOf(const Layout& layout, const BakeScene& scene) {
     return lenders;
 }
 
-/// The surface that is nearest to the model's middle, and faces it, decides which wall lends. A triangle then reads the
-/// chart that is nearest to it there, each corner at its own nearest point.
+/// Shares a triangle out among the charts behind it.
+class TriangleProjector {
+public:
+    TriangleProjector(int surface, int triangle, const BakeScene& scene, std::vector<BorrowedTriangle>& borrowed)
+        : whole_{surface, triangle}, corners_(scene.surfaces()[surface].triangle(triangle)), borrowed_(borrowed) {}
+
+    /// Gives the chart that is nearest to the first corner what lies over it, and the rest to the other charts.
+    void add(const TrianglePart& part, const std::vector<const Lender*>& lenders) {
+        const int chart = nearestAt(part[0], lenders).lender->chart;
+        std::vector<const Lender*> own;
+        std::vector<const Lender*> others;
+        for (const Lender* lender : lenders)
+            (lender->chart == chart ? own : others).push_back(lender);
+        const auto isOver = [&](const Vec3& weights, float slack) {
+            return glm::distance(nearestAt(weights, own).place, nearestAt(weights, lenders).place) <= slack;
+        };
+        std::vector<Vec3> inside;
+        std::vector<Vec3> outside;
+        for (int corner = 0; corner < 3; ++corner) {
+            Vec3 in = part[corner];
+            Vec3 out = part[(corner + 1) % 3];
+            const bool startsInside = isOver(in, kSmallestOverhang);
+            (startsInside ? inside : outside).push_back(in);
+            if (startsInside == isOver(out, kSmallestOverhang))
+                continue;
+            if (!startsInside)
+                std::swap(in, out);
+            for (int halving = 0; halving < kHalvings; ++halving)
+                (isOver((in + out) / 2.0F, kSmallestOverhang / 2) ? in : out) = (in + out) / 2.0F;
+            inside.push_back(out);
+            outside.push_back(out);
+        }
+        for (std::size_t last = 2; last < inside.size(); ++last) {
+            BorrowedTriangle& added =
+                borrowed_.emplace_back(BorrowedTriangle{whole_, chart, {inside[0], inside[last - 1], inside[last]}});
+            for (int corner = 0; corner < 3; ++corner)
+                added.flat.uv[corner] = nearestAt(added.part[corner], own).uv;
+        }
+        for (std::size_t last = 2; last < outside.size(); ++last)
+            add({outside[0], outside[last - 1], outside[last]}, others);
+    }
+
+private:
+    /// A corner this few units past a chart is not worth a cut.
+    static constexpr float kSmallestOverhang = 1;
+    static constexpr int kHalvings = 16;
+
+    Nearest nearestAt(const Vec3& weights, const std::vector<const Lender*>& lenders) const {
+        return nearestOf(lenders, corners_[0] * weights.x + corners_[1] * weights.y + corners_[2] * weights.z);
+    }
+
+    SheetTriangle whole_;
+    Triangle corners_;
+    std::vector<BorrowedTriangle>& borrowed_;
+};
+
+/// The surface that is nearest to the model's middle, and faces it, decides which wall lends.
 std::vector<BorrowedTriangle> project(const std::vector<int>& borrowers, const std::vector<Lender>& lenders,
                                       const BoxIndex& index, const BakeScene& scene) {
     Bounds bounds;
@@ -102,25 +157,18 @@ std::vector<BorrowedTriangle> project(const std::vector<int>& borrowers, const s
         if (lenders[lender].model == scene.surfaces()[borrowers[0]].reception.model)
             near.push_back(&lenders[lender]);
     });
-    const auto facesModel = [&](const Lender& lender) {
-        return glm::dot(bounds.centre() - lender.corners[0], lender.normal) > -Solids::kMargin;
-    };
-    const Lender* wall = nearestOf(near, bounds.centre(), facesModel).lender;
+    std::erase_if(near, [&](const Lender* lender) {
+        return glm::dot(bounds.centre() - lender->corners[0], lender->normal) <= -Solids::kMargin;
+    });
+    const Lender* wall = nearestOf(near, bounds.centre()).lender;
     if (wall == nullptr)
         return {};
     std::erase_if(near, [&](const Lender* lender) { return glm::dot(lender->normal, wall->normal) < kSameWall; });
 
     std::vector<BorrowedTriangle> borrowed;
-    for (const int number : borrowers) {
-        for (int triangle = 0; triangle < scene.surfaces()[number].triangleCount(); ++triangle) {
-            const Triangle corners = scene.surfaces()[number].triangle(triangle);
-            const int chart = nearestOf(near, (corners[0] + corners[1] + corners[2]) / 3.0F, facesModel).lender->chart;
-            BorrowedTriangle& added = borrowed.emplace_back(BorrowedTriangle{{number, triangle}, chart});
-            for (int corner = 0; corner < 3; ++corner)
-                added.flat.uv[corner] =
-                    nearestOf(near, corners[corner], [&](const Lender& lender) { return lender.chart == chart; }).uv;
-        }
-    }
+    for (const int number : borrowers)
+        for (int triangle = 0; triangle < scene.surfaces()[number].triangleCount(); ++triangle)
+            TriangleProjector(number, triangle, scene, borrowed).add({Vec3{1, 0, 0}, {0, 1, 0}, {0, 0, 1}}, near);
     return borrowed;
 }
 
@@ -148,10 +196,11 @@ std::vector<BorrowedTriangle> borrowLight(const Layout& layout, const BakeScene&
     for (std::size_t at = 0; at < parts.size(); ++at) {
         borrowed.insert(borrowed.end(), parts[at].begin(), parts[at].end());
         if (parts[at].empty())
-            diagnostics.warn(fmt::format("the model has no lightmapped surface within {} units to borrow light from, "
-                                         "so it is vertex-lit; move it, or take away its _lightmapUVs",
-                                         kReach),
-                             locationOf(scene.level(), instances[at].second[0]));
+            diagnostics.warn(
+                fmt::format("the model has no lightmapped surface within {} units to borrow light from, so it is "
+                            "vertex-lit; move it or, to borrow from a brush entity, make that its target",
+                            kReach),
+                locationOf(scene.level(), instances[at].second[0]));
     }
     return borrowed;
 }

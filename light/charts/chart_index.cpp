@@ -21,8 +21,8 @@ ChartIndex::ChartIndex(const Layout& layout, const std::vector<BakeSurface>& sur
             flat_[found.back().first] = &whole;
         }
     }
-    for (const auto& [whole, chart] : layout.borrowed) {
-        found.emplace_back(firstTriangle_[whole.surface] + whole.triangle, Part{chart, whole.uv});
+    for (const auto& [whole, chart, part] : layout.borrowed) {
+        found.emplace_back(firstTriangle_[whole.surface] + whole.triangle, Part{chart, whole.uv, &part});
         flat_[found.back().first] = &whole;
     }
     const Groups byTriangle(count, [&](const auto& add) {

@@ -10,6 +10,8 @@ public:
     struct Part {
         int chart = 0;
         FlatTriangle uv{};
+        /// For borrowed light, whose coordinates do not say where in the triangle the part is.
+        const TrianglePart* place = nullptr;
     };
 
     ChartIndex(const Layout& layout, const std::vector<BakeSurface>& surfaces);

@@ -8,6 +8,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace q3kiln {
 namespace {
@@ -95,6 +96,9 @@ Layout layOut(const BakeScene& scene, int maxChartSide, Diagnostics& diagnostics
         Progress progress(diagnostics, "charts", parts.size());
         parallelFor(parts.size(), [&](std::size_t sheet) {
             parts[sheet] = layOutSheet(layout.sheets[sheet], scene, maxChartSide);
+            // Only a sheet that keeps no place in a block can be cut at a thin wall.
+            if (!parts[sheet].readAcrossWalls.empty() && std::exchange(layout.sheets[sheet].block, -1) >= 0)
+                parts[sheet] = layOutSheet(layout.sheets[sheet], scene, maxChartSide);
             progress.advance();
         });
     }

@@ -20,10 +20,14 @@ struct Chart {
 /// cells only, so it never passes a wall. They are in the order of their phases.
 using LuxelCell = std::array<int, 4>;
 
-/// A triangle that has no luxels, and where it reads those of a chart.
+/// Three points of a triangle, each as the weights of its corners.
+using TrianglePart = std::array<Vec3, 3>;
+
+/// A triangle that has no luxels, or a part of one, and where it reads those of a chart.
 struct BorrowedTriangle {
     SheetTriangle flat;
     int chart = 0;
+    TrianglePart part{};
 };
 
 /// Every point at which the surfaces of a level are lit. It does not depend on the lights.

@@ -13,6 +13,11 @@ namespace {
 
 /// Instances whose luxels differ by less than this factor count as alike.
 constexpr float kSameDensity = 1.001F;
+/// Enlarging a layout enlarges its gaps and its smallest charts too, so instances that differ by more get another.
+constexpr float kMostEnlargement = 2 * kSameDensity;
+/// Light is sampled at least every 45 degrees along a curve, but that never asks for more than this many steps.
+constexpr float kMostTurnInStep = std::numbers::pi_v<float> / 4;
+constexpr float kMostStepsForTurn = 12;
 
 /// The triangles of one chart, with the places that the compiler gave them.
 using Island = std::vector<SheetTriangle>;
@@ -25,15 +30,36 @@ Bounds boundsOf(const Island& island) {
     return bounds;
 }
 
-/// From an island's places to a lattice. A side under one luxel is stretched to it, so that a chart has 2 x 2 samples.
+/// The fewest steps between samples along each side of an island. With one, a thin pipe would be lit only at its seam.
+Vec2 leastSteps(const Island& island, const BakeScene& scene) {
+    Vec2 turn{0};
+    float area = 0;
+    for (const SheetTriangle& flat : island) {
+        const auto normal = [&](int corner) {
+            return scene.surfaces()[flat.surface].corner(flat.triangle, corner).normal;
+        };
+        const Vec2 second = flat.uv[1] - flat.uv[0];
+        const Vec2 third = flat.uv[2] - flat.uv[0];
+        // The normal's derivatives along u and v, times the doubled area.
+        turn += Vec2(glm::length((normal(1) - normal(0)) * third.y - (normal(2) - normal(0)) * second.y),
+                     glm::length((normal(1) - normal(0)) * third.x - (normal(2) - normal(0)) * second.x));
+        area += std::abs(doubleArea(flat.uv));
+    }
+    if (area <= 0)
+        return Vec2{1};
+    return glm::clamp(glm::round(turn / area * Vec2(boundsOf(island).size()) / kMostTurnInStep), 1.0F,
+                      kMostStepsForTurn);
+}
+
+/// From an island's places to a lattice. A side with too few steps is stretched, so a chart has at least 2 x 2 samples.
 struct Fit {
     Vec2 min;
     Vec2 scale;
     IVec2 size;
     Vec2 offset{0};
 
-    Fit(const Bounds& bounds, float density)
-        : min(bounds.min), scale(glm::max(1.0F / glm::max(Vec2(bounds.size()), 1e-12F), density)),
+    Fit(const Bounds& bounds, const Vec2& steps, float density)
+        : min(bounds.min), scale(glm::max(steps / glm::max(Vec2(bounds.size()), 1e-12F), density)),
           size(latticeAround(Vec2{0}, Vec2(bounds.size()) * scale).size) {}
 
     Island operator()(Island island, float enlargement = 1) const {
@@ -62,22 +88,27 @@ struct SharedLayout {
 
 /// Lays the charts out for the instance with the fewest luxels, so that no other has less room between them.
 /// Empty if they do not fit a page.
-std::optional<SharedLayout> share(const std::map<int, Instance>& instances, int maxSide, int padding) {
+std::optional<SharedLayout> share(std::span<const Instance> instances, const BakeScene& scene, int maxSide,
+                                  int padding) {
     SharedLayout layout;
     float densest = 0;
     std::map<int, Bounds> charts;
-    for (const auto& [number, instance] : instances) {
+    std::map<int, Vec2> steps;
+    for (const Instance& instance : instances) {
         layout.density = std::min(layout.density, instance.density());
         densest = std::max(densest, instance.density());
-        for (const auto& [key, island] : instance.islands)
+        for (const auto& [key, island] : instance.islands) {
             charts[key.first].add(boundsOf(island));
+            Vec2& least = steps.try_emplace(key.first, 1.0F).first->second;
+            least = glm::max(least, leastSteps(island, scene));
+        }
     }
     // Enlarged, a chart's border falls between luxels, and reads one more.
     const int gap = 2 * padding + (densest > layout.density * kSameDensity ? 1 : 0);
     std::vector<Footprint> boxes;
     double area = 0;
     for (const auto& [chart, bounds] : charts) {
-        const IVec2 size = layout.fits.try_emplace(chart, bounds, layout.density).first->second.size;
+        const IVec2 size = layout.fits.try_emplace(chart, bounds, steps.at(chart), layout.density).first->second.size;
         area += static_cast<double>(size.x + gap) * (size.y + gap);
         layout.side = std::max({layout.side, size.x, size.y});
         if (layout.side > maxSide || std::sqrt(area) > maxSide + gap)
@@ -122,6 +153,25 @@ std::map<int, std::map<int, Instance>> instancesOf(const BakeScene& scene) {
     return models;
 }
 
+/// The instances that are to share a layout. Each piece of brushwork is alone.
+std::vector<std::vector<Instance>> familiesOf(const BakeScene& scene) {
+    std::vector<std::vector<Instance>> families;
+    for (auto& [model, byNumber] : instancesOf(scene)) {
+        std::vector<Instance> instances;
+        for (auto& [number, instance] : byNumber)
+            instances.push_back(std::move(instance));
+        std::ranges::stable_sort(instances, {}, &Instance::density);
+        const std::size_t earlier = families.size();
+        for (Instance& instance : instances) {
+            if (model < 0 || families.size() == earlier ||
+                instance.density() > families.back()[0].density() * kMostEnlargement)
+                families.emplace_back();
+            families.back().push_back(std::move(instance));
+        }
+    }
+    return families;
+}
+
 /// Sheets that lie in one chart would overlap in a block.
 bool hasDividedChart(const Instance& instance) {
     return std::ranges::adjacent_find(instance.islands, {}, [](const auto& entry) { return entry.first.first; }) !=
@@ -134,10 +184,10 @@ void addUnwrappedSheets(const BakeScene& scene, int maxSide, int padding, std::v
                         Diagnostics& diagnostics) {
     int blocks = 0;
     std::vector<int> apart; // a surface of each instance that cannot share
-    for (const auto& [model, instances] : instancesOf(scene)) {
-        const bool shares = model >= 0 && instances.size() > 1;
-        const std::optional<SharedLayout> layout = shares ? share(instances, maxSide, padding) : std::nullopt;
-        for (const auto& [number, instance] : instances) {
+    for (const std::vector<Instance>& instances : familiesOf(scene)) {
+        const bool shares = instances.size() > 1;
+        const std::optional<SharedLayout> layout = shares ? share(instances, scene, maxSide, padding) : std::nullopt;
+        for (const Instance& instance : instances) {
             const float ratio = layout ? instance.density() / layout->density : 1;
             const float enlargement = ratio > kSameDensity ? ratio : 1;
             const bool inBlock = layout && !hasDividedChart(instance) &&
@@ -145,7 +195,8 @@ void addUnwrappedSheets(const BakeScene& scene, int maxSide, int padding, std::v
             for (const auto& [key, island] : instance.islands) {
                 const float size = inBlock ? instance.finest : scene.surfaces()[island[0].surface].reception.sampleSize;
                 sheets.push_back({.triangles = inBlock ? layout->fits.at(key.first)(island, enlargement)
-                                                       : Fit(boundsOf(island), instance.scale / size)(island),
+                                                       : Fit(boundsOf(island), leastSteps(island, scene),
+                                                             instance.scale / size)(island),
                                   .sampleSize = size,
                                   .unwrapped = true,
                                   .block = inBlock ? blocks : -1});

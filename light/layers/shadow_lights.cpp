@@ -89,7 +89,7 @@ std::vector<ShadowLight> shadowLights(const Assets& assets, const BakeJob& job) 
     std::ranges::copy(listedNames(level.entities[0].text({"_shadowmaps"})), std::back_inserter(names));
     const std::vector<SourceEntity> entities = light_keys::lightEntities(level);
     const auto isMarked = [](const SourceEntity& light) { return !light.keys.text({"_shadowmap"}).empty(); };
-    if (names.empty() && std::ranges::none_of(entities, isMarked))
+    if (job.options.replacesLight() || (names.empty() && std::ranges::none_of(entities, isMarked)))
         return {};
 
     std::vector<Offered> offered;
@@ -105,8 +105,12 @@ std::vector<ShadowLight> shadowLights(const Assets& assets, const BakeJob& job) 
     for (Offered& entry : offered) {
         if (!entry.chosen)
             continue;
-        if (lights.size() == kMaxShadowMaps)
-            throw Error(fmt::format("over {} lights ask for a shadow map; take _shadowmap off some", kMaxShadowMaps));
+        if (lights.size() == kMaxShadowMaps) {
+            job.diagnostics.warn(
+                fmt::format("over {} lights ask for a shadow map, and the rest get none; take _shadowmap off some",
+                            kMaxShadowMaps));
+            break;
+        }
         entry.light.name = layerName(entry.light, lights);
         lights.push_back(std::move(entry.light));
     }

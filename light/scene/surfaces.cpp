@@ -58,7 +58,9 @@ BakeSurface bakeSurface(const Level& level, const Surface& surface, const Shader
                          (result.patch || surface.type == SurfaceType::Planar) &&
                          (flags & (surface_flags::kNoLightmap | kPointLight)) == 0 && result.triangleCount() > 0;
     const Charting& charting = surface.bake.charting;
-    result.borrows = result.lightmapped && !result.patch && charting.method == Charting::Method::Borrow;
+    // A direction in the tangent space of a wall means nothing to a model.
+    result.borrows = result.lightmapped && !result.patch && charting.method == Charting::Method::Borrow &&
+                     options.deluxe != Deluxe::TangentSpace;
     result.lightmapped = result.lightmapped && !result.borrows;
     result.unwrapped =
         result.lightmapped && !result.patch && charting.unwraps() && result.corner(0, 0).unwrapped.chart >= 0;

@@ -3,6 +3,7 @@
 #include "q3kiln/light/store/vertex_light.h"
 
 #include <algorithm>
+#include <map>
 
 namespace q3kiln {
 namespace {
@@ -49,6 +50,15 @@ Vertex vertexWithin(const Surface& surface, int triangle, const Vec3& weights) {
                        weights.z);
 }
 
+/// Which corner of the whole triangle a corner of a part is; 3 for a new point.
+int wholeCornerOf(const ChartIndex::Part& piece, int corner, const FlatTriangle& whole) {
+    if (piece.place != nullptr) {
+        const Vec3& weights = (*piece.place)[corner];
+        return weights.x == 1 ? 0 : weights.y == 1 ? 1 : weights.z == 1 ? 2 : 3;
+    }
+    return piece.uv == whole ? corner : static_cast<int>(std::ranges::find(whole, piece.uv[corner]) - whole.begin());
+}
+
 } // namespace
 
 Surface withoutLight(Surface surface) {
@@ -79,12 +89,11 @@ LitSurface litSurface(int number, const Layout& layout, const ChartIndex& index,
     empty.vertices.clear();
     empty.indices.clear();
     struct Known {
-        int chart;
         int source; ///< -1 for a new point
         Vec2 uv;
         int vertex;
     };
-    std::vector<Known> known;
+    std::map<int, std::vector<Known>> knownByChart;
     for (int triangle = 0; triangle < static_cast<int>(whole.indices.size() / 3); ++triangle) {
         for (const ChartIndex::Part& piece : index.parts(number, triangle)) {
             empty.lightmap = whole.lightmap;
@@ -95,22 +104,27 @@ LitSurface litSurface(int number, const Layout& layout, const ChartIndex& index,
             if (part == lit.parts.end())
                 part = lit.parts.insert(part, empty);
             const FlatTriangle& original = index.flat(number, triangle)->uv;
+            std::vector<Known>& known = knownByChart[piece.chart];
             for (int corner = 0; corner < 3; ++corner) {
                 const Vec2& uv = piece.uv[corner];
-                const auto which =
-                    piece.uv == original ? corner : std::find(original.begin(), original.end(), uv) - original.begin();
+                const int which = wholeCornerOf(piece, corner, original);
                 const int source = which < 3 ? whole.indices[3 * triangle + which] : -1;
                 auto same = std::find_if(known.rbegin(), known.rend(), [&](const Known& other) {
-                    return other.source == source && other.chart == piece.chart &&
-                           (source >= 0 || glm::distance(other.uv, uv) < 1e-3F);
+                    return other.source == source && (source >= 0 || glm::distance(other.uv, uv) < 1e-3F);
                 });
-                // Two triangles may cross a cut at one place and still differ in their texture or their normals.
-                Vertex vertex =
-                    source >= 0 ? whole.vertices[source] : vertexWithin(whole, triangle, barycentric(original, uv));
-                if (same == known.rend() ||
-                    (source < 0 && glm::distance(part->vertices[same->vertex].st, vertex.st) > 1e-3F)) {
+                Vertex vertex = source >= 0 ? whole.vertices[source]
+                                            : vertexWithin(whole, triangle,
+                                                           piece.place != nullptr ? (*piece.place)[corner]
+                                                                                  : barycentric(original, uv));
+                // Two triangles may cross a cut at one place and still differ in their texture or their normals. Those
+                // that borrow their light need not even meet.
+                const auto differs = [&](const Vertex& other) {
+                    return glm::distance(other.st, vertex.st) > 1e-3F ||
+                           (piece.place != nullptr && glm::distance(other.position, vertex.position) > 0.01F);
+                };
+                if (same == known.rend() || (source < 0 && differs(part->vertices[same->vertex]))) {
                     writer.light(vertex, piece.chart, uv);
-                    known.push_back({piece.chart, source, uv, static_cast<int>(part->vertices.size())});
+                    known.push_back({source, uv, static_cast<int>(part->vertices.size())});
                     same = known.rbegin();
                     part->vertices.push_back(vertex);
                     if (source < 0)

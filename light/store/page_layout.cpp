@@ -171,7 +171,7 @@ void PageMaker::paintCharts(Pages& pages) const {
                 const auto hue = static_cast<float>(glm::fract(owners.at(x, y) * std::numbers::phi));
                 const Vec3 colour =
                     glm::clamp(glm::abs(glm::fract(hue + Vec3{1, 2, 3} / 3.0F) * 6.0F - 3.0F) - 1.0F, 0.15F, 1.0F);
-                const float level = owners.at(x, y) < 0 ? 0 : (x + y) % 2 == 0 ? 160 : 96;
+                const float level = owners.at(x, y) < 0 ? 0 : (x + y) % 2 == 0 ? 64 : 44;
                 pages.unclamped[page].at(x, y) = glm::floor(colour * level);
                 pages.lightmaps[page].at(x, y) = Rgba8(pages.unclamped[page].at(x, y), 255);
             }

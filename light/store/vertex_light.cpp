@@ -64,7 +64,7 @@ bool suitsVertexLight(int number, const Layout& layout, const ChartIndex& index,
 
     std::optional<Vec3> patchColour;
     for (int triangle = 0; triangle < surface.triangleCount(); ++triangle) {
-        for (const auto& [chartNumber, uv] : index.parts(number, triangle)) {
+        for (const auto& [chartNumber, uv, place] : index.parts(number, triangle)) {
             if (encoded.layersOf(chartNumber).size() > 1 || index.parts(number, triangle).size() > 1)
                 return false;
             if (encoded.filled(chartNumber).empty() || !hasArea(uv))

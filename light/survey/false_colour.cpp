@@ -71,7 +71,7 @@ void paintTriangles(Level& level, const Vec3& background, Vec3 (*colourOf)(const
 }
 
 void paintUnused(Level& level) {
-    const std::vector<std::vector<PageTriangle>> triangles = pageTriangles(level);
+    const std::vector<std::vector<PageTriangle>> triangles = pageTriangles(level, Borrowers::Included);
     parallelFor(triangles.size(), [&](std::size_t number) {
         Image& page = level.lightmaps[number];
         const Image lit = std::exchange(page, {page.width, page.height, stored(kUnmapped)});

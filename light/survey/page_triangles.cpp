@@ -19,12 +19,13 @@ Vec3 PageTriangle::positionAt(const Vec2& point) const {
     return corners[0] * weights.x + corners[1] * weights.y + corners[2] * weights.z;
 }
 
-std::vector<std::vector<PageTriangle>> pageTriangles(const Level& level) {
+std::vector<std::vector<PageTriangle>> pageTriangles(const Level& level, Borrowers borrowers) {
     std::vector<std::vector<PageTriangle>> pages(level.lightmaps.size());
     const std::vector<Vec3> offsets = surfaceOffsets(level);
     for (int number = 0; number < static_cast<int>(level.surfaces.size()); ++number) {
         const Surface& surface = level.surfaces[number];
-        if (surface.lightmap[0] == kNoLightmap || surface.type == SurfaceType::Soup)
+        if (surface.lightmap[0] == kNoLightmap || surface.type == SurfaceType::Soup ||
+            (borrowers == Borrowers::LeftOut && surface.bake.charting.method == Charting::Method::Borrow))
             continue;
         const Mesh mesh = surfaceMesh(surface, kSurveyPatchError);
         for (int layer = 0; layer < kLightLayers; ++layer) {

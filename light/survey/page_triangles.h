@@ -19,8 +19,11 @@ struct PageTriangle {
 /// Patches are cut into triangles that stray this many units at most.
 constexpr float kSurveyPatchError = 2;
 
+/// Models that borrow their light lie over other surfaces' charts on purpose, and take no texels.
+enum class Borrowers { LeftOut, Included };
+
 /// For each page, the triangles that it lights, in the order of their surfaces.
-std::vector<std::vector<PageTriangle>> pageTriangles(const Level& level);
+std::vector<std::vector<PageTriangle>> pageTriangles(const Level& level, Borrowers borrowers = Borrowers::LeftOut);
 
 /// The texels that bilinear lookups on the triangle read, as indices of the page's pixels. Beyond the page's edge they
 /// read the edge, so there is at least one.

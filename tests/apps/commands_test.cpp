@@ -76,6 +76,34 @@ protected:
     Game game;
 };
 
+TEST_F(Commands, AnExportRemovesTheLightOfTheOneThatItReplaces) {
+    succeed("build @maps/room.map -o @out --bounces 0 --samplesize 4 --atlas-size 128 --light-layers direct --probes");
+    const Words old{"room_lightmap_1002.png", "room_lightmap_direct_1001.png", "room_probes.bin",
+                    "room_lightgrid.json"};
+    for (const std::string& name : old)
+        EXPECT_TRUE(has("out/" + name)) << name;
+    game.add("out/room_lightmap_1050.png", "another level's");
+    succeed("build @maps/room.map -o @out --bounces 0 --no-grid");
+    for (const std::string& name : old)
+        EXPECT_FALSE(has("out/" + name)) << name;
+    EXPECT_TRUE(has("out/room_lightmap_1001.png") && has("out/room_lightmap_1050.png"));
+
+    game.add("photo.png", "outside");
+    game.add("out/room.gltf",
+             R"({"scenes": [{"extras": {"q3kiln": [{"file": "../photo.png"}, {"file": "room.prt"}]}}]})");
+    succeed("export @out/room.bsp");
+    EXPECT_TRUE(has("photo.png") && has("out/room.prt"));
+}
+
+TEST_F(Commands, AFileKeepsItsPermissionsAndABadFolderIsFoundFirst) {
+    using std::filesystem::perms;
+    succeed("bsp @maps/room.map");
+    std::filesystem::permissions(at("maps/room.bsp"), perms::owner_read | perms::owner_write);
+    succeed("vis @maps/room.bsp");
+    EXPECT_EQ(std::filesystem::status(at("maps/room.bsp")).permissions(), perms::owner_read | perms::owner_write);
+    EXPECT_THAT(attempt("build @maps/room.map -o @maps/room.bsp/below").err, HasSubstr("this is a file"));
+}
+
 TEST_F(Commands, BuildReportsWhatItWrote) {
     const Json report = succeed("build @maps/room.map -o @out --bounces 0");
     EXPECT_EQ(report["ok"], true);

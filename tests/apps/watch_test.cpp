@@ -167,6 +167,16 @@ TEST_F(Watch, FollowsShadersAndTextures) {
     expectBuilt(save("textures/test/grey\n{\nq3map_bounceScale 0\n}\n", "scripts/more.shader"), "full");
 }
 
+TEST_F(Watch, GoesOnWhenAnAssetFolderComesBack) {
+    const std::filesystem::path folder = game.add("more/readme.txt", "").parent_path();
+    flags = "--assets " + pathText(folder);
+    start(shell + lamp);
+    std::filesystem::rename(folder, game.folder() / "away");
+    EXPECT_THAT(lines.next(), HasSubstr("no such asset folder"));
+    std::filesystem::rename(game.folder() / "away", folder);
+    expectBuilt(lines.next(), "full");
+}
+
 TEST_F(Watch, SettlesOnTheFilesOfACleanBuildInAPause) {
     std::string lights;
     for (int i = 0; i < 30; ++i)

@@ -143,6 +143,27 @@ TEST_F(Compile, AMissingTextureIsNamed) {
     EXPECT_THAT(game.messages(), HasSubstr("textures/test/absent"));
 }
 
+TEST_F(Compile, AMissingLightImageOrSkyBoxIsNamed) {
+    game.addShader("test/typos", "q3map_lightImage textures/test/glwo.tga\nskyparms env/nigth - -");
+    level(roomWith(box({0, 0, 0}, {8, 8, 8}, "test/typos")));
+    EXPECT_THAT(game.messages(), testing::AllOf(HasSubstr("test/glwo"), HasSubstr("env/nigth_up")));
+}
+
+TEST_F(Compile, AKeyThatIsNotItsNumbersIsNamed) {
+    const std::string fine = entity("info_null", {{"origin", " 0 +8 1e1 "}, {"_color", "1 1 1 1"}, {"message", "2OO"}});
+    level(roomWith("") + fine);
+    EXPECT_EQ(game.messages(), "");
+    level(
+        roomWith("") +
+        entity(
+            "light",
+            {{"origin", "0 0 64"}, {"light", "2OO"}, {"_Color", "#ff8800"}, {"angles", "0 90"}, {"_probes", "true"}}) +
+        std::string(64, '\0'));
+    for (const char* fault : {R"("2OO", and is read only as far)", R"("#ff8800", and is ignored; write three)",
+                              R"("0 90", and is ignored)", R"("true", and is ignored; write a number)", "zero bytes"})
+        EXPECT_THAT(game.messages(), HasSubstr(fault));
+}
+
 TEST_F(Compile, AGapOfAnEighthLeaksAndTheMapStillCompiles) {
     const auto withGap = [&](double gap) {
         const std::string rest = room({.floor = "common/nodraw"});

@@ -1,6 +1,7 @@
 #include "light/lit_level.h"
 
 #include "q3kiln/bsp/file/bsp_file.h"
+#include "q3kiln/light/survey/texel_survey.h"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
@@ -285,6 +286,59 @@ TEST_F(LightmapUvs, ADetailBorrowsTheLightOfTheWallBehindIt) {
     EXPECT_NEAR(lightAt(baked.level, {256, 32, 112}, {-1, 0, 0}).r, 115.4, 1);
 }
 
+TEST_F(LightmapUvs, ALongBorrowerIsCutWhereTheChartsBehindItEnd) {
+    game.add("models/strip.obj",
+             gridModel(1, 1, [](double u, double v) { return ModelPoint{{0, 200 - 400 * u, 8 * v}, {-1, 0, 0}}; }));
+    LightOptions options = directOnly();
+    options.pageSize = 32;
+    options.sampleSize = 4;
+    const Level level = lit(model("strip", "250 0 100", {{"_lightmapUVs", "borrow"}}), options).level;
+    for (float y = -190; y < 200; y += 19)
+        EXPECT_NEAR(lightAt(level, {250, y, 104}, {-1, 0, 0}).r, lightAt(level, {256, y, 104}, {-1, 0, 0}).r, 1) << y;
+    const TexelSurvey survey = surveyTexels(level);
+    EXPECT_EQ(std::ranges::count(survey.surfaces, true, &SurfaceTexels::overlapping), 0);
+}
+
+TEST_F(LightmapUvs, AThinPipeIsLitTheSameWhereverItsSeamIs) {
+    for (const char* angle : {"0", "90", "180", "270"}) {
+        const Level level =
+            lit(model("tube", "0 0 64", {{"modelscale_vec", "0.0625 0.0625 1"}, {"angle", angle}})).level;
+        // Facing the lamp from 147 units: 7500 * 200 / 147^2.
+        EXPECT_NEAR(lightAt(level, {2, 0, 96}, {1, 0, 0}).r, 69.4, 6) << angle;
+        EXPECT_EQ(lightAt(level, {-2, 0, 96}, {-1, 0, 0}).r, 0) << angle;
+    }
+}
+
+TEST_F(LightmapUvs, AnUnevenScaleKeepsTheLuxelSize) {
+    const Level level = lit(model("tube", "0 0 32", {{"modelscale_vec", "0.5 0.5 3"}, {"_ss", "4"}})).level;
+    expectLuxelSize(trianglesOf(level, 1), 4, 1.01F);
+}
+
+TEST_F(LightmapUvs, ATinyInstanceDoesNotSpreadTheOthersOut) {
+    const Keys keys{{"_ss", "4"}, {"_lightmapStretch", "1.05"}};
+    Keys tiny = keys;
+    tiny.emplace_back("modelscale", "0.05");
+    const std::string pair = model("ball", "-150 0 96", keys) + model("ball", "0 120 96", keys);
+    EXPECT_LT(lit(pair + model("ball", "0 -99 96", tiny)).counts.luxels, lit(pair).counts.luxels * 1.2);
+    EXPECT_EQ(game.messages(), "");
+}
+
+TEST_F(LightmapUvs, AnInstanceIsCutAtAThinWallLikeALoneModel) {
+    game.add("models/plate.obj",
+             gridModel(1, 1, [](double u, double v) { return ModelPoint{{96 * u - 48, 96 * v - 48, 0}, {0, 0, 1}}; }));
+    const std::string first = model("plate", "0 0 64") + entity("func_detail", {}, box({4, -256, 0}, {8, 256, 256}));
+    const float alone = lightAt(lit(first).level, {9, 0, 64}).r;
+    EXPECT_GT(alone, 10);
+    EXPECT_NEAR(lightAt(lit(first + model("plate", "150 -150 32")).level, {9, 0, 64}).r, alone, 1);
+}
+
+TEST_F(LightmapUvs, UvsThatWouldEnlargeAnEdgeHugelyAreNotKept) {
+    game.add("models/thin.obj", gridModel(1, 1, [](double u, double v) {
+                 return ModelPoint{{64 * u, 64 * v, 0}, {0, 0, 1}, {1000 * u, v * 1e-4}};
+             }));
+    expectLuxelSize(trianglesOf(lit(model("thin", "0 0 32", {{"_lightmapUVs", "keep"}})).level, 1), 16, 1.005F);
+}
+
 TEST_F(LightmapUvs, ABorrowerWithNothingBehindItIsVertexLit) {
     const Level level = lit(model("ball", "0 0 128", {{"_lightmapUVs", "borrow"}, {"modelscale", "0.2"}})).level;
     EXPECT_THAT(game.messages(), HasSubstr("no lightmapped surface within 64 units"));
@@ -329,7 +383,7 @@ TEST_F(LightmapUvs, AChartsOnlyRunHasTheBakesLayoutInColours) {
     options.chartPadding = 1;
     const Baked baked = lit("", options);
     options.debug = DebugLight::Charts;
-    const Baked shown = lit("", options);
+    const Baked shown = lit(light({0, 0, 64}, 100, {{"_shadowmap", "1"}}), options);
     EXPECT_EQ(shown.counts.rays, 0U);
     EXPECT_EQ(shown.counts.charts, 6U);
     // With their padding, the floor and the ceiling are 35 x 35, and the walls 35 x 19.

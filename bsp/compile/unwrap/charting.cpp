@@ -35,12 +35,12 @@ std::optional<float> stretchOf(const Entity& keys) {
 }
 
 /// The meshes with their places, and a vertex more wherever a seam runs through one.
-std::vector<Mesh> unwrapParts(const SmoothedMeshes& parts, const Charting& charting) {
+std::vector<Mesh> unwrapParts(const SmoothedMeshes& parts, const DVec3& shape, const Charting& charting) {
     std::vector<DVec3> positions;
     DBounds bounds;
     for (const auto& [source, shadeAngle] : parts)
         for (const Vertex& vertex : source->mesh.vertices)
-            bounds.add(positions.emplace_back(vertex.position));
+            bounds.add(positions.emplace_back(DVec3(vertex.position) * shape));
     const std::vector<int> points =
         groupNearPoints(positions, std::max(kModelWeldReach * largest(bounds.size()), 1e-9));
 
@@ -74,14 +74,24 @@ std::vector<Mesh> unwrapParts(const SmoothedMeshes& parts, const Charting& chart
     return meshes;
 }
 
-/// How much `axes` enlarge lengths on the meshes, on average.
-float scaleOf(const std::vector<Mesh>& meshes, const glm::dmat3& axes) {
+/// The proportions of an instance, at most 1. One that is scaled almost evenly is unwrapped like the model itself.
+DVec3 shapeOf(const glm::dmat3& axes) {
+    constexpr double kAlmostEven = 0.9;
+    constexpr double kSteps = 1024;
+    const DVec3 lengths(glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2]));
+    if (-largest(-lengths) >= kAlmostEven * largest(lengths))
+        return DVec3{1};
+    return glm::max(glm::round(lengths / largest(lengths) * kSteps), 1.0) / kSteps;
+}
+
+/// How much `axes` enlarge lengths on the meshes in that shape, on average.
+float scaleOf(const std::vector<Mesh>& meshes, const DVec3& shape, const glm::dmat3& axes) {
     double before = 0;
     double after = 0;
     for (const Mesh& mesh : meshes) {
         for (std::size_t first = 0; first < mesh.indices.size(); first += 3) {
             const auto at = [&](int corner) { return DVec3(mesh.vertices[mesh.indices[first + corner]].position); };
-            before += glm::length(glm::cross(at(1) - at(0), at(2) - at(0)));
+            before += glm::length(glm::cross(shape * (at(1) - at(0)), shape * (at(2) - at(0))));
             after += glm::length(glm::cross(axes * (at(1) - at(0)), axes * (at(2) - at(0))));
         }
     }
@@ -158,12 +168,14 @@ void ModelUnwrapper::chart(const std::vector<Part>& parts, const glm::dmat3& axe
         SmoothedMeshes sources;
         for (const auto& [source, draft] : parts)
             sources.emplace_back(source, drafts[draft].surface.bake.shadeAngle);
-        const auto [model, isNew] = models_.try_emplace({charting.method, charting.stretch, sources});
+        const DVec3 shape = shapeOf(axes);
+        const auto [model, isNew] =
+            models_.try_emplace({charting.method, charting.stretch, {shape.x, shape.y, shape.z}, sources});
         if (isNew)
-            model->second = {static_cast<int>(models_.size()) - 1, unwrapParts(sources, charting)};
+            model->second = {static_cast<int>(models_.size()) - 1, unwrapParts(sources, shape, charting)};
         const std::vector<Mesh>& meshes = model->second.meshes;
         charting.layout = model->second.layout;
-        charting.scale = scaleOf(meshes, axes);
+        charting.scale = scaleOf(meshes, shape, axes);
         for (std::size_t at = 0; at < parts.size(); ++at) {
             drafts[parts[at].draft].surface.vertices = meshes[at].vertices;
             drafts[parts[at].draft].surface.indices = meshes[at].indices;

@@ -43,7 +43,8 @@ private:
         int layout = 0;
         std::vector<Mesh> meshes;
     };
-    using Key = std::tuple<Charting::Method, float, SmoothedMeshes>; ///< with the stretch
+    /// With the stretch and the proportions.
+    using Key = std::tuple<Charting::Method, float, std::array<double, 3>, SmoothedMeshes>;
 
     std::map<Key, Unwrapped> models_;
     int instances_ = 0;

@@ -13,6 +13,8 @@ constexpr double kSmoothCosine = 0.99;
 constexpr double kThinnest = 1e-6;
 constexpr int kRelaxRounds = 4;
 constexpr int kMostSolverSteps = 150;
+/// In squared strain. The solver stops at a step that gains less.
+constexpr double kSmallestGain = 1e-10;
 
 double across(const DVec2& a, const DVec2& b) {
     return a.x * b.y - a.y * b.x;
@@ -158,11 +160,14 @@ void FlatMesh::relax(Triangles triangles, std::span<const VertexKey> pinned) {
 
     double wholeArea = 0;
     std::vector<double> scales(places.size());
+    std::vector<DVec3> springs(triangles.size());
     for (std::size_t at = 0; at < triangles.size(); ++at) {
         const Shape& shape = shapes_[triangles[at]];
         wholeArea += shape.area;
-        for (int corner = 0; corner < 3; ++corner)
+        for (int corner = 0; corner < 3; ++corner) {
             scales[unknowns[at][corner]] += shape.area * glm::dot(shape.gradients[corner], shape.gradients[corner]);
+            springs[at][corner] = -shape.area * glm::dot(shape.gradients[corner], shape.gradients[(corner + 1) % 3]);
+        }
     }
     for (double& scale : scales)
         scale = scale > 0 ? 1 / scale : 0;
@@ -170,28 +175,38 @@ void FlatMesh::relax(Triangles triangles, std::span<const VertexKey> pinned) {
         if (const auto found = std::ranges::lower_bound(keys, key); found != keys.end() && *found == key)
             scales[found - keys.begin()] = 0;
 
-    // The energy is the sum over triangles of area * |derivatives - nearest rotation|^2. `forces` is its gradient, for
-    // whatever `strain` makes of the derivatives.
-    const auto forces = [&](const Places& from, const auto& strain) {
-        Places sums(from.size(), DVec2{0});
+    // The energy is the sum over triangles of area * |derivatives - nearest rotation|^2. With the rotations fixed, it
+    // is that of a spring along each edge.
+    const auto forces = [&] {
+        Places sums(places.size(), DVec2{0});
         for (std::size_t at = 0; at < triangles.size(); ++at) {
             const Shape& shape = shapes_[triangles[at]];
             const auto [a, b, c] = unknowns[at];
-            const auto [alongX, alongY] = strain(derivatives(triangles[at], {from[a], from[b], from[c]}));
+            const auto [x, y] = derivatives(triangles[at], {places[a], places[b], places[c]});
+            const DVec2 sum(x.x + y.y, x.y - y.x);
+            const DVec2 turn = glm::length(sum) > 1e-12 ? glm::normalize(sum) : DVec2{1, 0};
             for (int corner = 0; corner < 3; ++corner)
-                sums[unknowns[at][corner]] +=
-                    (alongX * shape.gradients[corner].x + alongY * shape.gradients[corner].y) * shape.area;
+                sums[unknowns[at][corner]] += ((turn - x) * shape.gradients[corner].x +
+                                               (DVec2(-turn.y, turn.x) - y) * shape.gradients[corner].y) *
+                                              shape.area;
         }
         return sums;
     };
-    const auto towardsRotation = [](const std::array<DVec2, 2>& now) {
-        const DVec2 sum(now[0].x + now[1].y, now[0].y - now[1].x);
-        const DVec2 turn = glm::length(sum) > 1e-12 ? glm::normalize(sum) : DVec2{1, 0};
-        return std::array{turn - now[0], DVec2(-turn.y, turn.x) - now[1]};
+    const auto multiply = [&](const Places& from) {
+        Places sums(from.size(), DVec2{0});
+        for (std::size_t at = 0; at < triangles.size(); ++at) {
+            const auto [a, b, c] = unknowns[at];
+            const DVec2 first = (from[a] - from[b]) * springs[at][0];
+            const DVec2 second = (from[b] - from[c]) * springs[at][1];
+            const DVec2 third = (from[c] - from[a]) * springs[at][2];
+            sums[a] += first - third;
+            sums[b] += second - first;
+            sums[c] += third - second;
+        }
+        return sums;
     };
-    const auto multiply = [&](const Places& from) { return forces(from, [](const auto& now) { return now; }); };
     for (int round = 0; round < kRelaxRounds; ++round)
-        solve(multiply, scales, forces(places, towardsRotation), 1e-12 * wholeArea, places);
+        solve(multiply, scales, forces(), kSmallestGain * wholeArea, places);
 
     for (std::size_t at = 0; at < triangles.size(); ++at)
         for (int corner = 0; corner < 3; ++corner)

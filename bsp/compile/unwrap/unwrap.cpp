@@ -15,6 +15,8 @@ namespace {
 constexpr std::size_t kSettledRatio = 8;
 /// The cosine of the widest cone of normals that starts as one chart.
 constexpr double kWidestCone = 0.8;
+/// UVs that enlarge an edge by more than this were not made for a lightmap, and could ask for millions of luxels.
+constexpr double kMostKeptGrowth = 32;
 
 /// Multiplies as complex numbers do, so a unit `turn` rotates.
 DVec2 turned(const DVec2& point, const DVec2& turn) {
@@ -77,6 +79,15 @@ private:
         return mesh_.stretchesWithin(moved, stretch_) && !mesh_.overlaps(moved, others);
     }
 
+    bool mayBeKept(FlatMesh::Triangles island) {
+        bool bounded = true;
+        forEachCorner(island, [&](int edge) {
+            bounded = bounded && glm::distance(mesh_.uv[edge], mesh_.uv[FlatMesh::next(edge)]) <=
+                                     kMostKeptGrowth * mesh_.length(edge);
+        });
+        return bounded && !mesh_.overlaps(island);
+    }
+
     /// Undoes a change to the `moved` part of a chart if it leaves too much stretch, or an overlap.
     template <class Change>
     bool changeIfSound(FlatMesh::Triangles moved, FlatMesh::Triangles others, const Change& change) {
@@ -124,7 +135,7 @@ private:
             forEachCorner(island, [&](int corner) { mesh_.uv[corner] *= scale; });
             if (!keepsOwn_)
                 mesh_.relax(island);
-            if (keepsOwn_ ? !mesh_.overlaps(island) : isSound(island))
+            if (keepsOwn_ ? mayBeKept(island) : isSound(island))
                 addChart(std::move(island), keepsOwn_);
         }
     }

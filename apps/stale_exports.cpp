@@ -1,0 +1,44 @@
+#include "q3kiln/apps/stale_exports.h"
+
+#include "q3kiln/core/text.h"
+
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <fstream>
+
+namespace q3kiln {
+namespace {
+
+/// Whatever the old file says, only such a file beside it is removed.
+bool isLightFile(const std::string& name) {
+    constexpr std::string_view kPatterns[] = {"*.png", "*.exr", "*.ktx2", "*_probes.bin"};
+    return name.find_first_of(std::string_view("/\\:\0", 4)) == std::string::npos &&
+           std::ranges::any_of(kPatterns, [&](std::string_view pattern) { return matchesPattern(name, pattern); });
+}
+
+} // namespace
+
+void markOldLightStale(const std::filesystem::path& gltf, Outputs& outputs) {
+    using Json = nlohmann::json;
+    if (!std::filesystem::is_regular_file(gltf))
+        return;
+    const Json old = Json::parse(std::ifstream(gltf, std::ios::binary), nullptr, false);
+    const Json::json_pointer own("/scenes/0/extras/q3kiln");
+    if (!old.is_object() || !old.contains(own))
+        return;
+    for (std::vector<const Json*> waiting{&old[own]}; !waiting.empty();) {
+        const Json& entry = *waiting.back();
+        waiting.pop_back();
+        const std::string name = entry.contains("file") && entry["file"].is_string() ? entry["file"] : "";
+        if (isLightFile(name))
+            outputs.removeStale(gltf.parent_path() / pathFromText(name));
+        if (isLightFile(name) && name.ends_with("_lightgrid.png"))
+            outputs.removeStale((gltf.parent_path() / pathFromText(name)).replace_extension(".json"));
+        for (const Json& inner : entry)
+            if (inner.is_structured())
+                waiting.push_back(&inner);
+    }
+}
+
+} // namespace q3kiln
