@@ -33,7 +33,8 @@ void BoxIndex::add(std::span<Entry> boxes) {
     const int axis = dominantAxis(centres.size());
     const int half = static_cast<int>(boxes.size() / 2);
     std::nth_element(boxes.begin(), boxes.begin() + half, boxes.end(), [axis](const Entry& a, const Entry& b) {
-        return a.bounds.min[axis] + a.bounds.max[axis] < b.bounds.min[axis] + b.bounds.max[axis];
+        return std::pair(a.bounds.min[axis] + a.bounds.max[axis], a.box) <
+               std::pair(b.bounds.min[axis] + b.bounds.max[axis], b.box);
     });
     add(boxes.first(half));
     add(boxes.subspan(half));

@@ -12,7 +12,8 @@ class BoxIndex {
 public:
     explicit BoxIndex(const std::vector<DBounds>& boxes);
 
-    /// Calls `visit(i)` for each box that `accepts`, which must also accept any box around an accepted one.
+    /// Calls `visit(i)` for each box that `accepts`, which must also accept any box around an accepted one. Equal boxes
+    /// come in their order.
     template <class Accepts, class Visit>
     void search(const Accepts& accepts, const Visit& visit) const {
         for (std::size_t at = 0; at < entries_.size();) {

@@ -68,7 +68,7 @@ void noteCoarsePatches(const std::vector<Sheet>& sheets, const BakeScene& scene,
                      locationOf(scene.level(), first->triangles[0].surface));
 }
 
-void checkSize(const std::vector<Sheet>& sheets) {
+void checkSize(const std::vector<Sheet>& sheets, const Level& level) {
     double texels = 0;
     for (const Sheet& sheet : sheets)
         texels += static_cast<double>(latticeAround(sheet.triangles).area());
@@ -76,6 +76,12 @@ void checkSize(const std::vector<Sheet>& sheets) {
         throw Error(fmt::format("the lightmaps would need {:.0f} luxels, and the limit is {}; raise the sample size or "
                                 "the _lightmapscale of the largest surfaces",
                                 texels, kMaxLuxels));
+    for (const Sheet& sheet : sheets)
+        if (const IVec2 size = latticeAround(sheet.triangles).size; std::max(size.x, size.y) > kMaxLuxelsAcross)
+            throw Error(
+                fmt::format("this surface would be {} luxels long, and the limit is {}; raise its _lightmapscale",
+                            std::max(size.x, size.y), kMaxLuxelsAcross),
+                locationOf(level, sheet.triangles[0].surface));
 }
 
 } // namespace
@@ -89,7 +95,7 @@ Layout layOut(const BakeScene& scene, int maxChartSide, Diagnostics& diagnostics
     Layout layout;
     layout.sheets = formSheets(scene.level(), scene.surfaces(), maxChartSide);
     addUnwrappedSheets(scene, maxChartSide, padding, layout.sheets, diagnostics);
-    checkSize(layout.sheets);
+    checkSize(layout.sheets, scene.level());
     noteCoarsePatches(layout.sheets, scene, maxChartSide, diagnostics);
     std::vector<SheetLayout> parts(layout.sheets.size());
     {

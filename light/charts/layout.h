@@ -55,8 +55,10 @@ inline int phaseOf(const IVec2& latticePoint) {
 
 /// More than this many texels would take minutes and gigabytes.
 constexpr std::size_t kMaxLuxels = std::size_t{1} << 25;
+/// Mending the cuts of a longer sheet would take minutes too.
+constexpr int kMaxLuxelsAcross = 1 << 14;
 
-/// Throws Error if the charts would have more than kMaxLuxels texels. `padding` is that of the pages.
+/// Throws Error if the charts would pass those limits. `padding` is that of the pages.
 Layout layOut(const BakeScene& scene, int maxChartSide, Diagnostics& diagnostics, int padding = 0);
 
 /// Where in the map a surface came from.

@@ -203,9 +203,19 @@ TEST_F(Limits, AllShaderScripts) {
     expectWarning("bsp maps/a.map", "the scripts after it are ignored");
 }
 
+TEST_F(Limits, ThousandsOfBrushesInOnePlace) {
+    std::string brushes;
+    for (int copy = 0; copy < 20'000; ++copy)
+        brushes += box({0, 0, 64}, {8, 8, 72});
+    game.add("a.map", world(room()) + entity("func_detail", {}, brushes) + playerStart());
+    EXPECT_THAT(run("--json bsp a.map").out, testing::HasSubstr(R"("triangles":24,)"));
+}
+
 TEST_F(Limits, Luxels) {
     game.add("a.map", litRoom({{-60'000, -60'000, 0}, {60'000, 60'000, 256}}));
     expectError("build a.map --samplesize 1 --vis off", "the limit is 33554432");
+    game.add("a.map", world(room({{0, 0, 0}, {20'000, 8, 8}})) + playerStart({4, 4, 4}));
+    expectError("build a.map --samplesize 1 --vis off", "luxels long, and the limit is 16384");
 }
 
 TEST_F(Limits, LightgridPoints) {
