@@ -89,23 +89,29 @@ class Bench:
         return run([program, *row.options.split(), bsp, "--assets", str(self.game), "--threads", self.threads])
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rows", nargs="+", choices=[row.name for row in ROWS], default=[row.name for row in ROWS])
+def prepare(parser: argparse.ArgumentParser, folder: str) -> argparse.Namespace:
+    """Adds the options that benchmarks of these maps share, reads the command line and unpacks the maps."""
     parser.add_argument("--maps", nargs="+", choices=MAPS, default=MAPS)
-    parser.add_argument("--alone", nargs="+", default=["vis:oacmpdm10"], metavar="ROW:MAP",
-                        help="cases in which q3map2 is not run (default: %(default)s, which takes it 15 minutes)")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--game", type=Path, default=Path("/usr/lib/openarena/baseoa"))
     parser.add_argument("--q3kiln", type=Path, default=ROOT / "build" / "bin" / "q3kiln")
-    parser.add_argument("--work", type=Path, default=ROOT / "build" / "compare",
-                        help="the timed outputs stay in WORK/PROGRAM/ROW")
+    parser.add_argument("--work", type=Path, default=ROOT / "build" / folder,
+                        help="where the outputs stay")
     settings = parser.parse_args()
     if not (settings.game / PACK).is_file():
         sys.exit(f"{settings.game / PACK} is missing: install the packages openarena and openarena-oacmp1")
     settings.work = settings.work.resolve()
     settings.work.mkdir(parents=True, exist_ok=True)
     unpack(settings.game, settings.work)
+    return settings
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rows", nargs="+", choices=[row.name for row in ROWS], default=[row.name for row in ROWS])
+    parser.add_argument("--alone", nargs="+", default=["vis:oacmpdm10"], metavar="ROW:MAP",
+                        help="cases in which q3map2 is not run (default: %(default)s, which takes it 15 minutes)")
+    settings = prepare(parser, "compare")
     bench = Bench(settings)
     peer = os.environ.get("Q3MAP2")
 

@@ -6,11 +6,10 @@ import json
 import os
 import struct
 import subprocess
-import sys
 from pathlib import Path
 
-from compare import MAPS, PACK, Bench, unpack
-from timing import ROOT, run
+from compare import Bench, prepare
+from timing import run
 
 LAYOUTS = ["", "--coarsen-large-faces", "--chart-padding 1"]
 # With -nocollapse no chart shrinks to a texel or is shared, so the layout does not depend on the light.
@@ -40,18 +39,7 @@ def own_layouts(bench: Bench, source: Path) -> list[tuple[int, float]]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--maps", nargs="+", choices=MAPS, default=MAPS)
-    parser.add_argument("--threads", type=int, default=2)
-    parser.add_argument("--game", type=Path, default=Path("/usr/lib/openarena/baseoa"))
-    parser.add_argument("--q3kiln", type=Path, default=ROOT / "build" / "bin" / "q3kiln")
-    parser.add_argument("--work", type=Path, default=ROOT / "build" / "packing")
-    settings = parser.parse_args()
-    if not (settings.game / PACK).is_file():
-        sys.exit(f"{settings.game / PACK} is missing: install the packages openarena and openarena-oacmp1")
-    settings.work = settings.work.resolve()
-    settings.work.mkdir(parents=True, exist_ok=True)
-    unpack(settings.game, settings.work)
+    settings = prepare(argparse.ArgumentParser(description=__doc__), "packing")
     bench = Bench(settings)
     peer = os.environ.get("Q3MAP2")
 

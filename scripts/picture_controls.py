@@ -116,6 +116,8 @@ PATTERN = replace(SIGN, sign="q3map_surfacelight 330\nq3map_lightPattern 8\nq3ma
 ORANGE: Keys = {"_color": "1 0.6 0.25", "light": "130"}
 FLAT: Keys = {"_ambient": "28"}
 OVERCAST = Scene(world={"_environment": "120"}, sky="", mode="light")
+RING = Scene(model={}, mode="light", camera="0 -215 130 90 10")
+UNWRAP: Keys = {"_lightmapUVs": "unwrap"}
 PICTURES: dict[str, tuple[Scene, ...]] = {
     "radius": (LAMP, replace(LAMP, lamp={"_sourceradius": "20"})),
     "sun": (DAY, replace(DAY, sky=SUN + "\nq3map_sourceAngle 10")),
@@ -126,8 +128,7 @@ PICTURES: dict[str, tuple[Scene, ...]] = {
     "environment": (DAY, replace(DAY, world={"_environment": "35", "_environmentcolor": "0.5 0.7 1"})),
     "occlusion": (Scene(world=FLAT), Scene(world={**FLAT, "_dirt": "1", "_dirtdepth": "64", "_dirtfull": "0.7"})),
     "importance": (OVERCAST, replace(OVERCAST, volume=((-192, -272, 0), (-16, 192, 224)))),
-    "charts": tuple(Scene(model=keys, mode="light", camera="0 -215 130 90 10")
-                    for keys in ({}, {"_lightmapUVs": "unwrap"}, {"_lightmapUVs": "unwrap", "_lightmapStretch": "2"})),
+    "charts": (RING, replace(RING, model=UNWRAP), replace(RING, model={**UNWRAP, "_lightmapStretch": "2"})),
 }
 
 

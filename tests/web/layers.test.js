@@ -106,7 +106,8 @@ test('probes give the irradiance of the light, in any direction, and follow the 
         window.gltf.scene.rotation.set(0.4, 2, -1);
         window.level.root.scale.setScalar(3);
     });
-    // At a probe of the grid, which the one that moved out of the floor also reaches a little, and between those of the floor.
+    // At a probe of the grid, which the one that moved out of the floor also reaches a little, and between those of
+    // the floor.
     for (const [point, most] of [
         [[-64, -128, 128], 2],
         [[-90, -70, 30], 3],

@@ -500,7 +500,8 @@ export class LightProbes {
      * @param {number} probe Below `count`.
      */
     positionOf(probe, target = new THREE.Vector3()) {
-        const at = (/** @type {number} */ byte) => this.#records.getFloat32(probe * this.description.stride + byte, true);
+        const first = probe * this.description.stride;
+        const at = (/** @type {number} */ byte) => this.#records.getFloat32(first + byte, true);
         return target.set(at(0), at(4), at(8));
     }
 
