@@ -11,4 +11,5 @@ flags=(-O1 -g1 '-fsanitize=address,undefined' -fno-sanitize-recover=all -D_GLIBC
 install_packages clang-19 libclang-rt-19-dev llvm-19
 CC=clang-19 CXX=clang++-19 configure -DQ3KILN_TESTS=ON -DCMAKE_BUILD_TYPE=None -DCMAKE_CXX_FLAGS="${flags[*]}" "$@"
 build all
+export LSAN_OPTIONS="suppressions='$PWD/tests/leaks.supp'"
 ctest --test-dir "$build_folder" --parallel "$(cores)" --output-on-failure --no-tests=error --label-exclude package

@@ -57,7 +57,7 @@ std::string imageKey(std::string_view image) {
 }
 
 std::string suffixOf(const Texture& texture) {
-    const std::string suffix = texture.flattened != nullptr ? "_stages" : "";
+    std::string suffix = texture.flattened != nullptr ? "_stages" : "";
     if (texture.conversion == Blend::Opaque)
         return suffix;
     return suffix + (texture.conversion == Blend::Add ? "_add" : "_multiply");

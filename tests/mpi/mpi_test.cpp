@@ -39,6 +39,7 @@ protected:
                           pathText(fs::path(Q3KILN_SOURCE_DIR) / "tests/mpi/one_machine.conf"),
                       "OMPI_MCA_orte_tmpdir_base=" + at("session"),
                       "HWLOC_COMPONENTS=-gl",
+                      "ASAN_OPTIONS=detect_leaks=0", // Open MPI leaks, in plug-ins that it has unloaded by then
                       Q3KILN_MPIRUN,
                       "--oversubscribe",
                       "--timeout",

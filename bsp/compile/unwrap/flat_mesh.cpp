@@ -144,6 +144,7 @@ std::array<DVec2, 2> FlatMesh::derivatives(int triangle, const std::array<DVec2,
 
 void FlatMesh::relax(Triangles triangles, std::span<const VertexKey> pinned) {
     std::vector<std::pair<VertexKey, std::size_t>> sorted;
+    sorted.reserve(3 * triangles.size());
     for (std::size_t corner = 0; corner < 3 * triangles.size(); ++corner)
         sorted.emplace_back(vertex(3 * triangles[corner / 3] + static_cast<int>(corner % 3)), corner);
     std::ranges::sort(sorted);

@@ -310,7 +310,7 @@ export class QuakeMaterial extends THREE.MeshBasicMaterial {
         const { center } = /** @type {THREE.Sphere} */ (geometry.boundingSphere);
         this.probes.updateUniforms(camera, center.clone().applyMatrix4(object.matrixWorld));
         // Otherwise the renderer sends no uniforms for an object that has the material of the one before.
-        renderer.state.useProgram(null);
+        renderer.state.useProgram(/** @type {WebGLProgram} */ (/** @type {unknown} */ (null)));
     }
 }
 
