@@ -9,13 +9,13 @@ function(q3kiln_compile_options target)
 endfunction()
 
 # Precompiles the headers that most files include, and any others that are named. None is our own, so that an edit
-# rebuilds no more than it must.
+# rebuilds no more than it must. fmt is left out: its pragmas leave __OPTIMIZE__ set in an unoptimised build.
 function(q3kiln_precompile target)
     if(Q3KILN_PCH)
         target_precompile_headers(${target} PRIVATE
             <algorithm> <array> <atomic> <bit> <cmath> <cstdint> <filesystem> <functional> <limits> <map> <memory>
             <mutex> <numbers> <numeric> <optional> <set> <span> <stdexcept> <string> <string_view> <unordered_map>
-            <variant> <vector> <fmt/core.h> <glm/common.hpp> <glm/geometric.hpp> <glm/vec2.hpp> <glm/vec3.hpp>
+            <variant> <vector> <glm/common.hpp> <glm/geometric.hpp> <glm/vec2.hpp> <glm/vec3.hpp>
             <glm/vec4.hpp> ${ARGN})
     endif()
 endfunction()

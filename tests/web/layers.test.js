@@ -106,10 +106,10 @@ test('probes give the irradiance of the light, in any direction, and follow the 
         window.gltf.scene.rotation.set(0.4, 2, -1);
         window.level.root.scale.setScalar(3);
     });
-    // At a probe of the grid, which the one that moved out of the floor also reaches a little, and between those of
-    // the floor.
+    // At a probe of the grid, where those that moved out of the floor and the ceiling also have a weight of about 2%,
+    // and between those of the floor.
     for (const [point, most] of [
-        [[-64, -128, 128], 2],
+        [[-64, -128, 128], 4],
         [[-90, -70, 30], 3],
     ])
         for (const normal of [
