@@ -5,7 +5,6 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <fstream>
 
 namespace q3kiln {
 namespace {
@@ -23,7 +22,10 @@ void markOldLightStale(const std::filesystem::path& gltf, Outputs& outputs) {
     using Json = nlohmann::json;
     if (!std::filesystem::is_regular_file(gltf))
         return;
-    const Json old = Json::parse(std::ifstream(gltf, std::ios::binary), nullptr, false);
+    // We write the scenes after the meshes and the nodes, which would take a relight's time to parse.
+    const std::string text = readFile(gltf);
+    const Json old =
+        Json::parse('{' + text.substr(std::min(text.rfind("\n  \"scenes\":"), text.size())), nullptr, false);
     const Json::json_pointer own("/scenes/0/extras/q3kiln");
     if (!old.is_object() || !old.contains(own))
         return;

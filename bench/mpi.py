@@ -86,7 +86,7 @@ def main() -> None:
     parser.add_argument("--game", type=Path, default=Path("/usr/lib/openarena/baseoa"))
     parser.add_argument("--work", type=Path, default=ROOT / "build/bench-mpi")
     parser.add_argument("--map", default="oacmpctf3")
-    parser.add_argument("--flags", default="--quality final --samplesize 6", help="for q3kiln light")
+    parser.add_argument("--flags", default="--quality final --samplesize 5", help="for q3kiln light")
     parser.add_argument("--cores", type=int, default=8, help="of each machine, for the estimate")
     settings = parser.parse_args()
 

@@ -90,7 +90,8 @@ TEST_F(Commands, AnExportRemovesTheLightOfTheOneThatItReplaces) {
 
     game.add("photo.png", "outside");
     game.add("out/room.gltf",
-             R"({"scenes": [{"extras": {"q3kiln": [{"file": "../photo.png"}, {"file": "room.prt"}]}}]})");
+             "{\n"
+             R"(  "scenes": [{"extras": {"q3kiln": [{"file": "../photo.png"}, {"file": "room.prt"}]}}]})");
     succeed("export @out/room.bsp");
     EXPECT_TRUE(has("photo.png") && has("out/room.prt"));
 }
