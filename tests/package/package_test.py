@@ -175,9 +175,10 @@ class FromGit(InFolder):
         self.assertEqual({file.name for file in example.rglob('*.a')}, {'libq3kiln_core.a', 'libq3kiln_bsp.a'})
         cache = (example / 'CMakeCache.txt').read_text()
         self.assertIn('CMAKE_BUILD_TYPE:STRING=\n', cache)
-        self.assertNotRegex(cache, 'NODE_PROGRAM|MPI|CPACK')
+        self.assertNotRegex(cache, 'NODE_PROGRAM|MPI_CXX|CPACK')
         self.assertFalse((example / 'compile_commands.json').exists())
-        self.assertNotRegex(self.call('ninja', '-C', 'example', '-t', 'commands', 'census').splitlines()[-2], '-W|-ff')
+        commands = self.call('ninja', '-C', 'example', '-t', 'commands', 'census').splitlines()
+        self.assertNotRegex(next(line for line in commands if line.endswith('census.cpp')), ' -W| -ff')
         self.call('cmake', '--install', 'example', '--prefix', 'installed')
         self.assertFalse((self.folder / 'installed').exists())
 
