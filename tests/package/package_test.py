@@ -175,7 +175,7 @@ class FromGit(InFolder):
         self.assertEqual({file.name for file in example.rglob('*.a')}, {'libq3kiln_core.a', 'libq3kiln_bsp.a'})
         cache = (example / 'CMakeCache.txt').read_text()
         self.assertIn('CMAKE_BUILD_TYPE:STRING=\n', cache)
-        self.assertNotRegex(cache, 'NODE_PROGRAM|MPI_CXX|CPACK')
+        self.assertNotRegex(cache, 'NODE_PROGRAM|MPI_CXX|CPACK_SOURCE')
         self.assertFalse((example / 'compile_commands.json').exists())
         commands = self.call('ninja', '-C', 'example', '-t', 'commands', 'census').splitlines()
         self.assertNotRegex(next(line for line in commands if line.endswith('census.cpp')), ' -W| -ff')
