@@ -1,7 +1,7 @@
 #include "q3kiln/light/layers/shadow_map.h"
 
 #include "q3kiln/core/parallel.h"
-#include "q3kiln/light/store/packing.h"
+#include "q3kiln/light/store/filling.h"
 
 #include <algorithm>
 #include <cmath>

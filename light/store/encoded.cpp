@@ -1,7 +1,7 @@
 #include "q3kiln/light/store/encoded.h"
 
 #include "q3kiln/core/parallel.h"
-#include "q3kiln/light/store/packing.h"
+#include "q3kiln/light/store/filling.h"
 #include "q3kiln/light/store/tone.h"
 
 #include <algorithm>

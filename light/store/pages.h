@@ -2,7 +2,7 @@
 
 #include "q3kiln/light/charts/footprints.h"
 #include "q3kiln/light/store/encoded.h"
-#include "q3kiln/light/store/packing.h"
+#include "q3kiln/light/store/filling.h"
 
 namespace q3kiln {
 
