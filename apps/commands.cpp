@@ -5,6 +5,7 @@
 #include "q3kiln/apps/job_assets.h"
 #include "q3kiln/apps/level_summary.h"
 #include "q3kiln/apps/light_files.h"
+#include "q3kiln/apps/map_input.h"
 #include "q3kiln/apps/relight.h"
 #include "q3kiln/apps/setup.h"
 #include "q3kiln/apps/stale_exports.h"
@@ -12,7 +13,6 @@
 #include "q3kiln/apps/watch/watch_loop.h"
 #include "q3kiln/bsp/file/bot_file.h"
 #include "q3kiln/bsp/file/bsp_file.h"
-#include "q3kiln/bsp/map/map_limits.h"
 #include "q3kiln/bsp/vis/portal_file.h"
 #include "q3kiln/core/files.h"
 #include "q3kiln/core/parallel.h"
@@ -65,10 +65,6 @@ void checkUsage(const ExportOptions& options, bool glb) {
     } catch (const Error& error) {
         throw UsageError(error.what());
     }
-}
-
-Map readMap(const Path& file, Diagnostics& diagnostics) {
-    return parseMap(readFile(file, kMaxMapBytes), pathText(file), diagnostics);
 }
 
 void removeIfPresent(const Path& file) {

@@ -1,8 +1,8 @@
 #include "q3kiln/apps/relight.h"
 
 #include "q3kiln/apps/level_summary.h"
+#include "q3kiln/apps/map_input.h"
 #include "q3kiln/bsp/file/surface_file.h"
-#include "q3kiln/bsp/map/map_limits.h"
 #include "q3kiln/core/files.h"
 
 #include <fmt/core.h>
@@ -23,7 +23,7 @@ std::vector<Entity> strippedLights(const LevelInput& input, bool mayOverwrite, J
     const Path map = Path(input.file).replace_extension(".map");
     if (!input.packed && std::filesystem::is_regular_file(map)) {
         std::vector<Entity> lights;
-        for (MapEntity& entity : parseMap(readFile(map, kMaxMapBytes), pathText(map), job.diagnostics).entities)
+        for (MapEntity& entity : readMap(map, job.diagnostics).entities)
             if (entity.keys.isLight())
                 lights.push_back(std::move(entity.keys));
         job.diagnostics.note(fmt::format("the BSP has no light entities; using the {} in this map", lights.size()),

@@ -3,6 +3,7 @@
 #include "q3kiln/core/embedded_file.h"
 #include "q3kiln/core/parallel.h"
 
+#include <nettle/base64.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -85,16 +86,8 @@ std::string textOf(const Json& json) {
 }
 
 std::string base64(std::string_view bytes) {
-    constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::string text;
-    for (std::size_t first = 0; first < bytes.size(); first += 3) {
-        const std::string_view group = bytes.substr(first, 3);
-        unsigned bits = 0;
-        for (std::size_t byte = 0; byte < group.size(); ++byte)
-            bits |= unsigned{static_cast<unsigned char>(group[byte])} << (16 - 8 * byte);
-        for (std::size_t digit = 0; digit < 4; ++digit)
-            text += digit <= group.size() ? kDigits[(bits >> (18 - 6 * digit)) & 63] : '=';
-    }
+    std::string text(BASE64_ENCODE_RAW_LENGTH(bytes.size()), '\0');
+    base64_encode_raw(text.data(), bytes.size(), reinterpret_cast<const std::uint8_t*>(bytes.data()));
     return text;
 }
 

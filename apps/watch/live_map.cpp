@@ -1,7 +1,7 @@
 #include "q3kiln/apps/watch/live_map.h"
 
 #include "q3kiln/apps/job_assets.h"
-#include "q3kiln/bsp/map/map_limits.h"
+#include "q3kiln/apps/map_input.h"
 #include "q3kiln/core/files.h"
 
 #include <algorithm>
@@ -38,7 +38,7 @@ const EditedMap& LiveMap::compile(Job& job) {
         edited_.reset();
     else if (change == WatchedAssets::Change::Suns)
         openAssets(job);
-    Map map = parseMap(readFile(file_, kMaxMapBytes), pathText(file_), job.diagnostics);
+    Map map = readMap(file_, job.diagnostics);
     endStage(job, "read");
     if (edited_ && edited_->follow(map, *assets_, job.diagnostics)) {
         job.report.rebuild = Rebuild::Light;

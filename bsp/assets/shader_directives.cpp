@@ -121,18 +121,21 @@ void offset(Shader& shader, Args args) {
     shader.geometry.offset = std::clamp(args.number(), -kFarthest, kFarthest);
 }
 
+float notNegative(Args args) {
+    const float value = args.number();
+    if (value < 0)
+        throw Error("needs a number of 0 or more");
+    return value;
+}
+
 template <auto Member>
 void amount(Shader& shader, Args args) {
-    if (args.number() < 0)
-        throw Error("needs a number of 0 or more");
-    field(shader, Member) = args.number();
+    field(shader, Member) = notNegative(args);
 }
 
 template <float IndirectLight::* Member>
 void indirect(Shader& shader, Args args) {
-    if (args.number() < 0)
-        throw Error("needs a number of 0 or more");
-    shader.light.indirect.*Member = args.number();
+    shader.light.indirect.*Member = notNegative(args);
 }
 
 void lightPattern(Shader& shader, Args args) {

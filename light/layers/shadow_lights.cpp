@@ -7,7 +7,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
 
 namespace q3kiln {
 namespace {
@@ -41,18 +40,11 @@ void offerEntities(const std::vector<SourceEntity>& entities, const BakeScene& s
 }
 
 void offerSkySuns(const Assets& assets, const BakeJob& job, std::vector<Offered>& offered) {
-    std::vector<const Shader*> skies;
-    for (const BakeSurface& surface : job.scene.surfaces())
-        if (surface.sky && std::ranges::find(skies, surface.shader) == skies.end())
-            skies.push_back(surface.shader);
-    for (const Shader* sky : skies) {
+    for (const Shader* sky : skyShaders(job.scene)) {
         for (const ShaderSun& sun : assets.shader(sky->name).light.suns) {
-            const DVec2 angles = DVec2(sun.azimuth, sun.elevation) * kRadiansPerDegree;
-            const Vec3 direction(DVec2(std::cos(angles.x), std::sin(angles.x)) * std::cos(angles.y),
-                                 std::sin(angles.y));
-            offered.push_back(
-                {.light = {.sun = Sun{.direction = direction, .sky = job.options.sources.oneSky ? nullptr : sky}},
-                 .sunIntensity = sun.intensity});
+            offered.push_back({.light = {.sun = Sun{.direction = directionTo(sun),
+                                                    .sky = job.options.sources.oneSky ? nullptr : sky}},
+                               .sunIntensity = sun.intensity});
         }
     }
 }

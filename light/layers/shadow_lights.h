@@ -15,7 +15,7 @@ struct ShadowLight {
 constexpr std::size_t kMaxShadowMaps = 32;
 
 /// The lights that the options and the level's keys choose. Warns of a name that no light has.
-/// Throws Error if they are more than kMaxShadowMaps.
+/// Any past kMaxShadowMaps are left out, with a warning too.
 std::vector<ShadowLight> shadowLights(const Assets& assets, const BakeJob& job);
 
 } // namespace q3kiln

@@ -248,7 +248,7 @@ void dropChanged(std::vector<GridBeam>& beams, const Allotment& allotment, const
 Lanes<float> dirtOn(const SphereHits& sphere, float DirtOptions::* kind, const BakeJob& job) {
     Lanes<float> factors;
     factors.fill(1);
-    if (const std::optional<DirtOptions>& dirt = job.options.dirt; dirt && dirt->onGrid > 0)
+    if (const std::optional<DirtOptions>& dirt = job.options.dirt; gridIsDirty(job))
         for (int lane = 0; lane < kLanes; ++lane)
             factors[lane] = atStrength(dirtFactor(sphere.closedIn[lane], *dirt), dirt->onGrid * (*dirt).*kind);
     return factors;

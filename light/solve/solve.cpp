@@ -105,13 +105,13 @@ void SurfaceSolver::prepare(const BakeJob& job) {
                    [&] { byReceiver_.emplace(layout_.receivers, receiverSlots_, job.scene); });
     if (needsGather(job))
         gathered_ = gather(bySlot(job), layout_.receivers, cells_->slots().size(), reflectors_.get(), job);
-    dirt_.assign(layout_.receivers.size(), 1);
+    std::vector<float> dirt(layout_.receivers.size(), 1);
     const std::vector<Vec3> closedIn = cells_->combine(gathered_.dirt);
     for (std::size_t receiver = 0; receiver < closedIn.size(); ++receiver)
         if (receptionOf(layout_.receivers[receiver], job).dirty)
-            dirt_[receiver] = dirtFactor(closedIn[receiver].x, *job.options.dirt);
-    directDirt_ = atStrength(dirt_, job.options.dirt.value_or(DirtOptions{}).onDirect);
-    indirectDirt_ = atStrength(dirt_, job.options.dirt.value_or(DirtOptions{}).onIndirect);
+            dirt[receiver] = dirtFactor(closedIn[receiver].x, *job.options.dirt);
+    directDirt_ = atStrength(dirt, job.options.dirt.value_or(DirtOptions{}).onDirect);
+    indirectDirt_ = atStrength(dirt, job.options.dirt.value_or(DirtOptions{}).onIndirect);
 }
 
 const Tiling& SurfaceSolver::bySlot(const BakeJob& job) {

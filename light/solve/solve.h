@@ -64,8 +64,7 @@ private:
     std::optional<Tiling> byReceiver_;
     std::optional<Tiling> bySlot_;
     Gathered gathered_;
-    std::vector<float> dirt_;
-    /// `dirt_` at the strength that each kind of light takes it.
+    /// For each receiver, the factor of dirt at the strength that each kind of light takes it.
     std::vector<float> directDirt_;
     std::vector<float> indirectDirt_;
     Allotment allotment_;

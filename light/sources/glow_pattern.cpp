@@ -13,7 +13,7 @@ constexpr float kAlike = 0.1F;
 constexpr float kBlack = 1.0F / 255;
 
 float areaOf(const Winding& winding) {
-    return static_cast<float>(glm::length(windingAreaVector(winding)));
+    return static_cast<float>(windingArea(winding));
 }
 
 Vec3 meanOver(const Winding& winding, const TextureMapping& mapping, const FloatImage& image) {

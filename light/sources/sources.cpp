@@ -14,15 +14,6 @@ Vec3 directionOf(double azimuth, double elevation) {
     return {std::cos(azimuth) * std::cos(elevation), std::sin(azimuth) * std::cos(elevation), std::sin(elevation)};
 }
 
-/// A sky's suns and skylight count once, however many surfaces it has.
-std::vector<const Shader*> skyShaders(const BakeScene& scene) {
-    std::vector<const Shader*> shaders;
-    for (const BakeSurface& surface : scene.surfaces())
-        if (surface.sky && std::find(shaders.begin(), shaders.end(), surface.shader) == shaders.end())
-            shaders.push_back(surface.shader);
-    return shaders;
-}
-
 void addSkies(const BakeScene& scene, const Assets& assets, const SourceOptions& options, const EarlierSources& earlier,
               Sources& sources) {
     if (earlier.sameAssets)
@@ -35,7 +26,7 @@ void addSkies(const BakeScene& scene, const Assets& assets, const SourceOptions&
         for (const ShaderSun& sun : sources.world.shaderSuns ? latest.suns : std::vector<ShaderSun>{}) {
             const Vec3 colour = normalisedColour(writtenColour(sun.colour, options)) * sun.intensity * options.skyScale;
             const SourceSize size{latest.sourceAngle, latest.shadowExponent, sun.deviance};
-            addSpreadSun({.direction = directionOf(sun.azimuth * kRadiansPerDegree, sun.elevation * kRadiansPerDegree),
+            addSpreadSun({.direction = directionTo(sun),
                           .colour = colour,
                           .sky = opening,
                           .channel = channel,
@@ -114,6 +105,18 @@ void addSpreadSun(const Sun& sun, float degrees, int count, Sources& sources) {
         const double angle = copy * std::numbers::pi * (3 - std::sqrt(5.0));
         added.direction = directionOf(azimuth + radius * std::cos(angle), elevation + radius * std::sin(angle));
     }
+}
+
+std::vector<const Shader*> skyShaders(const BakeScene& scene) {
+    std::vector<const Shader*> shaders;
+    for (const BakeSurface& surface : scene.surfaces())
+        if (surface.sky && std::find(shaders.begin(), shaders.end(), surface.shader) == shaders.end())
+            shaders.push_back(surface.shader);
+    return shaders;
+}
+
+Vec3 directionTo(const ShaderSun& sun) {
+    return directionOf(sun.azimuth * kRadiansPerDegree, sun.elevation * kRadiansPerDegree);
 }
 
 Channel channelOf(const Shader& shader, const SourceOptions& options) {

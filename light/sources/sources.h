@@ -127,6 +127,11 @@ void addSpreadSun(const Sun& sun, float degrees, int count, Sources& sources);
 /// make an even spread too.
 std::vector<Sun> sunsOfSky(const SkyLight& sky, int count);
 
+/// Each once: a sky's suns and skylight count once, however many surfaces it has.
+std::vector<const Shader*> skyShaders(const BakeScene& scene);
+
+Vec3 directionTo(const ShaderSun& sun);
+
 Channel channelOf(const Shader& shader, const SourceOptions& options);
 
 /// The colour that a shader glows in.
