@@ -1,10 +1,10 @@
-#include "q3kiln/apps/command_line.h"
+#include "apps/command_line.h"
 
-#include "q3kiln/apps/commands.h"
-#include "q3kiln/apps/console.h"
-#include "q3kiln/apps/native_form.h"
-#include "q3kiln/apps/q3map2/q3map2_form.h"
-#include "q3kiln/core/parallel.h"
+#include "apps/commands.h"
+#include "apps/console.h"
+#include "apps/native_form.h"
+#include "apps/q3map2/q3map2_form.h"
+#include "core/parallel.h"
 
 #include <algorithm>
 #include <ostream>

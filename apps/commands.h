@@ -1,9 +1,9 @@
 #pragma once
 
-#include "q3kiln/apps/crew.h"
-#include "q3kiln/apps/report.h"
-#include "q3kiln/apps/requests.h"
-#include "q3kiln/apps/stopwatch.h"
+#include "apps/crew.h"
+#include "apps/report.h"
+#include "apps/requests.h"
+#include "apps/stopwatch.h"
 #include "q3kiln/core/diagnostics.h"
 
 namespace q3kiln {

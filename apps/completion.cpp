@@ -1,4 +1,4 @@
-#include "q3kiln/apps/completion.h"
+#include "apps/completion.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/apps/flags.h"
+#include "apps/flags.h"
 
 #include <string>
 

@@ -1,4 +1,4 @@
-#include "q3kiln/apps/console.h"
+#include "apps/console.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "q3kiln/apps/report.h"
-#include "q3kiln/apps/stopwatch.h"
+#include "apps/report.h"
+#include "apps/stopwatch.h"
 #include "q3kiln/core/diagnostics.h"
 
 #include <iosfwd>

@@ -1,6 +1,6 @@
-#include "q3kiln/apps/crew.h"
+#include "apps/crew.h"
 
-#include "q3kiln/apps/commands.h"
+#include "apps/commands.h"
 
 namespace q3kiln {
 

@@ -1,7 +1,7 @@
-#include "q3kiln/apps/flag_values.h"
+#include "apps/flag_values.h"
 
-#include "q3kiln/apps/flags.h"
-#include "q3kiln/core/text.h"
+#include "apps/flags.h"
+#include "core/text.h"
 
 namespace q3kiln {
 

@@ -1,4 +1,4 @@
-#include "q3kiln/apps/flags.h"
+#include "apps/flags.h"
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>

@@ -1,4 +1,4 @@
-#include "q3kiln/apps/job_assets.h"
+#include "apps/job_assets.h"
 
 #include "q3kiln/core/files.h"
 

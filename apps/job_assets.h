@@ -1,7 +1,7 @@
 #pragma once
 
-#include "q3kiln/apps/commands.h"
-#include "q3kiln/apps/level_input.h"
+#include "apps/commands.h"
+#include "apps/level_input.h"
 
 namespace q3kiln {
 

@@ -1,10 +1,10 @@
-#include "q3kiln/apps/level_input.h"
+#include "apps/level_input.h"
 
-#include "q3kiln/bsp/assets/file_system.h"
-#include "q3kiln/bsp/assets/shader_scripts.h"
-#include "q3kiln/bsp/file/scripted_light.h"
+#include "bsp/assets/file_system.h"
+#include "bsp/assets/shader_scripts.h"
+#include "bsp/file/scripted_light.h"
+#include "core/text.h"
 #include "q3kiln/core/files.h"
-#include "q3kiln/core/text.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "q3kiln/apps/level_summary.h"
+#include "apps/level_summary.h"
 
 #include "q3kiln/bsp/file/bsp_file.h"
 

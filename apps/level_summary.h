@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/apps/report.h"
+#include "apps/report.h"
 #include "q3kiln/bsp/level.h"
 
 #include <string>

@@ -1,9 +1,9 @@
-#include "q3kiln/apps/light_files.h"
+#include "apps/light_files.h"
 
-#include "q3kiln/bsp/assets/shader_scripts.h"
-#include "q3kiln/bsp/file/scripted_light.h"
-#include "q3kiln/bsp/light_layers.h"
-#include "q3kiln/core/text.h"
+#include "bsp/assets/shader_scripts.h"
+#include "bsp/file/scripted_light.h"
+#include "bsp/light_layers.h"
+#include "core/text.h"
 
 #include <fmt/core.h>
 

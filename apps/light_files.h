@@ -1,7 +1,7 @@
 #pragma once
 
-#include "q3kiln/apps/level_input.h"
-#include "q3kiln/apps/outputs.h"
+#include "apps/level_input.h"
+#include "apps/outputs.h"
 
 namespace q3kiln {
 

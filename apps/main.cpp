@@ -1,6 +1,6 @@
-#include "q3kiln/apps/command_line.h"
-#include "q3kiln/apps/heap.h"
-#include "q3kiln/core/stop_signals.h"
+#include "apps/command_line.h"
+#include "apps/heap.h"
+#include "core/stop_signals.h"
 
 #include <iostream>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "bsp/map/map_limits.h"
 #include "q3kiln/bsp/map/map.h"
-#include "q3kiln/bsp/map/map_limits.h"
 #include "q3kiln/core/files.h"
 
 namespace q3kiln {

@@ -1,11 +1,11 @@
-#include "q3kiln/apps/native_form.h"
+#include "apps/native_form.h"
 
-#include "q3kiln/apps/completion.h"
-#include "q3kiln/apps/flag_values.h"
-#include "q3kiln/apps/flags.h"
+#include "apps/completion.h"
+#include "apps/flag_values.h"
+#include "apps/flags.h"
+#include "core/text.h"
+#include "light/layer_names.h"
 #include "q3kiln/core/files.h"
-#include "q3kiln/core/text.h"
-#include "q3kiln/light/layer_names.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
-#include "q3kiln/apps/outputs.h"
+#include "apps/outputs.h"
 
-#include "q3kiln/bsp/file/bot_file.h"
-#include "q3kiln/core/parallel.h"
+#include "bsp/file/bot_file.h"
+#include "core/parallel.h"
 
 #include <algorithm>
 #include <utility>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "q3kiln/apps/commands.h"
-#include "q3kiln/apps/watch/file_watch.h"
+#include "apps/commands.h"
+#include "apps/watch/file_watch.h"
 #include "q3kiln/core/files.h"
 
 #include <map>

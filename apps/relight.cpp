@@ -1,8 +1,8 @@
-#include "q3kiln/apps/relight.h"
+#include "apps/relight.h"
 
-#include "q3kiln/apps/level_summary.h"
-#include "q3kiln/apps/map_input.h"
-#include "q3kiln/bsp/file/surface_file.h"
+#include "apps/level_summary.h"
+#include "apps/map_input.h"
+#include "bsp/file/surface_file.h"
 #include "q3kiln/core/files.h"
 
 #include <fmt/core.h>

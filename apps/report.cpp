@@ -1,4 +1,4 @@
-#include "q3kiln/apps/report.h"
+#include "apps/report.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>

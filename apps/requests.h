@@ -1,10 +1,10 @@
 #pragma once
 
+#include "light/render.h"
 #include "q3kiln/bsp/compile/compile.h"
 #include "q3kiln/bsp/vis/vis.h"
 #include "q3kiln/export/export.h"
 #include "q3kiln/light/light_options.h"
-#include "q3kiln/light/render.h"
 
 #include <filesystem>
 #include <string>

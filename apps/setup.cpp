@@ -1,7 +1,7 @@
-#include "q3kiln/apps/setup.h"
+#include "apps/setup.h"
 
-#include "q3kiln/apps/outputs.h"
-#include "q3kiln/apps/setup_files.h"
+#include "apps/outputs.h"
+#include "apps/setup_files.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
-#include "q3kiln/apps/setup_files.h"
+#include "apps/setup_files.h"
 
-#include "q3kiln/apps/setup_images.h"
-#include "q3kiln/bsp/assets/built_in_shaders.h"
+#include "apps/setup_images.h"
+#include "bsp/assets/built_in_shaders.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>

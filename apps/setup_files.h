@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/core/embedded_file.h"
+#include "core/embedded_file.h"
 #include "q3kiln/core/files.h"
 
 namespace q3kiln {

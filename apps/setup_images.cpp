@@ -1,4 +1,4 @@
-#include "q3kiln/apps/setup_images.h"
+#include "apps/setup_images.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
-#include "q3kiln/apps/stale_exports.h"
+#include "apps/stale_exports.h"
 
-#include "q3kiln/core/text.h"
+#include "core/text.h"
 
 #include <nlohmann/json.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/apps/outputs.h"
+#include "apps/outputs.h"
 
 namespace q3kiln {
 

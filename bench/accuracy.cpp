@@ -1,11 +1,11 @@
 // Measures each quality against the reference path tracer, at an even sample of a level's luxels, and the steps
 // across its seams.
 
+#include "light/store/encoded.h"
+#include "light/store/seams.h"
+#include "light/store/tone.h"
 #include "q3kiln/bsp/file/bsp_file.h"
 #include "q3kiln/core/files.h"
-#include "q3kiln/light/store/encoded.h"
-#include "q3kiln/light/store/seams.h"
-#include "q3kiln/light/store/tone.h"
 
 #include <fmt/core.h>
 

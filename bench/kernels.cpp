@@ -1,9 +1,9 @@
 // The inner loops of a bake, on the demo level.
 
+#include "core/parallel.h"
+#include "light/solve/bounce.h"
 #include "q3kiln/bsp/compile/compile.h"
 #include "q3kiln/core/files.h"
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/light/solve/bounce.h"
 
 #include <benchmark/benchmark.h>
 

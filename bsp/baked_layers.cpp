@@ -1,6 +1,6 @@
-#include "q3kiln/bsp/baked_layers.h"
+#include "bsp/baked_layers.h"
 
-#include "q3kiln/bsp/file/bytes.h"
+#include "bsp/file/bytes.h"
 #include "q3kiln/core/team.h"
 
 #include <fmt/core.h>

@@ -1,6 +1,6 @@
 #include "q3kiln/bsp/entity.h"
 
-#include "q3kiln/core/text.h"
+#include "core/text.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
-#include "q3kiln/bsp/geometry_limits.h"
+#include "bsp/geometry_limits.h"
 
-#include "q3kiln/bsp/mesh.h"
+#include "bsp/mesh.h"
 
 #include <fmt/core.h>
 

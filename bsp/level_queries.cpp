@@ -1,6 +1,6 @@
-#include "q3kiln/bsp/level_queries.h"
+#include "bsp/level_queries.h"
 
-#include "q3kiln/core/text.h"
+#include "core/text.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "q3kiln/bsp/light_keys.h"
+#include "bsp/light_keys.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
-#include "q3kiln/bsp/light_layers.h"
+#include "bsp/light_layers.h"
 
-#include "q3kiln/bsp/level_queries.h"
-#include "q3kiln/bsp/mesh.h"
+#include "bsp/level_queries.h"
+#include "bsp/mesh.h"
 
 #include <algorithm>
 #include <type_traits>

@@ -1,4 +1,4 @@
-#include "q3kiln/bsp/placement.h"
+#include "bsp/placement.h"
 
 #include <glm/matrix.hpp>
 

@@ -23,7 +23,7 @@ if(CMAKE_SCRIPT_MODE_FILE)
             "        {\"${file}\", {reinterpret_cast<const char*>(kFile${count}), sizeof kFile${count} - 1}},\n")
         math(EXPR count "${count} + 1")
     endforeach()
-    file(WRITE ${SOURCE} "#include \"q3kiln/core/embedded_file.h\"\n\nnamespace q3kiln {\n\n${arrays}\n"
+    file(WRITE ${SOURCE} "#include \"core/embedded_file.h\"\n\nnamespace q3kiln {\n\n${arrays}\n"
         "std::span<const EmbeddedFile> ${FUNCTION}() {\n    static const EmbeddedFile kFiles[] = {\n${entries}    };\n"
         "    return kFiles;\n}\n\n} // namespace q3kiln\n")
 endif()

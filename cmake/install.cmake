@@ -7,8 +7,7 @@ set(libraries core bsp light export)
 foreach(name IN LISTS libraries)
     install(TARGETS q3kiln_${name} EXPORT q3kilnTargets COMPONENT libraries
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-    install(DIRECTORY ${name} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/q3kiln COMPONENT libraries
-        FILES_MATCHING PATTERN *.h PATTERN engines EXCLUDE)
+    install(DIRECTORY ${name}/include/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR} COMPONENT libraries)
 endforeach()
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/q3kiln)

@@ -1,4 +1,5 @@
 function(q3kiln_compile_options target)
+    target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
     if(MSVC)
         target_compile_options(${target} PRIVATE /W4 /utf-8 $<$<BOOL:${Q3KILN_WERROR}>:/WX>)
     else()
@@ -22,18 +23,10 @@ endfunction()
 
 # Makes the library q3kiln_<name> from every source below the current folder.
 #
-# Its headers are included as "q3kiln/<name>/...". They are reached through forwarding headers in a folder of this
-# target's own, so that a library which does not link it cannot include them.
+# Its public headers lie in include/, and are included as "q3kiln/<name>/...". Every other header is included by its
+# path from the repository's root, which a project that links the library does not search.
 function(q3kiln_library name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-    file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.h)
-    set(root ${CMAKE_CURRENT_BINARY_DIR}/include)
-    foreach(header IN LISTS headers)
-        set(forwarder ${root}/q3kiln/${name}/${header})
-        cmake_path(GET forwarder PARENT_PATH folder)
-        file(RELATIVE_PATH original ${folder} ${CMAKE_CURRENT_SOURCE_DIR}/${header})
-        file(CONFIGURE OUTPUT ${forwarder} CONTENT "#include \"${original}\"\n")
-    endforeach()
     list(FILTER sources EXCLUDE REGEX "main\\.cpp$|/apps/mpi/[^/]*$")
     add_library(q3kiln_${name} STATIC ${sources})
     add_library(q3kiln::${name} ALIAS q3kiln_${name})
@@ -42,7 +35,7 @@ function(q3kiln_library name)
     if(NOT PROJECT_IS_TOP_LEVEL AND NOT Q3KILN_INSTALL)
         set_target_properties(q3kiln_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
     endif()
-    target_include_directories(q3kiln_${name} PUBLIC $<BUILD_INTERFACE:${root}>)
+    target_include_directories(q3kiln_${name} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
     target_compile_features(q3kiln_${name} PUBLIC cxx_std_20)
     q3kiln_compile_options(q3kiln_${name})
     q3kiln_precompile(q3kiln_${name})

@@ -1,4 +1,4 @@
-#include "q3kiln/core/confined.h"
+#include "core/confined.h"
 
 #include "q3kiln/core/diagnostics.h"
 

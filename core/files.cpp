@@ -1,8 +1,8 @@
 #include "q3kiln/core/files.h"
 
+#include "core/stop_signals.h"
+#include "core/text.h"
 #include "q3kiln/core/diagnostics.h"
-#include "q3kiln/core/stop_signals.h"
-#include "q3kiln/core/text.h"
 
 #include <fmt/core.h>
 

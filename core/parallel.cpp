@@ -1,4 +1,4 @@
-#include "q3kiln/core/parallel.h"
+#include "core/parallel.h"
 
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>

@@ -1,4 +1,4 @@
-#include "q3kiln/core/stop_signals.h"
+#include "core/stop_signals.h"
 
 #include <atomic>
 #include <csignal>

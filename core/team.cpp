@@ -1,6 +1,6 @@
 #include "q3kiln/core/team.h"
 
-#include "q3kiln/core/parallel.h"
+#include "core/parallel.h"
 
 #include <tbb/task_arena.h>
 
@@ -19,11 +19,11 @@ void Team::share(const SharedPass& pass) {
     });
 }
 
-void Team::collect(const std::function<void()>& work, const std::function<void(Parcel&)>& /*result*/) {
+void Team::collect(const std::function<void()>& work, const std::function<void(Archive&)>& /*result*/) {
     work();
 }
 
-void Team::broadcast(const std::function<void(Parcel&)>& /*values*/) {}
+void Team::broadcast(const std::function<void(Archive&)>& /*values*/) {}
 
 void Team::agree(const std::string& /*what*/, const std::function<void(Checksum&)>& /*facts*/) {}
 

@@ -1,4 +1,4 @@
-#include "q3kiln/core/text.h"
+#include "core/text.h"
 
 #include <fast_float/fast_float.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "export/export_memory.h"
 #include "q3kiln/export/export.h"
-#include "q3kiln/export/export_memory.h"
 
 #include <string>
 

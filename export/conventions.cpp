@@ -1,6 +1,6 @@
-#include "q3kiln/export/conventions.h"
+#include "export/conventions.h"
 
-#include "q3kiln/core/text.h"
+#include "core/text.h"
 
 #include <fmt/core.h>
 

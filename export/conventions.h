@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/export/names.h"
+#include "export/names.h"
 #include "q3kiln/export/options.h"
 
 #include <string>

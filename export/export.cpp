@@ -1,12 +1,12 @@
 #include "q3kiln/export/export.h"
 
-#include "q3kiln/core/text.h"
-#include "q3kiln/export/build_scene.h"
-#include "q3kiln/export/conventions.h"
-#include "q3kiln/export/engine_files.h"
-#include "q3kiln/export/geometry/optimise.h"
-#include "q3kiln/export/gltf/writer.h"
-#include "q3kiln/export/names.h"
+#include "core/text.h"
+#include "export/build_scene.h"
+#include "export/conventions.h"
+#include "export/engine_files.h"
+#include "export/geometry/optimise.h"
+#include "export/gltf/writer.h"
+#include "export/names.h"
 
 #include <set>
 

@@ -1,7 +1,7 @@
-#include "q3kiln/export/names.h"
+#include "export/names.h"
 
+#include "core/text.h"
 #include "q3kiln/core/diagnostics.h"
-#include "q3kiln/core/text.h"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

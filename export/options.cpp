@@ -1,10 +1,10 @@
 #include "q3kiln/export/options.h"
 
+#include "export/conventions.h"
+#include "export/light/udim.h"
+#include "export/names.h"
 #include "q3kiln/core/diagnostics.h"
 #include "q3kiln/core/image.h"
-#include "q3kiln/export/conventions.h"
-#include "q3kiln/export/light/udim.h"
-#include "q3kiln/export/names.h"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "bsp/look/camera.h"
 #include "q3kiln/bsp/assets/assets.h"
 #include "q3kiln/bsp/entity.h"
-#include "q3kiln/bsp/look/camera.h"
 #include "q3kiln/core/math.h"
 #include "q3kiln/export/options.h"
 

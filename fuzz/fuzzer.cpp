@@ -1,10 +1,10 @@
 // What libFuzzer calls. Usage: fuzzer --target=NAME [--seed=FOLDER] [libFuzzer's arguments]
 
-#include "q3kiln/bsp/file/container.h"
+#include "bsp/file/container.h"
+#include "core/parallel.h"
+#include "fuzz/targets.h"
 #include "q3kiln/core/diagnostics.h"
 #include "q3kiln/core/files.h"
-#include "q3kiln/core/parallel.h"
-#include "targets.h"
 
 #include <algorithm>
 #include <csignal>

@@ -1,6 +1,6 @@
-#include "memory_game.h"
+#include "fuzz/memory_game.h"
 
-#include "q3kiln/bsp/assets/file_system.h"
+#include "bsp/assets/file_system.h"
 
 #include <map>
 

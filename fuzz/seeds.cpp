@@ -1,12 +1,12 @@
-#include "memory_game.h"
-#include "q3kiln/bsp/assets/shader_scripts.h"
+#include "bsp/assets/shader_scripts.h"
+#include "bsp/file/scripted_light.h"
+#include "bsp/level_queries.h"
+#include "fuzz/memory_game.h"
+#include "fuzz/targets.h"
 #include "q3kiln/bsp/compile/compile.h"
 #include "q3kiln/bsp/file/bsp_file.h"
-#include "q3kiln/bsp/file/scripted_light.h"
-#include "q3kiln/bsp/level_queries.h"
 #include "q3kiln/bsp/vis/vis.h"
 #include "q3kiln/core/files.h"
-#include "targets.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
-#include "q3kiln/light/layer_names.h"
+#include "light/layer_names.h"
 
+#include "core/text.h"
 #include "q3kiln/core/diagnostics.h"
-#include "q3kiln/core/text.h"
 
 #include <fmt/core.h>
 

@@ -1,16 +1,16 @@
 #include "q3kiln/light/light.h"
 
-#include "q3kiln/bsp/placement.h"
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/light/layer_names.h"
-#include "q3kiln/light/layers/layer_baker.h"
-#include "q3kiln/light/solve/debug_light.h"
-#include "q3kiln/light/solve/meter.h"
-#include "q3kiln/light/solve/sharing.h"
-#include "q3kiln/light/store/grid_points.h"
-#include "q3kiln/light/store/lit_surfaces.h"
-#include "q3kiln/light/store/vertex_light.h"
-#include "q3kiln/light/survey/false_colour.h"
+#include "bsp/placement.h"
+#include "core/parallel.h"
+#include "light/layer_names.h"
+#include "light/layers/layer_baker.h"
+#include "light/solve/debug_light.h"
+#include "light/solve/meter.h"
+#include "light/solve/sharing.h"
+#include "light/store/grid_points.h"
+#include "light/store/lit_surfaces.h"
+#include "light/store/vertex_light.h"
+#include "light/survey/false_colour.h"
 
 #include <fmt/core.h>
 

@@ -1,9 +1,9 @@
-#include "q3kiln/light/render.h"
+#include "light/render.h"
 
-#include "q3kiln/bsp/light_layers.h"
-#include "q3kiln/bsp/look/camera.h"
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/light/preview/view.h"
+#include "bsp/light_layers.h"
+#include "bsp/look/camera.h"
+#include "core/parallel.h"
+#include "light/preview/view.h"
 
 #include <fmt/core.h>
 

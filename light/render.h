@@ -1,8 +1,8 @@
 #pragma once
 
+#include "bsp/look/camera.h"
 #include "q3kiln/bsp/assets/assets.h"
 #include "q3kiln/bsp/level.h"
-#include "q3kiln/bsp/look/camera.h"
 #include "q3kiln/core/image.h"
 
 #include <optional>

@@ -1,11 +1,11 @@
-#include "q3kiln/apps/costs/cost_stages.h"
+#include "apps/costs/cost_stages.h"
 
-#include "q3kiln/apps/costs/costs.h"
-#include "q3kiln/apps/flags.h"
-#include "q3kiln/apps/job_assets.h"
-#include "q3kiln/apps/light_files.h"
-#include "q3kiln/apps/relight.h"
-#include "q3kiln/light/survey/false_colour.h"
+#include "apps/costs/costs.h"
+#include "apps/flags.h"
+#include "apps/job_assets.h"
+#include "apps/light_files.h"
+#include "apps/relight.h"
+#include "light/survey/false_colour.h"
 
 #include <fmt/core.h>
 

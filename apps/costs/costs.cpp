@@ -1,8 +1,8 @@
-#include "q3kiln/apps/costs/costs.h"
+#include "apps/costs/costs.h"
 
+#include "bsp/level_queries.h"
+#include "bsp/light_layers.h"
 #include "q3kiln/bsp/flags.h"
-#include "q3kiln/bsp/level_queries.h"
-#include "q3kiln/bsp/light_layers.h"
 
 #include <algorithm>
 #include <cmath>

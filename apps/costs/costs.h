@@ -1,7 +1,7 @@
 #pragma once
 
+#include "light/survey/texel_survey.h"
 #include "q3kiln/light/bake_times.h"
-#include "q3kiln/light/survey/texel_survey.h"
 
 #include <optional>
 #include <string>

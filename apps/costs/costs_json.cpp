@@ -1,7 +1,7 @@
-#include "q3kiln/apps/costs/costs.h"
-#include "q3kiln/bsp/level_queries.h"
-#include "q3kiln/core/embedded_file.h"
-#include "q3kiln/core/parallel.h"
+#include "apps/costs/costs.h"
+#include "bsp/level_queries.h"
+#include "core/embedded_file.h"
+#include "core/parallel.h"
 
 #include <nettle/base64.h>
 #include <nlohmann/json.hpp>

@@ -1,5 +1,5 @@
-#include "q3kiln/apps/costs/costs.h"
-#include "q3kiln/apps/report.h"
+#include "apps/costs/costs.h"
+#include "apps/report.h"
 
 #include <fmt/core.h>
 

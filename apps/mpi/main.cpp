@@ -1,9 +1,9 @@
-#include "q3kiln/apps/command_line.h"
-#include "q3kiln/apps/heap.h"
-#include "q3kiln/apps/mpi/mpi_carrier.h"
-#include "q3kiln/apps/ranks/follower.h"
-#include "q3kiln/apps/ranks/leader.h"
-#include "q3kiln/core/stop_signals.h"
+#include "apps/command_line.h"
+#include "apps/heap.h"
+#include "apps/mpi/mpi_carrier.h"
+#include "apps/ranks/follower.h"
+#include "apps/ranks/leader.h"
+#include "core/stop_signals.h"
 
 #include <csignal>
 #include <cstdlib>

@@ -1,4 +1,4 @@
-#include "q3kiln/apps/mpi/mpi_carrier.h"
+#include "apps/mpi/mpi_carrier.h"
 
 #include <mpi.h>
 

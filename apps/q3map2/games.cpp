@@ -1,4 +1,4 @@
-#include "q3kiln/apps/q3map2/games.h"
+#include "apps/q3map2/games.h"
 
 #include "q3kiln/core/files.h"
 

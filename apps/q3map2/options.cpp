@@ -1,4 +1,4 @@
-#include "q3kiln/apps/q3map2/options.h"
+#include "apps/q3map2/options.h"
 
 #include "q3kiln/bsp/file/bsp_file.h"
 #include "q3kiln/core/files.h"

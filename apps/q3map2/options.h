@@ -1,8 +1,8 @@
 #pragma once
 
-#include "q3kiln/apps/flag_values.h"
-#include "q3kiln/apps/q3map2/games.h"
-#include "q3kiln/apps/requests.h"
+#include "apps/flag_values.h"
+#include "apps/q3map2/games.h"
+#include "apps/requests.h"
 
 #include <span>
 #include <string>

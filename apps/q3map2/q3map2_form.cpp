@@ -1,10 +1,10 @@
-#include "q3kiln/apps/q3map2/q3map2_form.h"
+#include "apps/q3map2/q3map2_form.h"
 
-#include "q3kiln/apps/flags.h"
-#include "q3kiln/apps/level_input.h"
-#include "q3kiln/apps/q3map2/options.h"
+#include "apps/flags.h"
+#include "apps/level_input.h"
+#include "apps/q3map2/options.h"
+#include "core/text.h"
 #include "q3kiln/core/files.h"
-#include "q3kiln/core/text.h"
 
 #include <fmt/core.h>
 

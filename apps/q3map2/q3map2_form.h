@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/apps/requests.h"
+#include "apps/requests.h"
 
 #include <string>
 #include <vector>

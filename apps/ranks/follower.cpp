@@ -1,9 +1,9 @@
-#include "q3kiln/apps/ranks/follower.h"
+#include "apps/ranks/follower.h"
 
-#include "q3kiln/apps/ranks/orders.h"
-#include "q3kiln/apps/ranks/remote_files.h"
-#include "q3kiln/apps/stopwatch.h"
-#include "q3kiln/core/parallel.h"
+#include "apps/ranks/orders.h"
+#include "apps/ranks/remote_files.h"
+#include "apps/stopwatch.h"
+#include "core/parallel.h"
 #include "q3kiln/light/light.h"
 
 #include <fmt/core.h>
@@ -34,7 +34,7 @@ public:
                 computeVisibility(stage.second, assets, *orders.vis, unheard, *this);
             else
                 bakeLight(std::move(stage.second), assets, *orders.light, unheard, *this);
-            collect([] {}, [&](Parcel& parcel) { parcel.put(tally_.soFar(post_)); });
+            collect([] {}, [&](Archive& archive) { archive.put(tally_.soFar(post_)); });
         });
     }
 
@@ -48,30 +48,30 @@ public:
         tally_.addItems(pass.task, items);
     }
 
-    void collect(const std::function<void()>& work, const std::function<void(Parcel&)>& result) override {
+    void collect(const std::function<void()>& work, const std::function<void(Archive&)>& result) override {
         ++step_;
         tally_.timeShared(work);
-        Parcel parcel;
-        result(parcel);
-        send(Subject::Part, parcel);
+        Archive archive;
+        result(archive);
+        send(Subject::Part, archive);
     }
 
-    void broadcast(const std::function<void(Parcel&)>& values) override {
+    void broadcast(const std::function<void(Archive&)>& values) override {
         ++step_;
-        Parcel parcel(take(Subject::Broadcast));
-        values(parcel);
+        Archive archive(take(Subject::Broadcast));
+        values(archive);
     }
 
     void agree(const std::string& /*what*/, const std::function<void(Checksum&)>& facts) override {
         ++step_;
         Checksum sum;
         facts(sum);
-        send(Subject::Checksum, Parcel().put(sum.value()));
+        send(Subject::Checksum, Archive().put(sum.value()));
     }
 
 private:
-    void send(Subject subject, Parcel& parcel) {
-        post_.send(kLeaderRank, {.subject = subject, .step = step_}, std::move(parcel.bytes()));
+    void send(Subject subject, Archive& archive) {
+        post_.send(kLeaderRank, {.subject = subject, .step = step_}, std::move(archive.bytes()));
     }
 
     std::string take(Subject subject) {
@@ -84,7 +84,7 @@ private:
     /// One thread's part of a pass. Returns how many items it did.
     std::size_t workOnDemand(const SharedPass& pass, int threads) {
         WorkWanted wanted{.threadsOfRank = threads};
-        const auto ask = [&] { return post_.ask(Subject::AskForWork, step_, Parcel().put(wanted).bytes()); };
+        const auto ask = [&] { return post_.ask(Subject::AskForWork, step_, Archive().put(wanted).bytes()); };
         std::size_t done = 0;
         double secondsEach = kSecondsInRun;
         for (std::optional<std::uint64_t> ticket = ask();;) {
@@ -92,7 +92,7 @@ private:
             if (run.first == run.end)
                 return done;
             const Stopwatch clock;
-            Parcel results;
+            Archive results;
             results.put(run);
             for (std::size_t item = run.first; item < run.end; ++item) {
                 if (!ticket && static_cast<double>(run.end - item) * secondsEach < kSecondsAhead)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/apps/ranks/post.h"
+#include "apps/ranks/post.h"
 
 namespace q3kiln {
 

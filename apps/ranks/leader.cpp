@@ -1,8 +1,8 @@
-#include "q3kiln/apps/ranks/leader.h"
+#include "apps/ranks/leader.h"
 
-#include "q3kiln/apps/commands.h"
-#include "q3kiln/apps/ranks/remote_files.h"
-#include "q3kiln/core/parallel.h"
+#include "apps/commands.h"
+#include "apps/ranks/remote_files.h"
+#include "core/parallel.h"
 
 #include <fmt/core.h>
 
@@ -75,7 +75,7 @@ void Leader::lead(Orders orders, const Level& level, const Assets& assets, Job& 
         stage();
         std::vector<RankWork> ranks(1);
         nextStep();
-        takeParts([&](Parcel& parcel) { ranks.push_back(parcel.take<RankWork>()); });
+        takeParts([&](Archive& archive) { ranks.push_back(archive.take<RankWork>()); });
         ranks[kLeaderRank] = tally_.soFar(post_);
         job.report.ranks = std::move(ranks);
     });
@@ -128,30 +128,30 @@ void Leader::share(const SharedPass& pass) {
     tally_.addItems(pass.task, own);
 }
 
-void Leader::takeParts(const std::function<void(Parcel&)>& result) {
+void Leader::takeParts(const std::function<void(Archive&)>& result) {
     for (int rank = 1; rank < post_.ranks; ++rank) {
         Letter letter = post_.take(
             [&](const Envelope& envelope) { return envelope.subject == Subject::Part && envelope.from == rank; });
         if (letter.envelope.step != step_)
             throw disagreement(rank, "the steps of the work");
-        Parcel parcel(std::move(letter.bytes));
-        result(parcel);
+        Archive archive(std::move(letter.bytes));
+        result(archive);
     }
 }
 
-void Leader::collect(const std::function<void()>& work, const std::function<void(Parcel&)>& result) {
+void Leader::collect(const std::function<void()>& work, const std::function<void(Archive&)>& result) {
     nextStep();
     tally_.timeShared(work);
     takeParts(result);
 }
 
-void Leader::broadcast(const std::function<void(Parcel&)>& values) {
+void Leader::broadcast(const std::function<void(Archive&)>& values) {
     nextStep();
     if (post_.ranks == 1)
         return;
-    Parcel parcel;
-    values(parcel);
-    sendToAll(Subject::Broadcast, parcel.bytes());
+    Archive archive;
+    values(archive);
+    sendToAll(Subject::Broadcast, archive.bytes());
 }
 
 /// Waits for nobody. A rank's checksum reaches the server before its next request for work does.
@@ -189,17 +189,17 @@ void Leader::answer(Letter letter) {
         reply(answerAboutFiles(std::move(letter), *files_));
         return;
     }
-    Parcel parcel(std::move(letter.bytes));
+    Archive archive(std::move(letter.bytes));
     if (envelope.subject == Subject::AskForWork) {
-        reply(Parcel().put(grant(envelope, parcel.take<WorkWanted>())).bytes());
+        reply(Archive().put(grant(envelope, archive.take<WorkWanted>())).bytes());
     } else if (envelope.subject == Subject::Results) {
-        const auto run = parcel.take<ItemRun>();
+        const auto run = archive.take<ItemRun>();
         for (std::size_t item = run.first; item < run.end; ++item)
-            pass_->result(item, parcel);
+            pass_->result(item, archive);
         finish(*pass_, run.end - run.first);
     } else if (const auto own = checksumAtStep_.find(envelope.step); own == checksumAtStep_.end()) {
         throw disagreement(envelope.from, "the steps of the work");
-    } else if (own->second.second != parcel.take<std::uint64_t>()) {
+    } else if (own->second.second != archive.take<std::uint64_t>()) {
         throw disagreement(envelope.from, own->second.first);
     }
 }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "q3kiln/apps/crew.h"
-#include "q3kiln/apps/ranks/orders.h"
-#include "q3kiln/bsp/assets/file_system.h"
+#include "apps/crew.h"
+#include "apps/ranks/orders.h"
+#include "bsp/assets/file_system.h"
 
 #include <map>
 #include <thread>
@@ -22,8 +22,8 @@ public:
 
 private:
     void share(const SharedPass& pass) override;
-    void collect(const std::function<void()>& work, const std::function<void(Parcel&)>& result) override;
-    void broadcast(const std::function<void(Parcel&)>& values) override;
+    void collect(const std::function<void()>& work, const std::function<void(Archive&)>& result) override;
+    void broadcast(const std::function<void(Archive&)>& values) override;
     void agree(const std::string& what, const std::function<void(Checksum&)>& facts) override;
 
     void lead(Orders orders, const Level& level, const Assets& assets, Job& job, const std::function<void()>& stage);
@@ -32,7 +32,7 @@ private:
     void lend(const T*& slot, const T& value, const std::function<void()>& work);
     void nextStep();
     void sendToAll(Subject subject, const std::string& bytes);
-    void takeParts(const std::function<void(Parcel&)>& result);
+    void takeParts(const std::function<void(Archive&)>& result);
     ItemRun claim(std::size_t items, std::size_t count);
     void finish(const SharedPass& pass, std::size_t items);
 

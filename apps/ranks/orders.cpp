@@ -1,4 +1,4 @@
-#include "q3kiln/apps/ranks/orders.h"
+#include "apps/ranks/orders.h"
 
 #include <fmt/core.h>
 
@@ -6,75 +6,75 @@
 
 namespace q3kiln {
 
-// Each of these binds every field, so that it stops compiling when its type gains one. Parcel finds them by their
+// Each of these binds every field, so that it stops compiling when its type gains one. Archive finds them by their
 // arguments' namespace, so they cannot be in an unnamed one.
 
-static void carryFields(Parcel& parcel, Entity& entity) {
+static void serialize(Archive& archive, Entity& entity) {
     auto& [pairs] = entity;
-    parcel(pairs);
+    archive(pairs);
 }
 
-static void carryFields(Parcel& parcel, LevelShader& shader) {
+static void serialize(Archive& archive, LevelShader& shader) {
     auto& [name, surfaceFlags, contents] = shader;
-    parcel(name, surfaceFlags, contents);
+    archive(name, surfaceFlags, contents);
 }
 
-static void carryFields(Parcel& parcel, Leaf& leaf) {
+static void serialize(Archive& archive, Leaf& leaf) {
     auto& [cluster, area, bounds, surfaces, brushes] = leaf;
-    parcel(cluster, area, bounds, surfaces, brushes);
+    archive(cluster, area, bounds, surfaces, brushes);
 }
 
-static void carryFields(Parcel& parcel, Brush& brush) {
+static void serialize(Archive& archive, Brush& brush) {
     auto& [sides, shader] = brush;
-    parcel(sides, shader);
+    archive(sides, shader);
 }
 
-static void carryFields(Parcel& parcel, Fog& fog) {
+static void serialize(Archive& archive, Fog& fog) {
     auto& [shader, brush, visibleSide] = fog;
-    parcel(shader, brush, visibleSide);
+    archive(shader, brush, visibleSide);
 }
 
-static void carryFields(Parcel& parcel, Surface& surface) {
+static void serialize(Archive& archive, Surface& surface) {
     auto& [type, shader, fog, vertices, indices, patchSize, patchGroupBounds, normal, flareOrigin, flareColour,
            lightmap, styles, bake, place] = surface;
-    parcel(type, shader, fog, vertices, indices, patchSize, patchGroupBounds, normal, flareOrigin, flareColour,
-           lightmap, styles, bake, place);
+    archive(type, shader, fog, vertices, indices, patchSize, patchGroupBounds, normal, flareOrigin, flareColour,
+            lightmap, styles, bake, place);
 }
 
-static void carryFields(Parcel& parcel, Visibility& visibility) {
+static void serialize(Archive& archive, Visibility& visibility) {
     auto& [clusters, rowBytes, bits] = visibility;
-    parcel(clusters, rowBytes, bits);
+    archive(clusters, rowBytes, bits);
 }
 
-static void carryFields(Parcel& parcel, Group& group) {
+static void serialize(Archive& archive, Group& group) {
     auto& [name, isLayer, parent] = group;
-    parcel(name, isLayer, parent);
+    archive(name, isLayer, parent);
 }
 
-static void carryFields(Parcel& parcel, SourceEntity& entity) {
+static void serialize(Archive& archive, SourceEntity& entity) {
     auto& [keys, place] = entity;
-    parcel(keys, place);
+    archive(keys, place);
 }
 
-static void carryFields(Parcel& parcel, LevelSource& source) {
+static void serialize(Archive& archive, LevelSource& source) {
     auto& [mapName, lights, groups, entityPlaces, sampleSize, minSampleSize, sealed, importance] = source;
-    parcel(mapName, lights, groups, entityPlaces, sampleSize, minSampleSize, sealed, importance);
+    archive(mapName, lights, groups, entityPlaces, sampleSize, minSampleSize, sealed, importance);
 }
 
-static void carryFields(Parcel& parcel, Level& level) {
+static void serialize(Archive& archive, Level& level) {
     auto& [format, entities, shaders, planes, nodes, leaves, models, brushes, fogs, surfaces, oldLightmaps,
            oldDeluxemaps, oldGrid, visibility, source, extraLumps] = level;
-    parcel(format, entities, shaders, planes, nodes, leaves, models, brushes, fogs, surfaces, visibility, source);
+    archive(format, entities, shaders, planes, nodes, leaves, models, brushes, fogs, surfaces, visibility, source);
 }
 
-static void carryFields(Parcel& parcel, Orders& orders) {
+static void serialize(Archive& archive, Orders& orders) {
     auto& [vis, light, threads, customInfoParms, scriptFolder, sourcesInFolder] = orders;
-    parcel(vis, light, threads, customInfoParms, scriptFolder, sourcesInFolder);
+    archive(vis, light, threads, customInfoParms, scriptFolder, sourcesInFolder);
 }
 
-void carryFields(Parcel& parcel, RankWork& work) {
+void serialize(Archive& archive, RankWork& work) {
     auto& [host, threads, items, cpuSeconds, sharedCpuSeconds, bytesSent, bytesReceived] = work;
-    parcel(host, threads, items, cpuSeconds, sharedCpuSeconds, bytesSent, bytesReceived);
+    archive(host, threads, items, cpuSeconds, sharedCpuSeconds, bytesSent, bytesReceived);
 }
 
 namespace {
@@ -91,15 +91,15 @@ double cpuSecondsSince(std::clock_t start) {
 } // namespace
 
 std::string packStage(const Orders& orders, const Level& level) {
-    return std::move(Parcel().put(buildName(), orders, level).bytes());
+    return std::move(Archive().put(buildName(), orders, level).bytes());
 }
 
 std::pair<Orders, Level> unpackStage(std::string bytes) {
-    Parcel parcel(std::move(bytes));
-    if (const auto leaders = parcel.take<std::string>(); leaders != buildName())
+    Archive archive(std::move(bytes));
+    if (const auto leaders = archive.take<std::string>(); leaders != buildName())
         throw Error(fmt::format("it runs q3kiln {}, but rank 0 runs {}; use the same build on every machine",
                                 buildName(), leaders));
-    return parcel.take<std::pair<Orders, Level>>();
+    return archive.take<std::pair<Orders, Level>>();
 }
 
 void Tally::timeShared(const std::function<void()>& work) {

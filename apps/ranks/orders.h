@@ -1,7 +1,7 @@
 #pragma once
 
-#include "q3kiln/apps/ranks/post.h"
-#include "q3kiln/apps/report.h"
+#include "apps/ranks/post.h"
+#include "apps/report.h"
 #include "q3kiln/bsp/vis/vis.h"
 #include "q3kiln/light/light_options.h"
 
@@ -47,6 +47,6 @@ private:
     std::clock_t start_ = std::clock();
 };
 
-void carryFields(Parcel& parcel, RankWork& work);
+void serialize(Archive& archive, RankWork& work);
 
 } // namespace q3kiln

@@ -1,4 +1,4 @@
-#include "q3kiln/apps/ranks/post.h"
+#include "apps/ranks/post.h"
 
 #include <algorithm>
 
@@ -8,7 +8,7 @@ namespace q3kiln {
 
 void Post::send(int to, Envelope envelope, std::string bytes) {
     envelope.from = rank;
-    bytes += Parcel().put(envelope).bytes();
+    bytes += Archive().put(envelope).bytes();
     bytesSent += bytes.size();
     carrier_(to, std::move(bytes));
 }
@@ -16,7 +16,7 @@ void Post::send(int to, Envelope envelope, std::string bytes) {
 void Post::deliver(std::string packet) {
     bytesReceived += packet.size();
     const std::size_t length = packet.size() - std::min(packet.size(), sizeof(Envelope));
-    const auto envelope = Parcel(packet.substr(length)).take<Envelope>();
+    const auto envelope = Archive(packet.substr(length)).take<Envelope>();
     packet.resize(length);
     if (envelope.subject == Subject::Stop) {
         close(std::move(packet));
@@ -46,10 +46,10 @@ Letter Post::take(const std::function<bool(const Envelope&)>& wanted) {
     return letter;
 }
 
-Parcel Post::reply(std::uint64_t ticket) {
+Archive Post::reply(std::uint64_t ticket) {
     Letter letter =
         take([&](const Envelope& envelope) { return envelope.subject == Subject::Reply && envelope.ticket == ticket; });
-    return Parcel(std::move(letter.bytes));
+    return Archive(std::move(letter.bytes));
 }
 
 void Post::waitUntil(const std::function<bool()>& ready) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/core/parcel.h"
+#include "q3kiln/core/archive.h"
 
 #include <atomic>
 #include <condition_variable>
@@ -60,7 +60,7 @@ public:
 
     /// The oldest letter that is wanted.
     Letter take(const std::function<bool(const Envelope&)>& wanted);
-    Parcel reply(std::uint64_t ticket);
+    Archive reply(std::uint64_t ticket);
     void waitUntil(const std::function<bool()>& ready);
     void throwIfClosed();
 

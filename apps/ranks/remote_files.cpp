@@ -1,7 +1,7 @@
-#include "q3kiln/apps/ranks/remote_files.h"
+#include "apps/ranks/remote_files.h"
 
-#include "q3kiln/core/parcel.h"
-#include "q3kiln/core/text.h"
+#include "core/text.h"
+#include "q3kiln/core/archive.h"
 
 #include <map>
 
@@ -72,7 +72,7 @@ public:
 
     std::string read(const std::string& name, std::size_t maxBytes) const override {
         Post& post = listings_->post;
-        Parcel reply = post.reply(post.ask(Subject::AskForFile, 0, Parcel().put(place_, name, maxBytes).bytes()));
+        Archive reply = post.reply(post.ask(Subject::AskForFile, 0, Archive().put(place_, name, maxBytes).bytes()));
         auto bytes = reply.take<std::optional<std::string>>();
         if (!bytes)
             throw Error("rank 0 cannot read this file", {name});
@@ -99,7 +99,7 @@ Spellings spellingsIn(const std::string& folder, const FileSources& sources) {
 }
 
 /// A damaged file counts as missing on every rank. The leader warns of it when it reads the file for itself.
-std::optional<std::string> bytesOf(Parcel question, const FileSources& sources) {
+std::optional<std::string> bytesOf(Archive question, const FileSources& sources) {
     SourcePlace place;
     std::string name;
     std::size_t maxBytes = 0;
@@ -123,11 +123,11 @@ FileSources remoteSources(const std::vector<std::size_t>& sourcesInFolder, Post&
 }
 
 std::string answerAboutFiles(Letter question, const FileSources& sources) {
-    Parcel reply;
+    Archive reply;
     if (question.envelope.subject == Subject::AskForFolder)
         reply.put(spellingsIn(question.bytes, sources));
     else
-        reply.put(bytesOf(Parcel(std::move(question.bytes)), sources));
+        reply.put(bytesOf(Archive(std::move(question.bytes)), sources));
     return std::move(reply.bytes());
 }
 

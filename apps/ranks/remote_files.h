@@ -1,7 +1,7 @@
 #pragma once
 
-#include "q3kiln/apps/ranks/post.h"
-#include "q3kiln/bsp/assets/file_system.h"
+#include "apps/ranks/post.h"
+#include "bsp/assets/file_system.h"
 
 namespace q3kiln {
 

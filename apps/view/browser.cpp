@@ -1,4 +1,4 @@
-#include "q3kiln/apps/view/browser.h"
+#include "apps/view/browser.h"
 
 #ifdef _WIN32
 

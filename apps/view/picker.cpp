@@ -1,7 +1,7 @@
-#include "q3kiln/apps/view/picker.h"
+#include "apps/view/picker.h"
 
-#include "q3kiln/bsp/mesh.h"
-#include "q3kiln/core/text.h"
+#include "bsp/mesh.h"
+#include "core/text.h"
 
 #include <algorithm>
 #include <cmath>

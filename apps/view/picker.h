@@ -1,8 +1,8 @@
 #pragma once
 
+#include "light/trace/ray_scene.h"
 #include "q3kiln/bsp/assets/assets.h"
 #include "q3kiln/bsp/map/map.h"
-#include "q3kiln/light/trace/ray_scene.h"
 
 #include <optional>
 #include <string>

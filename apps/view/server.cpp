@@ -1,4 +1,4 @@
-#include "q3kiln/apps/view/server.h"
+#include "apps/view/server.h"
 
 #ifdef Q3KILN_HAS_HTTPLIB
 

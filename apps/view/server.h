@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/apps/view/site.h"
+#include "apps/view/site.h"
 
 #include <memory>
 

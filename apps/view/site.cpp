@@ -1,6 +1,6 @@
-#include "q3kiln/apps/view/site.h"
+#include "apps/view/site.h"
 
-#include "q3kiln/core/text.h"
+#include "core/text.h"
 
 #include <nlohmann/json.hpp>
 

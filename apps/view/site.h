@@ -1,7 +1,7 @@
 #pragma once
 
-#include "q3kiln/apps/view/snapshot.h"
-#include "q3kiln/core/embedded_file.h"
+#include "apps/view/snapshot.h"
+#include "core/embedded_file.h"
 
 #include <cstdint>
 #include <memory>

@@ -1,10 +1,10 @@
-#include "q3kiln/apps/view/snapshot.h"
+#include "apps/view/snapshot.h"
 
-#include "q3kiln/apps/job_assets.h"
-#include "q3kiln/apps/level_summary.h"
-#include "q3kiln/apps/light_files.h"
+#include "apps/job_assets.h"
+#include "apps/level_summary.h"
+#include "apps/light_files.h"
+#include "core/text.h"
 #include "q3kiln/core/files.h"
-#include "q3kiln/core/text.h"
 
 namespace q3kiln {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "q3kiln/apps/commands.h"
-#include "q3kiln/apps/view/picker.h"
-#include "q3kiln/apps/watch/live_map.h"
+#include "apps/commands.h"
+#include "apps/view/picker.h"
+#include "apps/watch/live_map.h"
 
 #include <filesystem>
 #include <string>

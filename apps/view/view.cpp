@@ -1,8 +1,8 @@
-#include "q3kiln/apps/view/view.h"
+#include "apps/view/view.h"
 
-#include "q3kiln/apps/view/browser.h"
-#include "q3kiln/apps/view/server.h"
-#include "q3kiln/apps/watch/watch_loop.h"
+#include "apps/view/browser.h"
+#include "apps/view/server.h"
+#include "apps/watch/watch_loop.h"
 #include "q3kiln/core/files.h"
 
 #include <fmt/core.h>

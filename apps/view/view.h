@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/apps/commands.h"
+#include "apps/commands.h"
 
 namespace q3kiln {
 

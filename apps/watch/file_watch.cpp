@@ -1,4 +1,4 @@
-#include "q3kiln/apps/watch/file_watch.h"
+#include "apps/watch/file_watch.h"
 
 #include <utility>
 

@@ -1,7 +1,7 @@
-#include "q3kiln/apps/watch/live_map.h"
+#include "apps/watch/live_map.h"
 
-#include "q3kiln/apps/job_assets.h"
-#include "q3kiln/apps/map_input.h"
+#include "apps/job_assets.h"
+#include "apps/map_input.h"
 #include "q3kiln/core/files.h"
 
 #include <algorithm>

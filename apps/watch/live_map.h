@@ -1,9 +1,9 @@
 #pragma once
 
-#include "q3kiln/apps/commands.h"
-#include "q3kiln/apps/watch/watched_assets.h"
-#include "q3kiln/bsp/compile/edited_map.h"
-#include "q3kiln/export/export_memory.h"
+#include "apps/commands.h"
+#include "apps/watch/watched_assets.h"
+#include "bsp/compile/edited_map.h"
+#include "export/export_memory.h"
 #include "q3kiln/light/light.h"
 
 namespace q3kiln {

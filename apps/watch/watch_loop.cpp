@@ -1,7 +1,7 @@
-#include "q3kiln/apps/watch/watch_loop.h"
+#include "apps/watch/watch_loop.h"
 
-#include "q3kiln/apps/job_assets.h"
-#include "q3kiln/apps/watch/file_watch.h"
+#include "apps/job_assets.h"
+#include "apps/watch/file_watch.h"
 #include "q3kiln/core/files.h"
 
 #include <atomic>

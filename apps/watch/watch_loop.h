@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/apps/watch/live_map.h"
+#include "apps/watch/live_map.h"
 
 namespace q3kiln {
 

@@ -1,11 +1,11 @@
-#include "q3kiln/apps/watch/watched_assets.h"
+#include "apps/watch/watched_assets.h"
 
-#include "q3kiln/apps/stopwatch.h"
-#include "q3kiln/apps/watch/file_watch.h"
-#include "q3kiln/bsp/assets/file_system.h"
-#include "q3kiln/bsp/assets/script_tokens.h"
+#include "apps/stopwatch.h"
+#include "apps/watch/file_watch.h"
+#include "bsp/assets/file_system.h"
+#include "bsp/assets/script_tokens.h"
+#include "core/text.h"
 #include "q3kiln/core/files.h"
-#include "q3kiln/core/text.h"
 
 #include <algorithm>
 #include <map>

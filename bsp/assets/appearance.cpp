@@ -1,5 +1,5 @@
+#include "core/text.h"
 #include "q3kiln/bsp/assets/assets.h"
-#include "q3kiln/core/text.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
+#include "core/text.h"
 #include "q3kiln/bsp/assets/assets.h"
 #include "q3kiln/core/files.h"
-#include "q3kiln/core/text.h"
 
 #include <algorithm>
 

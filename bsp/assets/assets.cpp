@@ -1,10 +1,10 @@
 #include "q3kiln/bsp/assets/assets.h"
 
-#include "q3kiln/bsp/assets/built_in_shaders.h"
-#include "q3kiln/bsp/assets/file_system.h"
-#include "q3kiln/bsp/assets/shader_scripts.h"
+#include "bsp/assets/built_in_shaders.h"
+#include "bsp/assets/file_system.h"
+#include "bsp/assets/shader_scripts.h"
+#include "core/text.h"
 #include "q3kiln/core/files.h"
-#include "q3kiln/core/text.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
-#include "q3kiln/bsp/assets/built_in_shaders.h"
+#include "bsp/assets/built_in_shaders.h"
 
-#include "q3kiln/core/text.h"
+#include "core/text.h"
 
 #include <fmt/core.h>
 

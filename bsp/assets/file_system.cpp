@@ -1,8 +1,8 @@
-#include "q3kiln/bsp/assets/file_system.h"
+#include "bsp/assets/file_system.h"
 
+#include "core/parallel.h"
+#include "core/text.h"
 #include "q3kiln/core/files.h"
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/core/text.h"
 
 #include <algorithm>
 #include <map>

@@ -1,10 +1,10 @@
-#include "q3kiln/bsp/assets/model_file.h"
+#include "bsp/assets/model_file.h"
 
-#include "q3kiln/bsp/assets/file_system.h"
-#include "q3kiln/bsp/assets/shader_scripts.h"
-#include "q3kiln/core/confined.h"
-#include "q3kiln/core/parcel.h"
-#include "q3kiln/core/text.h"
+#include "bsp/assets/file_system.h"
+#include "bsp/assets/shader_scripts.h"
+#include "core/confined.h"
+#include "core/text.h"
+#include "q3kiln/core/archive.h"
 
 #include <assimp/Importer.hpp>
 #include <assimp/MemoryIOWrapper.h>
@@ -120,8 +120,8 @@ struct ImportedMesh {
     std::vector<Vec2> secondUvs;
 };
 
-void carryFields(Parcel& parcel, ImportedMesh& part) {
-    parcel(part.name, part.material, part.image, part.mesh.vertices, part.mesh.indices, part.secondUvs);
+void serialize(Archive& archive, ImportedMesh& part) {
+    archive(part.name, part.material, part.image, part.mesh.vertices, part.mesh.indices, part.secondUvs);
 }
 
 std::string shaderOf(const ImportedMesh& part, const std::string& folder, const Assets& assets) {
@@ -223,8 +223,8 @@ std::vector<ModelMesh> loadModel(const Assets& assets, const std::string& path, 
         prepareMd3(file->bytes, std::exchange(frame, 0));
 
     // Assimp believes the counts and offsets in a file, so a damaged one can crash it or make it allocate gigabytes.
-    Parcel imported(
-        runConfined([&](const Ask& read) { return std::move(Parcel().put(importMeshes(name, frame, read)).bytes()); },
+    Archive imported(
+        runConfined([&](const Ask& read) { return std::move(Archive().put(importMeshes(name, frame, read)).bytes()); },
                     [&](const std::string& wanted) {
                         return wanted == name ? file->bytes : readUnmarked(assets, wanted).value_or(AssetFile{}).bytes;
                     }));

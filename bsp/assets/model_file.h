@@ -1,7 +1,7 @@
 #pragma once
 
+#include "bsp/mesh.h"
 #include "q3kiln/bsp/assets/assets.h"
-#include "q3kiln/bsp/mesh.h"
 
 namespace q3kiln {
 

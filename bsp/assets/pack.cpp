@@ -1,6 +1,6 @@
-#include "q3kiln/bsp/assets/file_system.h"
+#include "bsp/assets/file_system.h"
+#include "core/text.h"
 #include "q3kiln/core/files.h"
-#include "q3kiln/core/text.h"
 
 #include <fmt/core.h>
 #include <libdeflate.h>

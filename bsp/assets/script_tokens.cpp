@@ -1,4 +1,4 @@
-#include "q3kiln/bsp/assets/script_tokens.h"
+#include "bsp/assets/script_tokens.h"
 
 namespace q3kiln {
 namespace {

@@ -1,6 +1,6 @@
-#include "q3kiln/bsp/assets/shader_directives.h"
+#include "bsp/assets/shader_directives.h"
 
-#include "q3kiln/core/text.h"
+#include "core/text.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,8 +1,8 @@
-#include "q3kiln/bsp/assets/shader_scripts.h"
+#include "bsp/assets/shader_scripts.h"
 
-#include "q3kiln/bsp/assets/shader_directives.h"
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/core/text.h"
+#include "bsp/assets/shader_directives.h"
+#include "core/parallel.h"
+#include "core/text.h"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "q3kiln/bsp/assets/file_system.h"
-#include "q3kiln/bsp/assets/script_tokens.h"
-#include "q3kiln/bsp/assets/surface_parms.h"
+#include "bsp/assets/file_system.h"
+#include "bsp/assets/script_tokens.h"
+#include "bsp/assets/surface_parms.h"
 
 #include <unordered_map>
 

@@ -1,7 +1,7 @@
-#include "q3kiln/bsp/assets/surface_parms.h"
+#include "bsp/assets/surface_parms.h"
 
-#include "q3kiln/bsp/assets/script_tokens.h"
-#include "q3kiln/core/text.h"
+#include "bsp/assets/script_tokens.h"
+#include "core/text.h"
 
 #include <charconv>
 

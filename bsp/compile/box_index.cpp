@@ -1,6 +1,6 @@
-#include "q3kiln/bsp/compile/box_index.h"
+#include "bsp/compile/box_index.h"
 
-#include "q3kiln/core/disjoint_sets.h"
+#include "core/disjoint_sets.h"
 
 #include <algorithm>
 #include <numeric>

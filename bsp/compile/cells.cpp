@@ -1,7 +1,7 @@
-#include "q3kiln/bsp/compile/cells.h"
+#include "bsp/compile/cells.h"
 
-#include "q3kiln/bsp/compile/solid.h"
-#include "q3kiln/core/parallel.h"
+#include "bsp/compile/solid.h"
+#include "core/parallel.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/bsp/compile/tree.h"
+#include "bsp/compile/tree.h"
 
 namespace q3kiln {
 

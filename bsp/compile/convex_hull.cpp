@@ -1,4 +1,4 @@
-#include "q3kiln/bsp/compile/convex_hull.h"
+#include "bsp/compile/convex_hull.h"
 
 #include <algorithm>
 

@@ -1,9 +1,9 @@
-#include "q3kiln/bsp/compile/decals.h"
+#include "bsp/compile/decals.h"
 
-#include "q3kiln/bsp/compile/meshes.h"
-#include "q3kiln/bsp/compile/patches.h"
-#include "q3kiln/bsp/geometry_limits.h"
-#include "q3kiln/bsp/mesh.h"
+#include "bsp/compile/meshes.h"
+#include "bsp/compile/patches.h"
+#include "bsp/geometry_limits.h"
+#include "bsp/mesh.h"
 
 #include <glm/mat3x3.hpp>
 #include <glm/matrix.hpp>

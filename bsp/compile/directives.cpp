@@ -1,8 +1,8 @@
-#include "q3kiln/bsp/compile/directives.h"
+#include "bsp/compile/directives.h"
 
-#include "q3kiln/bsp/compile/box_index.h"
-#include "q3kiln/bsp/file/bsp_limits.h"
-#include "q3kiln/bsp/placement.h"
+#include "bsp/compile/box_index.h"
+#include "bsp/file/bsp_limits.h"
+#include "bsp/placement.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
-#include "q3kiln/bsp/compile/edited_map.h"
+#include "bsp/compile/edited_map.h"
 
-#include "q3kiln/bsp/compile/engine_limits.h"
-#include "q3kiln/bsp/compile/space.h"
-#include "q3kiln/core/text.h"
+#include "bsp/compile/engine_limits.h"
+#include "bsp/compile/space.h"
+#include "core/text.h"
 
 #include <algorithm>
 #include <map>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "bsp/compile/flood.h"
 #include "q3kiln/bsp/compile/compile.h"
-#include "q3kiln/bsp/compile/flood.h"
 
 namespace q3kiln {
 

@@ -1,7 +1,7 @@
-#include "q3kiln/bsp/compile/engine_limits.h"
+#include "bsp/compile/engine_limits.h"
 
-#include "q3kiln/bsp/file/entity_lump.h"
-#include "q3kiln/bsp/mesh.h"
+#include "bsp/file/entity_lump.h"
+#include "bsp/mesh.h"
 
 #include <fmt/core.h>
 

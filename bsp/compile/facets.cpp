@@ -1,9 +1,9 @@
-#include "q3kiln/bsp/compile/facets.h"
+#include "bsp/compile/facets.h"
 
-#include "q3kiln/bsp/compile/box_index.h"
-#include "q3kiln/bsp/compile/directives.h"
-#include "q3kiln/bsp/compile/terrain.h"
-#include "q3kiln/bsp/geometry_limits.h"
+#include "bsp/compile/box_index.h"
+#include "bsp/compile/directives.h"
+#include "bsp/compile/terrain.h"
+#include "bsp/geometry_limits.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "q3kiln/bsp/compile/flares.h"
+#include "bsp/compile/flares.h"
 
 namespace q3kiln {
 namespace {

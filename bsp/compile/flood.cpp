@@ -1,6 +1,6 @@
-#include "q3kiln/bsp/compile/flood.h"
+#include "bsp/compile/flood.h"
 
-#include "q3kiln/bsp/compile/box_index.h"
+#include "bsp/compile/box_index.h"
 
 #include <algorithm>
 

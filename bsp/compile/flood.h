@@ -1,7 +1,7 @@
 #pragma once
 
-#include "q3kiln/bsp/compile/cells.h"
-#include "q3kiln/bsp/compile/solid.h"
+#include "bsp/compile/cells.h"
+#include "bsp/compile/solid.h"
 
 namespace q3kiln {
 

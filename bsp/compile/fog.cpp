@@ -1,6 +1,6 @@
-#include "q3kiln/bsp/compile/fog.h"
+#include "bsp/compile/fog.h"
 
-#include "q3kiln/bsp/compile/tree.h"
+#include "bsp/compile/tree.h"
 
 #include <fmt/core.h>
 

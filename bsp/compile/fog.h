@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/bsp/compile/parts.h"
+#include "bsp/compile/parts.h"
 
 namespace q3kiln {
 

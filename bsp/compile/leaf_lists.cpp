@@ -1,6 +1,6 @@
-#include "q3kiln/bsp/compile/leaf_lists.h"
+#include "bsp/compile/leaf_lists.h"
 
-#include "q3kiln/core/parallel.h"
+#include "core/parallel.h"
 
 #include <algorithm>
 

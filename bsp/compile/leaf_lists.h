@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/bsp/compile/space.h"
+#include "bsp/compile/space.h"
 
 namespace q3kiln {
 

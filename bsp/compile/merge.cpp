@@ -1,4 +1,4 @@
-#include "q3kiln/bsp/compile/facets.h"
+#include "bsp/compile/facets.h"
 
 #include <algorithm>
 #include <span>

@@ -1,8 +1,8 @@
-#include "q3kiln/bsp/compile/meshes.h"
+#include "bsp/compile/meshes.h"
 
-#include "q3kiln/bsp/compile/box_index.h"
-#include "q3kiln/bsp/compile/facets.h"
-#include "q3kiln/bsp/compile/unwrap/charting.h"
+#include "bsp/compile/box_index.h"
+#include "bsp/compile/facets.h"
+#include "bsp/compile/unwrap/charting.h"
 
 #include <algorithm>
 

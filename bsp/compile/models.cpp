@@ -1,11 +1,11 @@
-#include "q3kiln/bsp/compile/models.h"
+#include "bsp/compile/models.h"
 
-#include "q3kiln/bsp/assets/shader_scripts.h"
-#include "q3kiln/bsp/compile/directives.h"
-#include "q3kiln/bsp/geometry_limits.h"
-#include "q3kiln/bsp/placement.h"
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/core/text.h"
+#include "bsp/assets/shader_scripts.h"
+#include "bsp/compile/directives.h"
+#include "bsp/geometry_limits.h"
+#include "bsp/placement.h"
+#include "core/parallel.h"
+#include "core/text.h"
 
 #include <fmt/core.h>
 

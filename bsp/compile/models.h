@@ -1,8 +1,8 @@
 #pragma once
 
-#include "q3kiln/bsp/assets/model_file.h"
-#include "q3kiln/bsp/compile/parts.h"
-#include "q3kiln/bsp/compile/unwrap/charting.h"
+#include "bsp/assets/model_file.h"
+#include "bsp/compile/parts.h"
+#include "bsp/compile/unwrap/charting.h"
 
 namespace q3kiln {
 

@@ -1,12 +1,12 @@
-#include "q3kiln/bsp/compile/parts.h"
+#include "bsp/compile/parts.h"
 
-#include "q3kiln/bsp/compile/decals.h"
-#include "q3kiln/bsp/compile/models.h"
-#include "q3kiln/bsp/compile/patches.h"
-#include "q3kiln/bsp/compile/terrain.h"
-#include "q3kiln/bsp/geometry_limits.h"
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/core/text.h"
+#include "bsp/compile/decals.h"
+#include "bsp/compile/models.h"
+#include "bsp/compile/patches.h"
+#include "bsp/compile/terrain.h"
+#include "bsp/geometry_limits.h"
+#include "core/parallel.h"
+#include "core/text.h"
 
 #include <fmt/core.h>
 

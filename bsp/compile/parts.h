@@ -1,7 +1,7 @@
 #pragma once
 
+#include "bsp/compile/solid.h"
 #include "q3kiln/bsp/compile/compile.h"
-#include "q3kiln/bsp/compile/solid.h"
 
 namespace q3kiln {
 

@@ -1,9 +1,9 @@
-#include "q3kiln/bsp/compile/patches.h"
+#include "bsp/compile/patches.h"
 
-#include "q3kiln/bsp/compile/box_index.h"
-#include "q3kiln/bsp/compile/directives.h"
-#include "q3kiln/bsp/mesh.h"
-#include "q3kiln/core/disjoint_sets.h"
+#include "bsp/compile/box_index.h"
+#include "bsp/compile/directives.h"
+#include "bsp/mesh.h"
+#include "core/disjoint_sets.h"
 
 #include <fmt/core.h>
 

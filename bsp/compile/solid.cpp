@@ -1,4 +1,4 @@
-#include "q3kiln/bsp/compile/solid.h"
+#include "bsp/compile/solid.h"
 
 #include <fmt/core.h>
 

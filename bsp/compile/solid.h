@@ -1,7 +1,7 @@
 #pragma once
 
+#include "bsp/compile/tables.h"
 #include "q3kiln/bsp/assets/assets.h"
-#include "q3kiln/bsp/compile/tables.h"
 #include "q3kiln/bsp/map/map.h"
 #include "q3kiln/core/winding.h"
 

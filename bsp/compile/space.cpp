@@ -1,9 +1,9 @@
-#include "q3kiln/bsp/compile/space.h"
+#include "bsp/compile/space.h"
 
-#include "q3kiln/bsp/compile/box_index.h"
-#include "q3kiln/bsp/compile/visible_faces.h"
-#include "q3kiln/core/disjoint_sets.h"
-#include "q3kiln/core/text.h"
+#include "bsp/compile/box_index.h"
+#include "bsp/compile/visible_faces.h"
+#include "core/disjoint_sets.h"
+#include "core/text.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "q3kiln/bsp/compile/flood.h"
-#include "q3kiln/bsp/compile/parts.h"
+#include "bsp/compile/flood.h"
+#include "bsp/compile/parts.h"
 
 namespace q3kiln {
 

@@ -1,8 +1,8 @@
-#include "q3kiln/bsp/compile/surroundings.h"
+#include "bsp/compile/surroundings.h"
 
-#include "q3kiln/bsp/compile/leaf_lists.h"
-#include "q3kiln/bsp/placement.h"
-#include "q3kiln/core/text.h"
+#include "bsp/compile/leaf_lists.h"
+#include "bsp/placement.h"
+#include "core/text.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "q3kiln/bsp/compile/tables.h"
+#include "bsp/compile/tables.h"
 
 #include <bit>
 

@@ -1,6 +1,6 @@
-#include "q3kiln/bsp/compile/terrain.h"
+#include "bsp/compile/terrain.h"
 
-#include "q3kiln/core/text.h"
+#include "core/text.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/bsp/compile/solid.h"
+#include "bsp/compile/solid.h"
 
 #include <map>
 #include <memory>

@@ -1,7 +1,7 @@
-#include "q3kiln/bsp/compile/tree.h"
+#include "bsp/compile/tree.h"
 
-#include "q3kiln/bsp/compile/tables.h"
-#include "q3kiln/core/parallel.h"
+#include "bsp/compile/tables.h"
+#include "core/parallel.h"
 
 #include <algorithm>
 #include <memory>

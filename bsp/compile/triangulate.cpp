@@ -1,6 +1,6 @@
-#include "q3kiln/bsp/compile/box_index.h"
-#include "q3kiln/bsp/compile/facets.h"
-#include "q3kiln/core/parallel.h"
+#include "bsp/compile/box_index.h"
+#include "bsp/compile/facets.h"
+#include "core/parallel.h"
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,6 @@
-#include "q3kiln/bsp/compile/engine_limits.h"
-#include "q3kiln/bsp/compile/parts.h"
-#include "q3kiln/core/text.h"
+#include "bsp/compile/engine_limits.h"
+#include "bsp/compile/parts.h"
+#include "core/text.h"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
-#include "q3kiln/bsp/compile/visible_faces.h"
+#include "bsp/compile/visible_faces.h"
 
-#include "q3kiln/bsp/compile/box_index.h"
-#include "q3kiln/bsp/compile/convex_hull.h"
-#include "q3kiln/core/parallel.h"
+#include "bsp/compile/box_index.h"
+#include "bsp/compile/convex_hull.h"
+#include "core/parallel.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "q3kiln/bsp/compile/solid.h"
-#include "q3kiln/bsp/compile/tree.h"
+#include "bsp/compile/solid.h"
+#include "bsp/compile/tree.h"
 
 namespace q3kiln {
 

@@ -1,6 +1,6 @@
-#include "q3kiln/bsp/file/bot_file.h"
+#include "bsp/file/bot_file.h"
 
-#include "q3kiln/bsp/file/bytes.h"
+#include "bsp/file/bytes.h"
 
 #include <nettle/md4.h>
 

@@ -1,8 +1,8 @@
-#include "q3kiln/bsp/file/container.h"
+#include "bsp/file/container.h"
 
+#include "bsp/file/bsp_limits.h"
+#include "bsp/file/bytes.h"
 #include "q3kiln/bsp/file/bsp_file.h"
-#include "q3kiln/bsp/file/bsp_limits.h"
-#include "q3kiln/bsp/file/bytes.h"
 
 #include <fmt/core.h>
 

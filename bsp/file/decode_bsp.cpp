@@ -1,12 +1,12 @@
+#include "bsp/file/bsp_limits.h"
+#include "bsp/file/entity_lump.h"
+#include "bsp/file/own_lump.h"
+#include "bsp/file/pages.h"
+#include "bsp/file/rbsp_flags.h"
+#include "bsp/file/records.h"
+#include "bsp/geometry_limits.h"
+#include "bsp/level_queries.h"
 #include "q3kiln/bsp/file/bsp_file.h"
-#include "q3kiln/bsp/file/bsp_limits.h"
-#include "q3kiln/bsp/file/entity_lump.h"
-#include "q3kiln/bsp/file/own_lump.h"
-#include "q3kiln/bsp/file/pages.h"
-#include "q3kiln/bsp/file/rbsp_flags.h"
-#include "q3kiln/bsp/file/records.h"
-#include "q3kiln/bsp/geometry_limits.h"
-#include "q3kiln/bsp/level_queries.h"
 
 #include <fmt/core.h>
 

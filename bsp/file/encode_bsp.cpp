@@ -1,9 +1,9 @@
+#include "bsp/file/entity_lump.h"
+#include "bsp/file/own_lump.h"
+#include "bsp/file/pages.h"
+#include "bsp/file/rbsp_flags.h"
+#include "bsp/file/records.h"
 #include "q3kiln/bsp/file/bsp_file.h"
-#include "q3kiln/bsp/file/entity_lump.h"
-#include "q3kiln/bsp/file/own_lump.h"
-#include "q3kiln/bsp/file/pages.h"
-#include "q3kiln/bsp/file/rbsp_flags.h"
-#include "q3kiln/bsp/file/records.h"
 
 #include <fmt/core.h>
 

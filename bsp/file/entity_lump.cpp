@@ -1,8 +1,8 @@
-#include "q3kiln/bsp/file/entity_lump.h"
+#include "bsp/file/entity_lump.h"
 
-#include "q3kiln/bsp/map/map_lexer.h"
-#include "q3kiln/bsp/map/map_limits.h"
-#include "q3kiln/core/text.h"
+#include "bsp/map/map_lexer.h"
+#include "bsp/map/map_limits.h"
+#include "core/text.h"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
-#include "q3kiln/bsp/file/generated_shaders.h"
+#include "bsp/file/generated_shaders.h"
 
-#include "q3kiln/bsp/file/bytes.h"
+#include "bsp/file/bytes.h"
+#include "core/text.h"
 #include "q3kiln/bsp/flags.h"
-#include "q3kiln/core/text.h"
 
 #include <fmt/core.h>
 

@@ -1,9 +1,9 @@
-#include "q3kiln/bsp/assets/shader_scripts.h"
-#include "q3kiln/bsp/file/generated_shaders.h"
-#include "q3kiln/bsp/file/pages.h"
-#include "q3kiln/bsp/file/scripted_light.h"
-#include "q3kiln/bsp/file/styles_lump.h"
-#include "q3kiln/core/text.h"
+#include "bsp/assets/shader_scripts.h"
+#include "bsp/file/generated_shaders.h"
+#include "bsp/file/pages.h"
+#include "bsp/file/scripted_light.h"
+#include "bsp/file/styles_lump.h"
+#include "core/text.h"
 
 #include <fmt/core.h>
 

@@ -1,10 +1,10 @@
-#include "q3kiln/bsp/assets/shader_scripts.h"
-#include "q3kiln/bsp/file/generated_shaders.h"
-#include "q3kiln/bsp/file/scripted_light.h"
-#include "q3kiln/bsp/file/shader_text.h"
-#include "q3kiln/bsp/file/styles_lump.h"
-#include "q3kiln/bsp/level_queries.h"
-#include "q3kiln/bsp/light_layers.h"
+#include "bsp/assets/shader_scripts.h"
+#include "bsp/file/generated_shaders.h"
+#include "bsp/file/scripted_light.h"
+#include "bsp/file/shader_text.h"
+#include "bsp/file/styles_lump.h"
+#include "bsp/level_queries.h"
+#include "bsp/light_layers.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
-#include "q3kiln/bsp/file/own_lump.h"
+#include "bsp/file/own_lump.h"
 
-#include "q3kiln/bsp/file/entity_lump.h"
-#include "q3kiln/bsp/file/records.h"
+#include "bsp/file/entity_lump.h"
+#include "bsp/file/records.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
-#include "q3kiln/bsp/file/pages.h"
+#include "bsp/file/pages.h"
 
-#include "q3kiln/bsp/file/bsp_limits.h"
+#include "bsp/file/bsp_limits.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
-#include "q3kiln/bsp/file/rbsp_flags.h"
+#include "bsp/file/rbsp_flags.h"
 
-#include "q3kiln/bsp/file/records.h"
+#include "bsp/file/records.h"
 #include "q3kiln/bsp/flags.h"
 
 #include <algorithm>

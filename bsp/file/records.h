@@ -1,7 +1,7 @@
 #pragma once
 
-#include "q3kiln/bsp/file/bytes.h"
-#include "q3kiln/bsp/file/container.h"
+#include "bsp/file/bytes.h"
+#include "bsp/file/container.h"
 
 namespace q3kiln::bsp_file {
 

@@ -1,6 +1,6 @@
-#include "q3kiln/bsp/file/shader_text.h"
+#include "bsp/file/shader_text.h"
 
-#include "q3kiln/core/text.h"
+#include "core/text.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/bsp/assets/script_tokens.h"
+#include "bsp/assets/script_tokens.h"
 #include "q3kiln/bsp/entity.h"
 #include "q3kiln/core/diagnostics.h"
 

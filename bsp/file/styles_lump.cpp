@@ -1,8 +1,8 @@
-#include "q3kiln/bsp/file/styles_lump.h"
+#include "bsp/file/styles_lump.h"
 
-#include "q3kiln/bsp/file/bytes.h"
-#include "q3kiln/bsp/file/pages.h"
-#include "q3kiln/bsp/light_layers.h"
+#include "bsp/file/bytes.h"
+#include "bsp/file/pages.h"
+#include "bsp/light_layers.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
-#include "q3kiln/bsp/file/surface_file.h"
+#include "bsp/file/surface_file.h"
 
-#include "q3kiln/bsp/assets/script_tokens.h"
-#include "q3kiln/core/text.h"
+#include "bsp/assets/script_tokens.h"
+#include "core/text.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
-#include "q3kiln/bsp/look/camera.h"
+#include "bsp/look/camera.h"
 
+#include "bsp/level_queries.h"
+#include "core/text.h"
 #include "q3kiln/bsp/flags.h"
-#include "q3kiln/bsp/level_queries.h"
-#include "q3kiln/core/text.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
-#include "q3kiln/bsp/look/material.h"
+#include "bsp/look/material.h"
 
-#include "q3kiln/bsp/look/sky_box.h"
+#include "bsp/look/sky_box.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "bsp/look/texture.h"
 #include "q3kiln/bsp/assets/assets.h"
-#include "q3kiln/bsp/look/texture.h"
 
 #include <map>
 

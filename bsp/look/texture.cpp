@@ -1,4 +1,4 @@
-#include "q3kiln/bsp/look/texture.h"
+#include "bsp/look/texture.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,8 +1,8 @@
-#include "q3kiln/bsp/map/layers.h"
+#include "bsp/map/layers.h"
 
-#include "q3kiln/bsp/map/map_lexer.h"
-#include "q3kiln/bsp/map/map_limits.h"
-#include "q3kiln/core/text.h"
+#include "bsp/map/map_lexer.h"
+#include "bsp/map/map_limits.h"
+#include "core/text.h"
 
 #include <fmt/core.h>
 

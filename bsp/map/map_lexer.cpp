@@ -1,4 +1,4 @@
-#include "q3kiln/bsp/map/map_lexer.h"
+#include "bsp/map/map_lexer.h"
 
 #include <fmt/core.h>
 

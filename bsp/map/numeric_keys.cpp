@@ -1,6 +1,6 @@
-#include "q3kiln/bsp/map/numeric_keys.h"
+#include "bsp/map/numeric_keys.h"
 
-#include "q3kiln/core/text.h"
+#include "core/text.h"
 
 #include <algorithm>
 

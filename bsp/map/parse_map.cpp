@@ -1,11 +1,11 @@
+#include "bsp/map/layers.h"
+#include "bsp/map/map_lexer.h"
+#include "bsp/map/map_limits.h"
+#include "bsp/map/numeric_keys.h"
+#include "bsp/map/projections.h"
+#include "core/text.h"
 #include "q3kiln/bsp/flags.h"
-#include "q3kiln/bsp/map/layers.h"
 #include "q3kiln/bsp/map/map.h"
-#include "q3kiln/bsp/map/map_lexer.h"
-#include "q3kiln/bsp/map/map_limits.h"
-#include "q3kiln/bsp/map/numeric_keys.h"
-#include "q3kiln/bsp/map/projections.h"
-#include "q3kiln/core/text.h"
 
 #include <fmt/core.h>
 

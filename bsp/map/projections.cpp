@@ -1,4 +1,4 @@
-#include "q3kiln/bsp/map/projections.h"
+#include "bsp/map/projections.h"
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/bsp/vis/exits.h"
+#include "bsp/vis/exits.h"
 
 #include <bit>
 #include <cmath>

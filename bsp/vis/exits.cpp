@@ -1,4 +1,4 @@
-#include "q3kiln/bsp/vis/exits.h"
+#include "bsp/vis/exits.h"
 
 #include <numeric>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "bsp/vis/outline.h"
 #include "q3kiln/bsp/portal_graph.h"
-#include "q3kiln/bsp/vis/outline.h"
 
 #include <vector>
 

@@ -1,8 +1,8 @@
-#include "q3kiln/bsp/vis/far_plane.h"
+#include "bsp/vis/far_plane.h"
 
+#include "core/parallel.h"
+#include "core/text.h"
 #include "q3kiln/bsp/flags.h"
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/core/text.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "q3kiln/bsp/vis/bit_matrix.h"
-#include "q3kiln/bsp/vis/level_portals.h"
+#include "bsp/vis/bit_matrix.h"
+#include "bsp/vis/level_portals.h"
 
 namespace q3kiln {
 

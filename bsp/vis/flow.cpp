@@ -1,7 +1,7 @@
-#include "q3kiln/bsp/vis/flow.h"
+#include "bsp/vis/flow.h"
 
-#include "q3kiln/bsp/vis/beam.h"
-#include "q3kiln/core/vectorised.h"
+#include "bsp/vis/beam.h"
+#include "core/vectorised.h"
 
 // The usual portal flow follows every chain of portals from a source, and open space has exponentially many. Here all
 // the beams that reach a portal are merged into the convex hull of what they light, and go on as one. Taken from front
@@ -251,7 +251,7 @@ int flowBeams(const Exits& exits, std::int64_t mostBeams, BitMatrix& visible, Di
     int unfinished = 0;
     std::array<bool, kBatch> finished{};
     std::vector<std::vector<std::uint64_t>> seen(kBatch);
-    const auto result = [&](std::size_t i, Parcel& parcel) { parcel(finished[i], seen[i]); };
+    const auto result = [&](std::size_t i, Archive& archive) { archive(finished[i], seen[i]); };
     for (int first = 0; first < clusters; first += kBatch) {
         const int count = std::min(kBatch, clusters - first);
         const auto flow = [&](std::size_t i) {
@@ -263,7 +263,7 @@ int flowBeams(const Exits& exits, std::int64_t mostBeams, BitMatrix& visible, Di
                 seen[i].assign(possible.begin(), possible.end());
         };
         team.share({"vis", static_cast<std::size_t>(count), flow, result, &progress});
-        team.broadcast([&](Parcel& parcel) { parcel(finished, seen); });
+        team.broadcast([&](Archive& archive) { archive(finished, seen); });
         unfinished += static_cast<int>(std::count(finished.begin(), finished.begin() + count, false));
         // Sight is mutual, so what one cluster cannot see need not look for it.
         for (int cluster = first; cluster < first + count; ++cluster) {

@@ -1,6 +1,6 @@
-#include "q3kiln/bsp/vis/level_portals.h"
+#include "bsp/vis/level_portals.h"
 
-#include "q3kiln/bsp/compile/cells.h"
+#include "bsp/compile/cells.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "q3kiln/bsp/vis/portal_file.h"
+#include "bsp/vis/portal_file.h"
 
 #include <fmt/core.h>
 

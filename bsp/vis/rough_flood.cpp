@@ -1,6 +1,6 @@
-#include "q3kiln/bsp/vis/rough_flood.h"
+#include "bsp/vis/rough_flood.h"
 
-#include "q3kiln/core/vectorised.h"
+#include "core/vectorised.h"
 
 #include <cmath>
 #include <utility>
@@ -111,15 +111,15 @@ BitMatrix roughFlood(const Exits& exits, Team& team) {
         return std::min(static_cast<int>(task) * kClustersPerTask, exits.clusters());
     };
     const auto flood = [&](std::size_t task) { floodClusters(exits, firstOf(task), firstOf(task + 1), visible); };
-    const auto rows = [&](std::size_t task, Parcel& parcel) {
+    const auto rows = [&](std::size_t task, Archive& archive) {
         for (int cluster = firstOf(task); cluster < firstOf(task + 1); ++cluster)
             for (std::uint64_t& word : visible[cluster])
-                parcel(word);
+                archive(word);
     };
     team.share({"rough vis", tasks, flood, rows});
-    team.broadcast([&](Parcel& parcel) {
+    team.broadcast([&](Archive& archive) {
         for (std::size_t task = 0; task < tasks; ++task)
-            rows(task, parcel);
+            rows(task, archive);
     });
     visible.keepMutual();
     return visible;

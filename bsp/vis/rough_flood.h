@@ -1,7 +1,7 @@
 #pragma once
 
-#include "q3kiln/bsp/vis/bit_matrix.h"
-#include "q3kiln/bsp/vis/exits.h"
+#include "bsp/vis/bit_matrix.h"
+#include "bsp/vis/exits.h"
 #include "q3kiln/core/team.h"
 
 namespace q3kiln {

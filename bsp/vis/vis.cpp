@@ -1,9 +1,9 @@
 #include "q3kiln/bsp/vis/vis.h"
 
-#include "q3kiln/bsp/vis/far_plane.h"
-#include "q3kiln/bsp/vis/flow.h"
-#include "q3kiln/bsp/vis/level_portals.h"
-#include "q3kiln/bsp/vis/rough_flood.h"
+#include "bsp/vis/far_plane.h"
+#include "bsp/vis/flow.h"
+#include "bsp/vis/level_portals.h"
+#include "bsp/vis/rough_flood.h"
 
 #include <fmt/core.h>
 

@@ -1,9 +1,9 @@
-#include "q3kiln/export/geometry/collision.h"
+#include "export/geometry/collision.h"
 
-#include "q3kiln/bsp/mesh.h"
+#include "bsp/mesh.h"
+#include "export/conventions.h"
+#include "export/geometry/space.h"
 #include "q3kiln/core/winding.h"
-#include "q3kiln/export/conventions.h"
-#include "q3kiln/export/geometry/space.h"
 
 #include <algorithm>
 #include <map>

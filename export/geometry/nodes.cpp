@@ -1,7 +1,7 @@
-#include "q3kiln/export/geometry/nodes.h"
+#include "export/geometry/nodes.h"
 
-#include "q3kiln/bsp/level_queries.h"
-#include "q3kiln/export/geometry/space.h"
+#include "bsp/level_queries.h"
+#include "export/geometry/space.h"
 
 #include <fmt/core.h>
 

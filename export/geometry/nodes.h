@@ -1,7 +1,7 @@
 #pragma once
 
-#include "q3kiln/export/conventions.h"
-#include "q3kiln/export/geometry/primitives.h"
+#include "export/conventions.h"
+#include "export/geometry/primitives.h"
 
 namespace q3kiln {
 

@@ -1,6 +1,6 @@
-#include "q3kiln/export/geometry/optimise.h"
+#include "export/geometry/optimise.h"
 
-#include "q3kiln/core/parallel.h"
+#include "core/parallel.h"
 
 #include <meshoptimizer.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/export/export_memory.h"
+#include "export/export_memory.h"
 
 namespace q3kiln {
 

@@ -1,7 +1,7 @@
-#include "q3kiln/export/geometry/primitives.h"
+#include "export/geometry/primitives.h"
 
-#include "q3kiln/export/geometry/space.h"
-#include "q3kiln/export/light/encoding.h"
+#include "export/geometry/space.h"
+#include "export/light/encoding.h"
 
 namespace q3kiln {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "q3kiln/export/light/udim.h"
-#include "q3kiln/export/materials/materials.h"
+#include "export/light/udim.h"
+#include "export/materials/materials.h"
 
 #include <map>
 #include <utility>

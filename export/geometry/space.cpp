@@ -1,4 +1,4 @@
-#include "q3kiln/export/geometry/space.h"
+#include "export/geometry/space.h"
 
 #include "q3kiln/core/diagnostics.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "bsp/look/camera.h"
 #include "q3kiln/bsp/entity.h"
-#include "q3kiln/bsp/look/camera.h"
 #include "q3kiln/core/math.h"
 
 // From the map's space to glTF's. Rotations are unit quaternions (x, y, z, w).

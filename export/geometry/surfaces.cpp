@@ -1,10 +1,10 @@
-#include "q3kiln/export/geometry/surfaces.h"
+#include "export/geometry/surfaces.h"
 
-#include "q3kiln/bsp/geometry_limits.h"
-#include "q3kiln/bsp/level_queries.h"
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/core/text.h"
-#include "q3kiln/export/names.h"
+#include "bsp/geometry_limits.h"
+#include "bsp/level_queries.h"
+#include "core/parallel.h"
+#include "core/text.h"
+#include "export/names.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/bsp/mesh.h"
+#include "bsp/mesh.h"
 #include "q3kiln/export/export.h"
 
 #include <vector>

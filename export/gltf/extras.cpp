@@ -1,7 +1,7 @@
-#include "q3kiln/export/gltf/extras.h"
+#include "export/gltf/extras.h"
 
-#include "q3kiln/export/conventions.h"
-#include "q3kiln/export/names.h"
+#include "export/conventions.h"
+#include "export/names.h"
 
 #include <nlohmann/json.hpp>
 

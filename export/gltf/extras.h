@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/export/scene.h"
+#include "export/scene.h"
 
 #include <nlohmann/json_fwd.hpp>
 

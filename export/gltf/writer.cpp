@@ -1,7 +1,7 @@
-#include "q3kiln/export/gltf/writer.h"
+#include "export/gltf/writer.h"
 
-#include "q3kiln/export/gltf/extras.h"
-#include "q3kiln/export/names.h"
+#include "export/gltf/extras.h"
+#include "export/names.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>

@@ -1,4 +1,4 @@
-#include "q3kiln/export/light/atlas.h"
+#include "export/light/atlas.h"
 
 #define STBRP_STATIC
 #define STB_RECT_PACK_IMPLEMENTATION

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "q3kiln/bsp/light_layers.h"
+#include "bsp/light_layers.h"
+#include "core/parallel.h"
 #include "q3kiln/core/image.h"
-#include "q3kiln/core/parallel.h"
 
 #include <limits>
 #include <vector>

@@ -1,6 +1,6 @@
-#include "q3kiln/export/light/encoding.h"
+#include "export/light/encoding.h"
 
-#include "q3kiln/bsp/level_queries.h"
+#include "bsp/level_queries.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "export/scene.h"
 #include "q3kiln/export/options.h"
-#include "q3kiln/export/scene.h"
 
 namespace q3kiln {
 

@@ -1,4 +1,4 @@
-#include "q3kiln/export/light/exr.h"
+#include "export/light/exr.h"
 
 #include "q3kiln/core/diagnostics.h"
 

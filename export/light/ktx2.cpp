@@ -1,4 +1,4 @@
-#include "q3kiln/export/light/ktx2.h"
+#include "export/light/ktx2.h"
 
 #include <string_view>
 

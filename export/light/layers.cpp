@@ -1,11 +1,11 @@
-#include "q3kiln/export/light/layers.h"
+#include "export/light/layers.h"
 
-#include "q3kiln/bsp/baked_layers.h"
-#include "q3kiln/bsp/file/bytes.h"
-#include "q3kiln/export/geometry/space.h"
-#include "q3kiln/export/light/encoding.h"
-#include "q3kiln/export/light/exr.h"
-#include "q3kiln/export/names.h"
+#include "bsp/baked_layers.h"
+#include "bsp/file/bytes.h"
+#include "export/geometry/space.h"
+#include "export/light/encoding.h"
+#include "export/light/exr.h"
+#include "export/names.h"
 
 #include <glm/gtc/packing.hpp>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/export/light/lightmaps.h"
+#include "export/light/lightmaps.h"
 
 namespace q3kiln {
 

@@ -1,10 +1,10 @@
-#include "q3kiln/export/light/lightgrid.h"
+#include "export/light/lightgrid.h"
 
-#include "q3kiln/bsp/level_queries.h"
-#include "q3kiln/export/geometry/space.h"
-#include "q3kiln/export/light/encoding.h"
-#include "q3kiln/export/light/ktx2.h"
-#include "q3kiln/export/names.h"
+#include "bsp/level_queries.h"
+#include "export/geometry/space.h"
+#include "export/light/encoding.h"
+#include "export/light/ktx2.h"
+#include "export/names.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "export/scene.h"
 #include "q3kiln/bsp/level.h"
 #include "q3kiln/core/diagnostics.h"
-#include "q3kiln/export/scene.h"
 
 namespace q3kiln {
 

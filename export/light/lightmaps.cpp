@@ -1,7 +1,7 @@
-#include "q3kiln/export/light/lightmaps.h"
+#include "export/light/lightmaps.h"
 
-#include "q3kiln/export/light/encoding.h"
-#include "q3kiln/export/light/exr.h"
+#include "export/light/encoding.h"
+#include "export/light/exr.h"
 
 #include <fmt/core.h>
 

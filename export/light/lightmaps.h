@@ -1,10 +1,10 @@
 #pragma once
 
+#include "export/geometry/surfaces.h"
+#include "export/light/atlas.h"
+#include "export/light/udim.h"
+#include "export/scene.h"
 #include "q3kiln/bsp/lighting.h"
-#include "q3kiln/export/geometry/surfaces.h"
-#include "q3kiln/export/light/atlas.h"
-#include "q3kiln/export/light/udim.h"
-#include "q3kiln/export/scene.h"
 
 #include <vector>
 

@@ -1,9 +1,9 @@
-#include "q3kiln/export/light/punctual.h"
+#include "export/light/punctual.h"
 
-#include "q3kiln/bsp/light_keys.h"
-#include "q3kiln/export/geometry/space.h"
-#include "q3kiln/export/geometry/surfaces.h"
-#include "q3kiln/export/light/encoding.h"
+#include "bsp/light_keys.h"
+#include "export/geometry/space.h"
+#include "export/geometry/surfaces.h"
+#include "export/light/encoding.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
-#include "q3kiln/export/light/udim.h"
+#include "export/light/udim.h"
 
-#include "q3kiln/core/text.h"
-#include "q3kiln/export/names.h"
+#include "core/text.h"
+#include "export/names.h"
 
 #include <fmt/core.h>
 

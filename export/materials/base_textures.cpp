@@ -1,11 +1,11 @@
-#include "q3kiln/export/materials/base_textures.h"
+#include "export/materials/base_textures.h"
 
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/core/text.h"
-#include "q3kiln/export/materials/image_files.h"
-#include "q3kiln/export/materials/sky.h"
-#include "q3kiln/export/materials/stages.h"
-#include "q3kiln/export/names.h"
+#include "core/parallel.h"
+#include "core/text.h"
+#include "export/materials/image_files.h"
+#include "export/materials/sky.h"
+#include "export/materials/stages.h"
+#include "export/names.h"
 
 #include <fmt/core.h>
 

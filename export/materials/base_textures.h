@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/export/materials/materials.h"
+#include "export/materials/materials.h"
 
 #include <string>
 #include <vector>

@@ -1,4 +1,4 @@
-#include "q3kiln/export/materials/image_files.h"
+#include "export/materials/image_files.h"
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "export/scene.h"
 #include "q3kiln/bsp/assets/assets.h"
-#include "q3kiln/export/scene.h"
 
 #include <string>
 

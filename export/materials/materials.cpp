@@ -1,8 +1,8 @@
-#include "q3kiln/export/materials/materials.h"
+#include "export/materials/materials.h"
 
-#include "q3kiln/core/text.h"
-#include "q3kiln/export/conventions.h"
-#include "q3kiln/export/light/encoding.h"
+#include "core/text.h"
+#include "export/conventions.h"
+#include "export/light/encoding.h"
 
 #include <fmt/core.h>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "q3kiln/export/geometry/surfaces.h"
-#include "q3kiln/export/light/atlas.h"
-#include "q3kiln/export/scene.h"
+#include "export/geometry/surfaces.h"
+#include "export/light/atlas.h"
+#include "export/scene.h"
 
 #include <vector>
 

@@ -1,12 +1,12 @@
-#include "q3kiln/export/materials/sky.h"
+#include "export/materials/sky.h"
 
-#include "q3kiln/bsp/look/sky_box.h"
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/export/geometry/space.h"
-#include "q3kiln/export/geometry/surfaces.h"
-#include "q3kiln/export/light/encoding.h"
-#include "q3kiln/export/materials/image_files.h"
-#include "q3kiln/export/materials/stages.h"
+#include "bsp/look/sky_box.h"
+#include "core/parallel.h"
+#include "export/geometry/space.h"
+#include "export/geometry/surfaces.h"
+#include "export/light/encoding.h"
+#include "export/materials/image_files.h"
+#include "export/materials/stages.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
-#include "q3kiln/export/materials/stages.h"
+#include "export/materials/stages.h"
 
-#include "q3kiln/core/parallel.h"
+#include "core/parallel.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/bsp/look/material.h"
+#include "bsp/look/material.h"
 
 #include <map>
 #include <optional>

@@ -1,9 +1,9 @@
-#include "q3kiln/export/preview/preview.h"
+#include "export/preview/preview.h"
 
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/export/light/encoding.h"
-#include "q3kiln/export/materials/image_files.h"
-#include "q3kiln/export/preview/refine.h"
+#include "core/parallel.h"
+#include "export/light/encoding.h"
+#include "export/materials/image_files.h"
+#include "export/preview/refine.h"
 
 #include <fmt/core.h>
 

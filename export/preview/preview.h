@@ -1,7 +1,7 @@
 #pragma once
 
-#include "q3kiln/export/conventions.h"
-#include "q3kiln/export/scene.h"
+#include "export/conventions.h"
+#include "export/scene.h"
 
 #include <vector>
 

@@ -1,7 +1,7 @@
-#include "q3kiln/export/preview/refine.h"
+#include "export/preview/refine.h"
 
-#include "q3kiln/bsp/look/texture.h"
-#include "q3kiln/core/parallel.h"
+#include "bsp/look/texture.h"
+#include "core/parallel.h"
 
 #include <algorithm>
 #include <cmath>

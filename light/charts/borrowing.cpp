@@ -1,7 +1,7 @@
-#include "q3kiln/light/charts/borrowing.h"
+#include "light/charts/borrowing.h"
 
-#include "q3kiln/bsp/compile/box_index.h"
-#include "q3kiln/core/parallel.h"
+#include "bsp/compile/box_index.h"
+#include "core/parallel.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
-#include "q3kiln/light/charts/chart_index.h"
+#include "light/charts/chart_index.h"
 
-#include "q3kiln/light/scene/groups.h"
+#include "light/scene/groups.h"
 
 #include <algorithm>
 

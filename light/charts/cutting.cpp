@@ -1,4 +1,4 @@
-#include "q3kiln/light/charts/cutting.h"
+#include "light/charts/cutting.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/light/charts/samples.h"
+#include "light/charts/samples.h"
 
 #include <vector>
 

@@ -1,7 +1,7 @@
-#include "q3kiln/light/charts/footprints.h"
+#include "light/charts/footprints.h"
 
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/light/scene/hashing.h"
+#include "core/parallel.h"
+#include "light/scene/hashing.h"
 
 #include <algorithm>
 #include <numeric>

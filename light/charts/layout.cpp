@@ -1,9 +1,9 @@
-#include "q3kiln/light/charts/layout.h"
+#include "light/charts/layout.h"
 
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/light/charts/borrowing.h"
-#include "q3kiln/light/charts/sheet_layout.h"
-#include "q3kiln/light/charts/unwrapped_sheets.h"
+#include "core/parallel.h"
+#include "light/charts/borrowing.h"
+#include "light/charts/sheet_layout.h"
+#include "light/charts/unwrapped_sheets.h"
 
 #include <fmt/core.h>
 

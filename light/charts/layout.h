@@ -1,7 +1,7 @@
 #pragma once
 
+#include "light/charts/cutting.h"
 #include "q3kiln/core/diagnostics.h"
-#include "q3kiln/light/charts/cutting.h"
 
 #include <vector>
 

@@ -1,4 +1,4 @@
-#include "q3kiln/light/charts/sheets.h"
+#include "light/charts/sheets.h"
 
 #include <algorithm>
 #include <cmath>

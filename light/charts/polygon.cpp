@@ -1,4 +1,4 @@
-#include "q3kiln/light/charts/polygon.h"
+#include "light/charts/polygon.h"
 
 namespace q3kiln {
 

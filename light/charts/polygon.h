@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/light/charts/sheets.h"
+#include "light/charts/sheets.h"
 
 #include <vector>
 

@@ -1,4 +1,4 @@
-#include "q3kiln/light/charts/samples.h"
+#include "light/charts/samples.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "q3kiln/light/charts/polygon.h"
-#include "q3kiln/light/scene/bake_scene.h"
+#include "light/charts/polygon.h"
+#include "light/scene/bake_scene.h"
 
 #include <vector>
 

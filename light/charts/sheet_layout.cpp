@@ -1,4 +1,4 @@
-#include "q3kiln/light/charts/sheet_layout.h"
+#include "light/charts/sheet_layout.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
-#include "q3kiln/light/charts/sheets.h"
+#include "light/charts/sheets.h"
 
-#include "q3kiln/core/disjoint_sets.h"
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/light/scene/hashing.h"
+#include "core/disjoint_sets.h"
+#include "core/parallel.h"
+#include "light/scene/hashing.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/light/scene/surfaces.h"
+#include "light/scene/surfaces.h"
 
 #include <vector>
 

@@ -1,6 +1,6 @@
-#include "q3kiln/light/charts/cutting.h"
+#include "light/charts/cutting.h"
 
-#include "q3kiln/core/disjoint_sets.h"
+#include "core/disjoint_sets.h"
 
 #include <algorithm>
 #include <cmath>

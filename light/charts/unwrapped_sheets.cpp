@@ -1,6 +1,6 @@
-#include "q3kiln/light/charts/unwrapped_sheets.h"
+#include "light/charts/unwrapped_sheets.h"
 
-#include "q3kiln/light/charts/footprints.h"
+#include "light/charts/footprints.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/light/charts/layout.h"
+#include "light/charts/layout.h"
 
 namespace q3kiln {
 

@@ -1,9 +1,9 @@
-#include "q3kiln/light/layers/layer_baker.h"
+#include "light/layers/layer_baker.h"
 
-#include "q3kiln/bsp/level_queries.h"
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/light/layers/occlusion.h"
-#include "q3kiln/light/store/tone.h"
+#include "bsp/level_queries.h"
+#include "core/parallel.h"
+#include "light/layers/occlusion.h"
+#include "light/store/tone.h"
 
 #include <algorithm>
 #include <utility>

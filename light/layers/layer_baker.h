@@ -1,8 +1,8 @@
 #pragma once
 
-#include "q3kiln/light/layers/probes.h"
-#include "q3kiln/light/layers/shadow_map.h"
-#include "q3kiln/light/store/pages.h"
+#include "light/layers/probes.h"
+#include "light/layers/shadow_map.h"
+#include "light/store/pages.h"
 
 namespace q3kiln {
 

@@ -1,8 +1,8 @@
-#include "q3kiln/light/layers/occlusion.h"
+#include "light/layers/occlusion.h"
 
-#include "q3kiln/light/solve/cells.h"
-#include "q3kiln/light/solve/gather.h"
-#include "q3kiln/light/solve/sharing.h"
+#include "light/solve/cells.h"
+#include "light/solve/gather.h"
+#include "light/solve/sharing.h"
 
 #include <algorithm>
 
@@ -45,7 +45,7 @@ std::vector<Vec3> traceOpenness(const Layout& layout, const BakeJob& job) {
     const LuxelCells cells(layout);
     const Tiling tiling(layout.receivers, cells.slots(), job.scene);
     std::vector<Vec3> bySlot(cells.slots().size(), Vec3{0});
-    const auto result = [&](int slot, Parcel& parcel) { parcel(bySlot[slot].x); };
+    const auto result = [&](int slot, Archive& archive) { archive(bySlot[slot].x); };
     shareBatches(tiling, job, "occlusion", result, [&](std::size_t batch) {
         for (const Tile& tile : tiling.batch(batch)) {
             const Lanes<int> open = openRays(tile, directions[tile.phase], job);

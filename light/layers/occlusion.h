@@ -1,7 +1,7 @@
 #pragma once
 
-#include "q3kiln/light/charts/layout.h"
-#include "q3kiln/light/solve/direct.h"
+#include "light/charts/layout.h"
+#include "light/solve/direct.h"
 
 namespace q3kiln {
 

@@ -1,8 +1,8 @@
-#include "q3kiln/light/layers/probe_places.h"
+#include "light/layers/probe_places.h"
 
+#include "core/parallel.h"
+#include "light/solve/grid.h"
 #include "q3kiln/bsp/flags.h"
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/light/solve/grid.h"
 
 #include <fmt/core.h>
 

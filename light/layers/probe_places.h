@@ -1,7 +1,7 @@
 #pragma once
 
-#include "q3kiln/bsp/baked_layers.h"
-#include "q3kiln/light/solve/direct.h"
+#include "bsp/baked_layers.h"
+#include "light/solve/direct.h"
 
 namespace q3kiln {
 

@@ -1,9 +1,9 @@
-#include "q3kiln/light/layers/probes.h"
+#include "light/layers/probes.h"
 
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/light/layers/probe_places.h"
-#include "q3kiln/light/solve/harmonics.h"
-#include "q3kiln/light/store/tone.h"
+#include "core/parallel.h"
+#include "light/layers/probe_places.h"
+#include "light/solve/harmonics.h"
+#include "light/store/tone.h"
 
 namespace q3kiln {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "q3kiln/bsp/baked_layers.h"
-#include "q3kiln/light/solve/grid.h"
+#include "bsp/baked_layers.h"
+#include "light/solve/grid.h"
 
 namespace q3kiln {
 

@@ -1,6 +1,6 @@
-#include "q3kiln/light/layers/shadow_edges.h"
+#include "light/layers/shadow_edges.h"
 
-#include "q3kiln/light/solve/shadows.h"
+#include "light/solve/shadows.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "q3kiln/light/charts/layout.h"
-#include "q3kiln/light/layers/shadow_lights.h"
+#include "light/charts/layout.h"
+#include "light/layers/shadow_lights.h"
 
 namespace q3kiln {
 

@@ -1,8 +1,8 @@
-#include "q3kiln/light/layers/shadow_lights.h"
+#include "light/layers/shadow_lights.h"
 
-#include "q3kiln/bsp/light_keys.h"
-#include "q3kiln/core/text.h"
-#include "q3kiln/light/layer_names.h"
+#include "bsp/light_keys.h"
+#include "core/text.h"
+#include "light/layer_names.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
-#include "q3kiln/light/layers/shadow_map.h"
+#include "light/layers/shadow_map.h"
 
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/light/store/filling.h"
+#include "core/parallel.h"
+#include "light/store/filling.h"
 
 #include <algorithm>
 #include <cmath>
@@ -111,9 +111,9 @@ std::vector<ShadowMap> traceShadowMaps(const std::vector<ShadowLight>& lights, c
         for (ShadowMap& map : maps)
             map.charts[number] = chartDistances(chart, layout, fragments[chart.sheet], map.light, job);
     };
-    const auto result = [&](std::size_t number, Parcel& parcel) {
+    const auto result = [&](std::size_t number, Archive& archive) {
         for (ShadowMap& map : maps)
-            parcel(map.charts[number]);
+            archive(map.charts[number]);
     };
     const std::string task = "shadow maps";
     job.team.agree("the charts of " + task, [&](Checksum& sum) {

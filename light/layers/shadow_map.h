@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/light/layers/shadow_edges.h"
+#include "light/layers/shadow_edges.h"
 
 namespace q3kiln {
 

@@ -1,9 +1,9 @@
-#include "q3kiln/light/preview/view.h"
+#include "light/preview/view.h"
 
-#include "q3kiln/bsp/level_queries.h"
-#include "q3kiln/bsp/mesh.h"
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/core/text.h"
+#include "bsp/level_queries.h"
+#include "bsp/mesh.h"
+#include "core/parallel.h"
+#include "core/text.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "q3kiln/bsp/look/material.h"
-#include "q3kiln/light/render.h"
-#include "q3kiln/light/trace/ray_scene.h"
+#include "bsp/look/material.h"
+#include "light/render.h"
+#include "light/trace/ray_scene.h"
 
 namespace q3kiln::preview {
 

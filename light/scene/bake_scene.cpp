@@ -1,6 +1,6 @@
-#include "q3kiln/light/scene/bake_scene.h"
+#include "light/scene/bake_scene.h"
 
-#include "q3kiln/core/parallel.h"
+#include "core/parallel.h"
 
 #include <algorithm>
 #include <set>

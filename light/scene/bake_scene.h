@@ -1,9 +1,9 @@
 #pragma once
 
-#include "q3kiln/light/scene/solids.h"
-#include "q3kiln/light/scene/surfaces.h"
-#include "q3kiln/light/scene/textures.h"
-#include "q3kiln/light/trace/occluders.h"
+#include "light/scene/solids.h"
+#include "light/scene/surfaces.h"
+#include "light/scene/textures.h"
+#include "light/trace/occluders.h"
 
 #include <map>
 #include <optional>

@@ -1,7 +1,7 @@
-#include "q3kiln/core/parallel.h"
+#include "core/parallel.h"
+#include "light/scene/solids.h"
+#include "light/scene/surfaces.h"
 #include "q3kiln/core/winding.h"
-#include "q3kiln/light/scene/solids.h"
-#include "q3kiln/light/scene/surfaces.h"
 
 #include <algorithm>
 #include <utility>

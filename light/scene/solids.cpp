@@ -1,6 +1,6 @@
-#include "q3kiln/light/scene/solids.h"
+#include "light/scene/solids.h"
 
-#include "q3kiln/bsp/level_queries.h"
+#include "bsp/level_queries.h"
 
 #include <algorithm>
 

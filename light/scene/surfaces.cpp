@@ -1,8 +1,8 @@
-#include "q3kiln/light/scene/surfaces.h"
+#include "light/scene/surfaces.h"
 
-#include "q3kiln/bsp/level_queries.h"
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/light/scene/hashing.h"
+#include "bsp/level_queries.h"
+#include "core/parallel.h"
+#include "light/scene/hashing.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "bsp/mesh.h"
+#include "light/trace/ray_scene.h"
 #include "q3kiln/bsp/assets/assets.h"
-#include "q3kiln/bsp/mesh.h"
 #include "q3kiln/light/light_options.h"
-#include "q3kiln/light/trace/ray_scene.h"
 
 #include <vector>
 

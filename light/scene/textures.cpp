@@ -1,6 +1,6 @@
-#include "q3kiln/light/scene/textures.h"
+#include "light/scene/textures.h"
 
-#include "q3kiln/core/parallel.h"
+#include "core/parallel.h"
 
 #include <algorithm>
 

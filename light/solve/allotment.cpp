@@ -1,4 +1,4 @@
-#include "q3kiln/light/solve/allotment.h"
+#include "light/solve/allotment.h"
 
 #include <algorithm>
 #include <utility>

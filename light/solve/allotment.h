@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/light/solve/direct.h"
+#include "light/solve/direct.h"
 
 namespace q3kiln {
 

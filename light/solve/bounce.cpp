@@ -1,6 +1,6 @@
-#include "q3kiln/light/solve/bounce.h"
+#include "light/solve/bounce.h"
 
-#include "q3kiln/core/parallel.h"
+#include "core/parallel.h"
 
 #include <algorithm>
 
@@ -88,7 +88,7 @@ std::vector<Vec3> reflectedLight(const std::vector<Vec3>& light, const std::vect
                     glm::min(sum / static_cast<float>(members.size()) * reflectors.reflectanceOf(reflector), 1e9F);
             }
         });
-        job.team.broadcast([&](Parcel& parcel) { parcel(sent); });
+        job.team.broadcast([&](Archive& archive) { archive(sent); });
         std::transform(total.begin(), total.end(), sent.begin(), total.begin(), std::plus{});
     };
     reflect([&](int receiver) { return glm::max(light[receiver], 0.0F); });
@@ -101,7 +101,7 @@ std::vector<Vec3> reflectedLight(const std::vector<Vec3>& light, const std::vect
         const std::span<Vec3> byReceiver(bySlot.data(), light.size());
         std::ranges::fill(byReceiver, Vec3{0});
         job.team.collect([&] { receive(sent, hits, 4, job, bySlot); },
-                         [&](Parcel& parcel) { parcel.addEach(byReceiver); });
+                         [&](Archive& archive) { archive.addEach(byReceiver); });
         reflect([&](int receiver) { return bySlot[cells.standIn(receiver)] * dirt[receiver]; });
         progress.advance();
     }
@@ -116,9 +116,9 @@ LightField receiveBounce(const std::vector<Vec3>& reflected, const std::vector<T
         if (job.directed())
             receiveDirections(reflected, hits, cells, receivers, job, bySlot.direction);
     };
-    job.team.collect(replayOwn, [&](Parcel& parcel) {
-        parcel.addEach(std::span(bySlot.colour));
-        parcel.addEach(std::span(bySlot.direction));
+    job.team.collect(replayOwn, [&](Archive& archive) {
+        archive.addEach(std::span(bySlot.colour));
+        archive.addEach(std::span(bySlot.direction));
     });
     LightField field = cells.combine(bySlot);
     for (int pass = 1; pass < job.effort.bounceSmoothing; ++pass)

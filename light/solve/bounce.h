@@ -1,7 +1,7 @@
 #pragma once
 
-#include "q3kiln/light/solve/cells.h"
-#include "q3kiln/light/solve/gather.h"
+#include "light/solve/cells.h"
+#include "light/solve/gather.h"
 
 namespace q3kiln {
 

@@ -1,6 +1,6 @@
-#include "q3kiln/light/solve/cells.h"
+#include "light/solve/cells.h"
 
-#include "q3kiln/core/parallel.h"
+#include "core/parallel.h"
 
 #include <algorithm>
 

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "q3kiln/light/charts/layout.h"
-#include "q3kiln/light/scene/groups.h"
-#include "q3kiln/light/solve/coarsening.h"
-#include "q3kiln/light/solve/field.h"
-#include "q3kiln/light/solve/tiles.h"
+#include "light/charts/layout.h"
+#include "light/scene/groups.h"
+#include "light/solve/coarsening.h"
+#include "light/solve/field.h"
+#include "light/solve/tiles.h"
 
 namespace q3kiln {
 

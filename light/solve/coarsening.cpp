@@ -1,6 +1,6 @@
-#include "q3kiln/light/solve/coarsening.h"
+#include "light/solve/coarsening.h"
 
-#include "q3kiln/core/parallel.h"
+#include "core/parallel.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "q3kiln/core/disjoint_sets.h"
-#include "q3kiln/light/charts/layout.h"
+#include "core/disjoint_sets.h"
+#include "light/charts/layout.h"
 #include "q3kiln/light/light_options.h"
 
 #include <vector>

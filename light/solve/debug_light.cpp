@@ -1,7 +1,7 @@
-#include "q3kiln/light/solve/debug_light.h"
+#include "light/solve/debug_light.h"
 
-#include "q3kiln/light/solve/sharing.h"
-#include "q3kiln/light/survey/false_colour.h"
+#include "light/solve/sharing.h"
+#include "light/survey/false_colour.h"
 
 namespace q3kiln {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/light/solve/solve.h"
+#include "light/solve/solve.h"
 
 namespace q3kiln {
 

@@ -1,9 +1,9 @@
-#include "q3kiln/light/solve/direct.h"
+#include "light/solve/direct.h"
 
-#include "q3kiln/core/vectorised.h"
-#include "q3kiln/light/solve/meter.h"
-#include "q3kiln/light/solve/shadows.h"
-#include "q3kiln/light/solve/sharing.h"
+#include "core/vectorised.h"
+#include "light/solve/meter.h"
+#include "light/solve/shadows.h"
+#include "light/solve/sharing.h"
 
 #include <algorithm>
 
@@ -183,10 +183,10 @@ void addDirect(const Tiling& tiling, const DirectPass& pass, const BakeJob& job,
     // The others send only what this pass adds.
     if (!job.team.leads())
         field = LightField(field.colour.size(), job.directed());
-    const auto result = [&](int item, Parcel& parcel) {
-        parcel.add(field.colour[item]);
+    const auto result = [&](int item, Archive& archive) {
+        archive.add(field.colour[item]);
         if (job.directed())
-            parcel.add(field.direction[item]);
+            archive.add(field.direction[item]);
     };
     shareBatches(tiling, job, task, result, [&](std::size_t batch) {
         Laps laps(job.meter);

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "light/solve/field.h"
+#include "light/solve/light_plan.h"
 #include "q3kiln/core/team.h"
-#include "q3kiln/light/solve/field.h"
-#include "q3kiln/light/solve/light_plan.h"
 
 #include <atomic>
 #include <functional>

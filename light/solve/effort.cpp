@@ -1,4 +1,4 @@
-#include "q3kiln/light/solve/effort.h"
+#include "light/solve/effort.h"
 
 #include <algorithm>
 #include <cmath>

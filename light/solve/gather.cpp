@@ -1,8 +1,8 @@
-#include "q3kiln/light/solve/gather.h"
+#include "light/solve/gather.h"
 
-#include "q3kiln/core/vectorised.h"
-#include "q3kiln/light/solve/meter.h"
-#include "q3kiln/light/solve/sharing.h"
+#include "core/vectorised.h"
+#include "light/solve/meter.h"
+#include "light/solve/sharing.h"
 
 #include <algorithm>
 #include <cmath>
@@ -197,13 +197,13 @@ Gathered gather(const Tiling& tiling, std::span<const Receiver> receivers, std::
     const bool floods = hasFloodLight(job);
     const bool dirtOnly = reflectors == nullptr && !floods;
     const float range = dirtOnly ? job.options.dirt->depth : std::numeric_limits<float>::infinity();
-    const auto result = [&](int slot, Parcel& parcel) {
+    const auto result = [&](int slot, Archive& archive) {
         if (floods)
-            parcel(gathered.flood.colour[slot]);
+            archive(gathered.flood.colour[slot]);
         if (floods && job.directed())
-            parcel(gathered.flood.direction[slot]);
+            archive(gathered.flood.direction[slot]);
         if (job.options.dirt)
-            parcel(gathered.dirt[slot].x);
+            archive(gathered.dirt[slot].x);
     };
     shareBatches(tiling, job, "surroundings", result, [&](std::size_t batch) {
         Laps laps(job.meter);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/light/solve/reflectors.h"
+#include "light/solve/reflectors.h"
 
 namespace q3kiln {
 

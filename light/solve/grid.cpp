@@ -1,12 +1,12 @@
-#include "q3kiln/light/solve/grid.h"
+#include "light/solve/grid.h"
 
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/core/vectorised.h"
-#include "q3kiln/light/scene/hashing.h"
-#include "q3kiln/light/solve/indirect_controls.h"
-#include "q3kiln/light/solve/meter.h"
-#include "q3kiln/light/solve/shadows.h"
-#include "q3kiln/light/solve/sharing.h"
+#include "core/parallel.h"
+#include "core/vectorised.h"
+#include "light/scene/hashing.h"
+#include "light/solve/indirect_controls.h"
+#include "light/solve/meter.h"
+#include "light/solve/shadows.h"
+#include "light/solve/sharing.h"
 
 #include <fmt/core.h>
 
@@ -381,12 +381,12 @@ GridSolution GridSolver::solveReceivers(const Solution& solution, const BakeJob&
     GridSolution result{std::vector<GridSample>(receivers_.size()),
                         {styles.size(), std::vector<GridLight>(receivers_.size())},
                         std::vector<Harmonics>(forProbes ? receivers_.size() : 0)};
-    const auto lightOfPoint = [&](int point, Parcel& parcel) {
+    const auto lightOfPoint = [&](int point, Archive& archive) {
         if (forProbes)
-            return parcel(result.harmonics[point]);
-        parcel(result.points[point]);
+            return archive(result.harmonics[point]);
+        archive(result.points[point]);
         for (std::vector<GridLight>& layer : result.layers)
-            parcel(layer[point]);
+            archive(layer[point]);
     };
     shareBatches(tiling_, job, forProbes ? "probes" : "lightgrid", lightOfPoint, [&](std::size_t batch) {
         Laps laps(job.meter);

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "q3kiln/bsp/level_queries.h"
-#include "q3kiln/light/solve/harmonics.h"
-#include "q3kiln/light/solve/solve.h"
+#include "bsp/level_queries.h"
+#include "light/solve/harmonics.h"
+#include "light/solve/solve.h"
 
 namespace q3kiln {
 

@@ -1,4 +1,4 @@
-#include "q3kiln/light/solve/harmonics.h"
+#include "light/solve/harmonics.h"
 
 namespace q3kiln {
 

@@ -1,6 +1,6 @@
-#include "q3kiln/light/solve/indirect_controls.h"
+#include "light/solve/indirect_controls.h"
 
-#include "q3kiln/core/parallel.h"
+#include "core/parallel.h"
 
 namespace q3kiln {
 

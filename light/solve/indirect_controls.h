@@ -1,7 +1,7 @@
 #pragma once
 
+#include "light/solve/field.h"
 #include "q3kiln/bsp/assets/shader.h"
-#include "q3kiln/light/solve/field.h"
 
 #include <vector>
 

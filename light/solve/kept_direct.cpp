@@ -1,6 +1,6 @@
-#include "q3kiln/light/solve/kept_direct.h"
+#include "light/solve/kept_direct.h"
 
-#include "q3kiln/core/parallel.h"
+#include "core/parallel.h"
 
 #include <algorithm>
 #include <utility>

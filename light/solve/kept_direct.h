@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/light/solve/allotment.h"
+#include "light/solve/allotment.h"
 
 namespace q3kiln {
 

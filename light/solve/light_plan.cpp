@@ -1,7 +1,7 @@
-#include "q3kiln/light/solve/light_plan.h"
+#include "light/solve/light_plan.h"
 
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/core/vectorised.h"
+#include "core/parallel.h"
+#include "core/vectorised.h"
 
 #include <algorithm>
 #include <numeric>

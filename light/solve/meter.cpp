@@ -1,4 +1,4 @@
-#include "q3kiln/light/solve/meter.h"
+#include "light/solve/meter.h"
 
 #include <atomic>
 #include <bit>
@@ -42,10 +42,10 @@ Meter::Meter(std::span<const Receiver> receivers, std::clock_t start)
 void Meter::collect(Team& team) {
     total_ = static_cast<double>(std::clock() - start_) / CLOCKS_PER_SEC;
     team.collect([] {},
-                 [&](Parcel& parcel) {
-                     parcel.addEach(std::span(seconds_));
-                     parcel.add(grid_);
-                     parcel.add(total_);
+                 [&](Archive& archive) {
+                     archive.addEach(std::span(seconds_));
+                     archive.add(grid_);
+                     archive.add(total_);
                  });
 }
 

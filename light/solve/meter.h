@@ -1,8 +1,8 @@
 #pragma once
 
+#include "light/solve/tiles.h"
 #include "q3kiln/core/team.h"
 #include "q3kiln/light/bake_times.h"
-#include "q3kiln/light/solve/tiles.h"
 
 #include <ctime>
 

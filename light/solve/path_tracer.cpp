@@ -1,10 +1,10 @@
-#include "q3kiln/light/solve/path_tracer.h"
+#include "light/solve/path_tracer.h"
 
-#include "q3kiln/light/scene/hashing.h"
-#include "q3kiln/light/solve/coarsening.h"
-#include "q3kiln/light/solve/indirect_controls.h"
-#include "q3kiln/light/solve/meter.h"
-#include "q3kiln/light/solve/shadows.h"
+#include "light/scene/hashing.h"
+#include "light/solve/coarsening.h"
+#include "light/solve/indirect_controls.h"
+#include "light/solve/meter.h"
+#include "light/solve/shadows.h"
 
 #include <algorithm>
 #include <cmath>
@@ -262,13 +262,13 @@ LightField PathTracer::lightAt(std::span<const Receiver> receivers, std::vector<
               "direct light", field);
 
     const int mostPaths = needsGather(job_) || !job_.sources.skies.empty() ? job_.effort.gatherRays : 0;
-    job_.team.broadcast([&](Parcel& parcel) { parcel(field.colour, field.direction); });
-    const auto result = [&](std::size_t index, Parcel& parcel) {
-        parcel(field.colour[index]);
+    job_.team.broadcast([&](Archive& archive) { archive(field.colour, field.direction); });
+    const auto result = [&](std::size_t index, Archive& archive) {
+        archive(field.colour[index]);
         if (job_.directed())
-            parcel(field.direction[index]);
+            archive(field.direction[index]);
         if (job_.splits())
-            parcel(indirect[index]);
+            archive(indirect[index]);
     };
     const auto trace = [&](std::size_t index) {
         Laps laps(job_.meter);

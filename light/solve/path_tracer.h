@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/light/solve/gather.h"
+#include "light/solve/gather.h"
 
 #include <memory>
 #include <mutex>

@@ -1,7 +1,7 @@
-#include "q3kiln/light/solve/reflectors.h"
+#include "light/solve/reflectors.h"
 
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/light/solve/coarsening.h"
+#include "core/parallel.h"
+#include "light/solve/coarsening.h"
 
 #include <bit>
 #include <cmath>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "q3kiln/light/charts/chart_index.h"
-#include "q3kiln/light/scene/groups.h"
-#include "q3kiln/light/solve/direct.h"
+#include "light/charts/chart_index.h"
+#include "light/scene/groups.h"
+#include "light/solve/direct.h"
 
 namespace q3kiln {
 

@@ -1,7 +1,7 @@
-#include "q3kiln/light/solve/shadows.h"
+#include "light/solve/shadows.h"
 
-#include "q3kiln/core/vectorised.h"
-#include "q3kiln/light/sources/penumbra.h"
+#include "core/vectorised.h"
+#include "light/sources/penumbra.h"
 
 #include <algorithm>
 #include <bit>

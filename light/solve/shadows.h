@@ -1,7 +1,7 @@
 #pragma once
 
-#include "q3kiln/light/solve/effort.h"
-#include "q3kiln/light/solve/tiles.h"
+#include "light/solve/effort.h"
+#include "light/solve/tiles.h"
 
 namespace q3kiln {
 

@@ -1,6 +1,6 @@
-#include "q3kiln/light/solve/sharing.h"
+#include "light/solve/sharing.h"
 
-#include "q3kiln/light/scene/hashing.h"
+#include "light/scene/hashing.h"
 
 namespace q3kiln {
 namespace {
@@ -15,15 +15,15 @@ std::uint64_t hashOf(const Penumbra& penumbra, const IndirectLight& indirect) {
 } // namespace
 
 void shareBatches(const Tiling& tiling, const BakeJob& job, const std::string& task,
-                  const std::function<void(int item, Parcel&)>& result,
+                  const std::function<void(int item, Archive&)>& result,
                   const std::function<void(std::size_t batch)>& work) {
     job.team.agree("the tiles of " + task, [&](Checksum& sum) {
         for (std::size_t batch = 0; batch < tiling.batchCount(); ++batch)
             sum.addEach(tiling.itemsOf(batch));
     });
-    const auto batchResult = [&](std::size_t batch, Parcel& parcel) {
+    const auto batchResult = [&](std::size_t batch, Archive& archive) {
         for (const int item : tiling.itemsOf(batch))
-            result(item, parcel);
+            result(item, archive);
     };
     Progress progress(job.diagnostics, task, tiling.batchCount());
     job.team.share({task, tiling.batchCount(), work, batchResult, &progress});
@@ -63,7 +63,7 @@ void agreeOnReflectors(const Reflectors& reflectors, const BakeJob& job) {
 
 std::size_t collectRays(const BakeJob& job) {
     std::size_t rays = job.rays;
-    job.team.collect([] {}, [&](Parcel& parcel) { parcel.add(rays); });
+    job.team.collect([] {}, [&](Archive& archive) { archive.add(rays); });
     return rays;
 }
 

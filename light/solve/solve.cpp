@@ -1,9 +1,9 @@
-#include "q3kiln/light/solve/solve.h"
+#include "light/solve/solve.h"
 
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/light/solve/bounce.h"
-#include "q3kiln/light/solve/indirect_controls.h"
-#include "q3kiln/light/solve/sharing.h"
+#include "core/parallel.h"
+#include "light/solve/bounce.h"
+#include "light/solve/indirect_controls.h"
+#include "light/solve/sharing.h"
 
 #include <algorithm>
 #include <cmath>

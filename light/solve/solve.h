@@ -1,8 +1,8 @@
 #pragma once
 
-#include "q3kiln/light/solve/cells.h"
-#include "q3kiln/light/solve/kept_direct.h"
-#include "q3kiln/light/solve/path_tracer.h"
+#include "light/solve/cells.h"
+#include "light/solve/kept_direct.h"
+#include "light/solve/path_tracer.h"
 
 #include <map>
 #include <optional>

@@ -1,6 +1,6 @@
-#include "q3kiln/light/solve/tiles.h"
+#include "light/solve/tiles.h"
 
-#include "q3kiln/core/parallel.h"
+#include "core/parallel.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "q3kiln/light/charts/samples.h"
-#include "q3kiln/light/sources/falloff.h"
+#include "light/charts/samples.h"
+#include "light/sources/falloff.h"
 
 #include <span>
 #include <vector>

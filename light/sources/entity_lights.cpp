@@ -1,7 +1,7 @@
-#include "q3kiln/light/sources/sources.h"
+#include "light/sources/sources.h"
 
-#include "q3kiln/bsp/light_keys.h"
-#include "q3kiln/light/sources/penumbra.h"
+#include "bsp/light_keys.h"
+#include "light/sources/penumbra.h"
 
 #include <fmt/core.h>
 

@@ -3,7 +3,7 @@
 // What a light gives a point when nothing is in the way. Written without branches, so that a loop over lanes
 // becomes vector code.
 
-#include "q3kiln/light/sources/sources.h"
+#include "light/sources/sources.h"
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
-#include "q3kiln/light/sources/glow_pattern.h"
+#include "light/sources/glow_pattern.h"
 
-#include "q3kiln/light/sources/sources.h"
+#include "light/sources/sources.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "light/scene/surfaces.h"
 #include "q3kiln/core/winding.h"
-#include "q3kiln/light/scene/surfaces.h"
 
 #include <vector>
 

@@ -1,6 +1,6 @@
-#include "q3kiln/light/sources/penumbra.h"
+#include "light/sources/penumbra.h"
 
-#include "q3kiln/bsp/light_keys.h"
+#include "bsp/light_keys.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/light/sources/sources.h"
+#include "light/sources/sources.h"
 
 namespace q3kiln {
 

@@ -1,8 +1,8 @@
-#include "q3kiln/light/sources/sky_light.h"
+#include "light/sources/sky_light.h"
 
-#include "q3kiln/bsp/look/sky_box.h"
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/light/scene/textures.h"
+#include "bsp/look/sky_box.h"
+#include "core/parallel.h"
+#include "light/scene/textures.h"
 
 #include <algorithm>
 #include <cmath>

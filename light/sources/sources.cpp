@@ -1,7 +1,7 @@
-#include "q3kiln/light/sources/sources.h"
+#include "light/sources/sources.h"
 
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/light/sources/penumbra.h"
+#include "core/parallel.h"
+#include "light/sources/penumbra.h"
 
 #include <algorithm>
 #include <cmath>

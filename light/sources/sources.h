@@ -1,9 +1,9 @@
 #pragma once
 
+#include "light/scene/bake_scene.h"
+#include "light/sources/sky_light.h"
+#include "light/sources/world_light.h"
 #include "q3kiln/core/diagnostics.h"
-#include "q3kiln/light/scene/bake_scene.h"
-#include "q3kiln/light/sources/sky_light.h"
-#include "q3kiln/light/sources/world_light.h"
 
 #include <vector>
 

@@ -1,7 +1,7 @@
-#include "q3kiln/bsp/light_keys.h"
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/light/sources/glow_pattern.h"
-#include "q3kiln/light/sources/sources.h"
+#include "bsp/light_keys.h"
+#include "core/parallel.h"
+#include "light/sources/glow_pattern.h"
+#include "light/sources/sources.h"
 
 #include <algorithm>
 #include <cmath>

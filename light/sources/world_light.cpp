@@ -1,9 +1,9 @@
-#include "q3kiln/light/sources/world_light.h"
+#include "light/sources/world_light.h"
 
-#include "q3kiln/bsp/light_keys.h"
+#include "bsp/light_keys.h"
+#include "core/text.h"
+#include "light/sources/penumbra.h"
 #include "q3kiln/core/image.h"
-#include "q3kiln/core/text.h"
-#include "q3kiln/light/sources/penumbra.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
-#include "q3kiln/light/store/encoded.h"
+#include "light/store/encoded.h"
 
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/light/store/filling.h"
-#include "q3kiln/light/store/tone.h"
+#include "core/parallel.h"
+#include "light/store/filling.h"
+#include "light/store/tone.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "q3kiln/light/solve/solve.h"
-#include "q3kiln/light/store/seams.h"
+#include "light/solve/solve.h"
+#include "light/store/seams.h"
 
 namespace q3kiln {
 

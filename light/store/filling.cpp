@@ -1,4 +1,4 @@
-#include "q3kiln/light/store/filling.h"
+#include "light/store/filling.h"
 
 #include <algorithm>
 

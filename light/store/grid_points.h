@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/light/solve/grid.h"
+#include "light/solve/grid.h"
 
 namespace q3kiln {
 

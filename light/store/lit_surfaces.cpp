@@ -1,6 +1,6 @@
-#include "q3kiln/light/store/lit_surfaces.h"
+#include "light/store/lit_surfaces.h"
 
-#include "q3kiln/light/store/vertex_light.h"
+#include "light/store/vertex_light.h"
 
 #include <algorithm>
 #include <map>

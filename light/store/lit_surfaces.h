@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/light/store/pages.h"
+#include "light/store/pages.h"
 
 namespace q3kiln {
 

@@ -1,5 +1,5 @@
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/light/store/pages.h"
+#include "core/parallel.h"
+#include "light/store/pages.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
-#include "q3kiln/light/store/pages.h"
+#include "light/store/pages.h"
 
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/light/store/tone.h"
+#include "core/parallel.h"
+#include "light/store/tone.h"
 
 namespace q3kiln {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "q3kiln/light/charts/footprints.h"
-#include "q3kiln/light/store/encoded.h"
-#include "q3kiln/light/store/filling.h"
+#include "light/charts/footprints.h"
+#include "light/store/encoded.h"
+#include "light/store/filling.h"
 
 namespace q3kiln {
 

@@ -1,5 +1,5 @@
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/light/store/lit_surfaces.h"
+#include "core/parallel.h"
+#include "light/store/lit_surfaces.h"
 
 #include <algorithm>
 #include <tuple>

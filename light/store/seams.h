@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/light/charts/chart_index.h"
+#include "light/charts/chart_index.h"
 
 #include <vector>
 

@@ -1,7 +1,7 @@
-#include "q3kiln/core/disjoint_sets.h"
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/light/scene/groups.h"
-#include "q3kiln/light/store/seams.h"
+#include "core/disjoint_sets.h"
+#include "core/parallel.h"
+#include "light/scene/groups.h"
+#include "light/store/seams.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "q3kiln/light/store/tone.h"
+#include "light/store/tone.h"
 
 #include "q3kiln/core/image.h"
 

@@ -1,4 +1,4 @@
-#include "q3kiln/light/store/vertex_light.h"
+#include "light/store/vertex_light.h"
 
 #include <algorithm>
 

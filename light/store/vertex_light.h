@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/light/store/encoded.h"
+#include "light/store/encoded.h"
 
 namespace q3kiln {
 

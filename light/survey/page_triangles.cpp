@@ -1,6 +1,6 @@
-#include "q3kiln/light/survey/page_triangles.h"
+#include "light/survey/page_triangles.h"
 
-#include "q3kiln/bsp/level_queries.h"
+#include "bsp/level_queries.h"
 
 #include <algorithm>
 

@@ -1,10 +1,10 @@
-#include "q3kiln/light/survey/texel_survey.h"
+#include "light/survey/texel_survey.h"
 
+#include "bsp/level_queries.h"
+#include "core/disjoint_sets.h"
+#include "core/parallel.h"
+#include "light/survey/page_triangles.h"
 #include "q3kiln/bsp/flags.h"
-#include "q3kiln/bsp/level_queries.h"
-#include "q3kiln/core/disjoint_sets.h"
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/light/survey/page_triangles.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "q3kiln/light/trace/occluders.h"
+#include "light/trace/occluders.h"
 
 #include <cstdlib>
 

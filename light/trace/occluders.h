@@ -1,8 +1,8 @@
 #pragma once
 
-#include "q3kiln/light/scene/surfaces.h"
-#include "q3kiln/light/scene/textures.h"
-#include "q3kiln/light/trace/ray_scene.h"
+#include "light/scene/surfaces.h"
+#include "light/scene/textures.h"
+#include "light/trace/ray_scene.h"
 
 #include <bit>
 #include <vector>

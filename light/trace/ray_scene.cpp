@@ -1,7 +1,7 @@
-#include "q3kiln/light/trace/ray_scene.h"
+#include "light/trace/ray_scene.h"
 
+#include "light/trace/embree.h"
 #include "q3kiln/core/diagnostics.h"
-#include "q3kiln/light/trace/embree.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/test_map.h"
+#include "tests/support/test_map.h"
 
 namespace q3kiln::test {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/apps/command_line.h"
+#include "apps/command_line.h"
 
 #include <sstream>
 #include <string>

@@ -1,14 +1,14 @@
-#include "apps/cli.h"
-#include "support/test_map.h"
-#include "support/test_pack.h"
+#include "tests/apps/cli.h"
+#include "tests/support/test_map.h"
+#include "tests/support/test_pack.h"
 
-#include "q3kiln/apps/level_input.h"
-#include "q3kiln/bsp/file/bot_file.h"
+#include "apps/level_input.h"
+#include "bsp/file/bot_file.h"
+#include "bsp/file/container.h"
+#include "bsp/level_queries.h"
+#include "core/text.h"
 #include "q3kiln/bsp/file/bsp_file.h"
-#include "q3kiln/bsp/file/container.h"
-#include "q3kiln/bsp/level_queries.h"
 #include "q3kiln/core/files.h"
-#include "q3kiln/core/text.h"
 
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>

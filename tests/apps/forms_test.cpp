@@ -1,12 +1,12 @@
-#include "apps/cli.h"
-#include "support/test_map.h"
+#include "tests/apps/cli.h"
+#include "tests/support/test_map.h"
 
-#include "q3kiln/apps/console.h"
-#include "q3kiln/apps/native_form.h"
-#include "q3kiln/apps/q3map2/options.h"
-#include "q3kiln/apps/q3map2/q3map2_form.h"
+#include "apps/console.h"
+#include "apps/native_form.h"
+#include "apps/q3map2/options.h"
+#include "apps/q3map2/q3map2_form.h"
+#include "core/text.h"
 #include "q3kiln/core/files.h"
-#include "q3kiln/core/text.h"
 
 #include <gmock/gmock.h>
 

@@ -1,12 +1,12 @@
-#include "apps/busy_map.h"
-#include "support/error_text.h"
+#include "tests/apps/busy_map.h"
+#include "tests/support/error_text.h"
 
-#include "q3kiln/apps/commands.h"
-#include "q3kiln/apps/ranks/follower.h"
-#include "q3kiln/apps/ranks/leader.h"
+#include "apps/commands.h"
+#include "apps/ranks/follower.h"
+#include "apps/ranks/leader.h"
+#include "core/parallel.h"
+#include "light/layer_names.h"
 #include "q3kiln/core/files.h"
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/light/layer_names.h"
 
 #include <gmock/gmock.h>
 
@@ -54,7 +54,7 @@ protected:
 
 private:
     void carry(int to, std::string packet) {
-        const Subject subject = Parcel(packet.substr(packet.size() - sizeof(Envelope))).take<Envelope>().subject;
+        const Subject subject = Archive(packet.substr(packet.size() - sizeof(Envelope))).take<Envelope>().subject;
         if (tamper)
             tamper(to, subject, packet);
         if (subject == Subject::Results || subject == Subject::Stop) {

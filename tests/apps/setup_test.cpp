@@ -1,7 +1,7 @@
-#include "apps/cli.h"
-#include "support/test_map.h"
+#include "tests/apps/cli.h"
+#include "tests/support/test_map.h"
 
-#include "q3kiln/apps/setup_files.h"
+#include "apps/setup_files.h"
 #include "q3kiln/bsp/file/bsp_file.h"
 #include "q3kiln/bsp/flags.h"
 

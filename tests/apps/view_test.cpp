@@ -1,8 +1,8 @@
-#include "apps/cli.h"
-#include "support/test_map.h"
+#include "tests/apps/cli.h"
+#include "tests/support/test_map.h"
 
-#include "q3kiln/apps/view/site.h"
-#include "q3kiln/apps/watch/file_watch.h"
+#include "apps/view/site.h"
+#include "apps/watch/file_watch.h"
 #include "q3kiln/core/files.h"
 
 #include <gmock/gmock.h>

@@ -1,5 +1,5 @@
-#include "apps/cli.h"
-#include "support/test_map.h"
+#include "tests/apps/cli.h"
+#include "tests/support/test_map.h"
 
 #include "q3kiln/core/files.h"
 

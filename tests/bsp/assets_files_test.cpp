@@ -1,8 +1,8 @@
-#include "support/test_map.h"
-#include "support/test_pack.h"
+#include "tests/support/test_map.h"
+#include "tests/support/test_pack.h"
 
+#include "core/parallel.h"
 #include "q3kiln/core/files.h"
-#include "q3kiln/core/parallel.h"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "support/test_map.h"
+#include "tests/support/test_map.h"
 
 #include <gmock/gmock.h>
 

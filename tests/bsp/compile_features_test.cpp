@@ -1,8 +1,8 @@
+#include "bsp/level_queries.h"
+#include "bsp/placement.h"
 #include "q3kiln/bsp/file/bsp_file.h"
-#include "q3kiln/bsp/level_queries.h"
-#include "q3kiln/bsp/placement.h"
-#include "support/test_map.h"
-#include "support/test_pack.h"
+#include "tests/support/test_map.h"
+#include "tests/support/test_pack.h"
 
 #include <gmock/gmock.h>
 

@@ -1,7 +1,7 @@
+#include "bsp/level_queries.h"
+#include "core/parallel.h"
 #include "q3kiln/bsp/file/bsp_file.h"
-#include "q3kiln/bsp/level_queries.h"
-#include "q3kiln/core/parallel.h"
-#include "support/test_map.h"
+#include "tests/support/test_map.h"
 
 #include <gmock/gmock.h>
 

@@ -1,10 +1,10 @@
+#include "bsp/file/bsp_limits.h"
+#include "bsp/file/container.h"
+#include "bsp/file/entity_lump.h"
+#include "bsp/level_queries.h"
 #include "q3kiln/bsp/file/bsp_file.h"
-#include "q3kiln/bsp/file/bsp_limits.h"
-#include "q3kiln/bsp/file/container.h"
-#include "q3kiln/bsp/file/entity_lump.h"
 #include "q3kiln/bsp/flags.h"
-#include "q3kiln/bsp/level_queries.h"
-#include "support/error_text.h"
+#include "tests/support/error_text.h"
 
 #include <gmock/gmock.h>
 

@@ -1,7 +1,7 @@
+#include "bsp/map/map_limits.h"
 #include "q3kiln/bsp/map/map.h"
-#include "q3kiln/bsp/map/map_limits.h"
-#include "support/error_text.h"
-#include "support/test_map.h"
+#include "tests/support/error_text.h"
+#include "tests/support/test_map.h"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "q3kiln/bsp/mesh.h"
+#include "bsp/mesh.h"
 
 #include <gtest/gtest.h>
 

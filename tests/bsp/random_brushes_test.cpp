@@ -1,6 +1,6 @@
+#include "bsp/level_queries.h"
 #include "q3kiln/bsp/file/bsp_file.h"
-#include "q3kiln/bsp/level_queries.h"
-#include "support/random_brush.h"
+#include "tests/support/random_brush.h"
 
 #include <gtest/gtest.h>
 

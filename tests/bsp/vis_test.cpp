@@ -1,9 +1,9 @@
+#include "bsp/vis/level_portals.h"
+#include "bsp/vis/portal_file.h"
+#include "core/parallel.h"
 #include "q3kiln/bsp/file/bsp_file.h"
-#include "q3kiln/bsp/vis/level_portals.h"
-#include "q3kiln/bsp/vis/portal_file.h"
 #include "q3kiln/bsp/vis/vis.h"
-#include "q3kiln/core/parallel.h"
-#include "support/test_map.h"
+#include "tests/support/test_map.h"
 
 #include <gmock/gmock.h>
 

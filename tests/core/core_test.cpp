@@ -1,11 +1,11 @@
-#include "q3kiln/core/confined.h"
+#include "core/confined.h"
+#include "core/text.h"
 #include "q3kiln/core/diagnostics.h"
 #include "q3kiln/core/files.h"
 #include "q3kiln/core/image.h"
-#include "q3kiln/core/text.h"
 #include "q3kiln/core/winding.h"
-#include "support/error_text.h"
-#include "support/test_map.h"
+#include "tests/support/error_text.h"
+#include "tests/support/test_map.h"
 
 #include <gmock/gmock.h>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "support/test_map.h"
+#include "tests/support/test_map.h"
 
-#include "q3kiln/export/build_scene.h"
+#include "export/build_scene.h"
 #include "q3kiln/export/export.h"
 
 #include <gmock/gmock.h>

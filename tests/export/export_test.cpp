@@ -1,8 +1,8 @@
-#include "export/export_fixture.h"
+#include "tests/export/export_fixture.h"
 
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/export/geometry/optimise.h"
-#include "q3kiln/export/names.h"
+#include "core/parallel.h"
+#include "export/geometry/optimise.h"
+#include "export/names.h"
 
 #include <bit>
 #include <random>

@@ -1,7 +1,7 @@
-#include "export/export_fixture.h"
+#include "tests/export/export_fixture.h"
 
-#include "q3kiln/bsp/level_queries.h"
-#include "q3kiln/export/engine_files.h"
+#include "bsp/level_queries.h"
+#include "export/engine_files.h"
 
 #include <nlohmann/json.hpp>
 #include <tinyexr.h>

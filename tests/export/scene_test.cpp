@@ -1,6 +1,6 @@
-#include "export/export_fixture.h"
+#include "tests/export/export_fixture.h"
 
-#include "q3kiln/export/light/encoding.h"
+#include "export/light/encoding.h"
 
 #include <glm/gtc/quaternion.hpp>
 

@@ -1,5 +1,5 @@
+#include "fuzz/targets.h"
 #include "q3kiln/core/files.h"
-#include "targets.h"
 
 #include <gtest/gtest.h>
 

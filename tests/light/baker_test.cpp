@@ -1,4 +1,4 @@
-#include "light/lit_level.h"
+#include "tests/light/lit_level.h"
 
 #include <fmt/core.h>
 

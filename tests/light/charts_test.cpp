@@ -1,7 +1,7 @@
-#include "light/lit_level.h"
+#include "tests/light/lit_level.h"
 
+#include "light/charts/footprints.h"
 #include "q3kiln/bsp/file/bsp_file.h"
-#include "q3kiln/light/charts/footprints.h"
 
 #include <gmock/gmock.h>
 

@@ -1,8 +1,8 @@
-#include "light/lit_level.h"
+#include "tests/light/lit_level.h"
 
-#include "q3kiln/light/survey/false_colour.h"
-#include "q3kiln/light/survey/page_triangles.h"
-#include "q3kiln/light/survey/texel_survey.h"
+#include "light/survey/false_colour.h"
+#include "light/survey/page_triangles.h"
+#include "light/survey/texel_survey.h"
 
 #include <gmock/gmock.h>
 

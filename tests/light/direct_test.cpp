@@ -1,6 +1,6 @@
-#include "light/lit_level.h"
+#include "tests/light/lit_level.h"
 
-#include "q3kiln/bsp/level_queries.h"
+#include "bsp/level_queries.h"
 
 #include <gmock/gmock.h>
 

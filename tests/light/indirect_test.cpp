@@ -1,7 +1,7 @@
-#include "light/lit_level.h"
+#include "tests/light/lit_level.h"
 
+#include "core/parallel.h"
 #include "q3kiln/bsp/file/bsp_file.h"
-#include "q3kiln/core/parallel.h"
 
 namespace q3kiln::test {
 namespace {

@@ -1,11 +1,11 @@
-#include "light/lit_level.h"
-#include "support/error_text.h"
+#include "tests/light/lit_level.h"
+#include "tests/support/error_text.h"
 
-#include "q3kiln/bsp/baked_layers.h"
+#include "bsp/baked_layers.h"
+#include "bsp/light_layers.h"
+#include "core/parallel.h"
+#include "light/layer_names.h"
 #include "q3kiln/bsp/file/bsp_file.h"
-#include "q3kiln/bsp/light_layers.h"
-#include "q3kiln/core/parallel.h"
-#include "q3kiln/light/layer_names.h"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>

@@ -1,7 +1,7 @@
-#include "light/lit_level.h"
+#include "tests/light/lit_level.h"
 
+#include "light/survey/texel_survey.h"
 #include "q3kiln/bsp/file/bsp_file.h"
-#include "q3kiln/light/survey/texel_survey.h"
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>

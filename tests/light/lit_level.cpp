@@ -1,7 +1,7 @@
-#include "light/lit_level.h"
+#include "tests/light/lit_level.h"
 
-#include "q3kiln/bsp/level_queries.h"
-#include "q3kiln/bsp/mesh.h"
+#include "bsp/level_queries.h"
+#include "bsp/mesh.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
-#include "light/lit_level.h"
-#include "q3kiln/bsp/mesh.h"
-#include "support/random_brush.h"
+#include "bsp/mesh.h"
+#include "tests/light/lit_level.h"
+#include "tests/support/random_brush.h"
 
 #include <glm/mat3x3.hpp>
 #include <glm/matrix.hpp>

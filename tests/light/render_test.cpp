@@ -1,6 +1,6 @@
-#include "support/test_map.h"
+#include "tests/support/test_map.h"
 
-#include "q3kiln/light/render.h"
+#include "light/render.h"
 
 #include <gtest/gtest.h>
 

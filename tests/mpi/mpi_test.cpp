@@ -1,5 +1,5 @@
-#include "apps/busy_map.h"
-#include "apps/cli.h"
+#include "tests/apps/busy_map.h"
+#include "tests/apps/cli.h"
 
 #include "q3kiln/core/files.h"
 

@@ -1,7 +1,7 @@
-#include "program/program.h"
+#include "bsp/file/generated_shaders.h"
 #include "q3kiln/bsp/file/bsp_file.h"
-#include "q3kiln/bsp/file/generated_shaders.h"
-#include "support/test_pack.h"
+#include "tests/program/program.h"
+#include "tests/support/test_pack.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
-#include "apps/cli.h"
-#include "program/program.h"
 #include "q3kiln/bsp/file/bsp_file.h"
+#include "tests/apps/cli.h"
+#include "tests/program/program.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "program/program.h"
+#include "tests/program/program.h"
 
 #include <csignal>
 

@@ -1,6 +1,6 @@
-#include "program/program.h"
+#include "tests/program/program.h"
 
-#include "apps/cli.h"
+#include "tests/apps/cli.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "q3kiln/core/files.h"
-#include "support/test_map.h"
+#include "tests/support/test_map.h"
 
 #include <gmock/gmock.h>
 

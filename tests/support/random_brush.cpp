@@ -1,4 +1,4 @@
-#include "support/random_brush.h"
+#include "tests/support/random_brush.h"
 
 namespace q3kiln::test {
 

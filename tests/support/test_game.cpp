@@ -1,4 +1,4 @@
-#include "support/test_map.h"
+#include "tests/support/test_map.h"
 
 #include "q3kiln/core/files.h"
 

@@ -1,4 +1,4 @@
-#include "support/test_pack.h"
+#include "tests/support/test_pack.h"
 
 #include <cstdint>
 

@@ -1,8 +1,8 @@
-#include "q3kiln/bsp/compile/unwrap/charting.h"
+#include "bsp/compile/unwrap/charting.h"
 
-#include "q3kiln/bsp/compile/box_index.h"
-#include "q3kiln/bsp/compile/unwrap/unwrap.h"
-#include "q3kiln/core/text.h"
+#include "bsp/compile/box_index.h"
+#include "bsp/compile/unwrap/unwrap.h"
+#include "core/text.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "q3kiln/bsp/assets/model_file.h"
-#include "q3kiln/bsp/compile/facets.h"
+#include "bsp/assets/model_file.h"
+#include "bsp/compile/facets.h"
 
 #include <glm/mat3x3.hpp>
 

@@ -1,4 +1,4 @@
-#include "q3kiln/bsp/compile/unwrap/flat_mesh.h"
+#include "bsp/compile/unwrap/flat_mesh.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
-#include "q3kiln/bsp/compile/unwrap/unwrap.h"
+#include "bsp/compile/unwrap/unwrap.h"
 
-#include "q3kiln/bsp/compile/box_index.h"
-#include "q3kiln/core/disjoint_sets.h"
+#include "bsp/compile/box_index.h"
+#include "core/disjoint_sets.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "q3kiln/bsp/compile/unwrap/flat_mesh.h"
+#include "bsp/compile/unwrap/flat_mesh.h"
 #include "q3kiln/bsp/level.h"
 
 namespace q3kiln {

@@ -13,26 +13,26 @@
 
 namespace q3kiln {
 
-/// Values on their way between two copies of the same program. One function describes both ends: `parcel(a, b)` packs
+/// Values on their way between two copies of the same program. One function describes both ends: `archive(a, b)` packs
 /// them at the sender, and sets them at the receiver. A type that holds more than numbers needs a function
-/// `carryFields(Parcel&, T&)` in its namespace.
-class Parcel {
+/// `serialize(Archive&, T&)` in its namespace.
+class Archive {
 public:
     /// An empty one, which packs.
-    Parcel() = default;
+    Archive() = default;
     /// One that unpacks what another has packed. Unpacking past the end throws Error.
-    explicit Parcel(std::string bytes) : bytes_(std::move(bytes)), packing_(false) {}
+    explicit Archive(std::string bytes) : bytes_(std::move(bytes)), packing_(false) {}
 
     template <class... T>
     void operator()(T&... values) {
-        (carry(values), ...);
+        (transfer(values), ...);
     }
 
     /// The receiver adds the value to its own.
     template <class T>
     void add(T& value) {
         if (packing_)
-            carry(value);
+            transfer(value);
         else
             value += take<T>();
     }
@@ -49,18 +49,18 @@ public:
                 add(values[i]);
     }
 
-    /// For a parcel that packs, which changes no value.
+    /// For an archive that packs, which changes no value.
     template <class... T>
-    Parcel& put(const T&... values) {
-        (carry(const_cast<T&>(values)), ...);
+    Archive& put(const T&... values) {
+        (transfer(const_cast<T&>(values)), ...);
         return *this;
     }
 
-    /// For a parcel that unpacks.
+    /// For an archive that unpacks.
     template <class T>
     T take() {
         T value{};
-        carry(value);
+        transfer(value);
         return value;
     }
 
@@ -86,17 +86,19 @@ private:
     }
 
     template <class T>
-    void carry(T& value) {
+    void transfer(T& value) {
         if constexpr (std::is_trivially_copyable_v<T>)
             copy(&value, sizeof value);
+        else if constexpr (requires { carryFields(*this, value); })
+            carryFields(*this, value); // the name that release 0.1 gave to serialize
         else
-            carryFields(*this, value);
+            serialize(*this, value);
     }
 
     template <class List>
-    void carryList(List& list) {
+    void transferList(List& list) {
         std::uint64_t size = list.size();
-        carry(size);
+        transfer(size);
         if (!packing_) {
             need(size);
             list.resize(size);
@@ -105,29 +107,29 @@ private:
             copy(list.data(), size * sizeof list[0]);
         else
             for (auto& value : list)
-                carry(value);
+                transfer(value);
     }
 
-    void carry(std::string& text) { carryList(text); }
+    void transfer(std::string& text) { transferList(text); }
 
     template <class T>
-    void carry(std::vector<T>& list) {
-        carryList(list);
+    void transfer(std::vector<T>& list) {
+        transferList(list);
     }
 
     template <class First, class Second>
-    void carry(std::pair<First, Second>& pair) {
+    void transfer(std::pair<First, Second>& pair) {
         (*this)(pair.first, pair.second);
     }
 
     template <class T>
-    void carry(std::optional<T>& value) {
+    void transfer(std::optional<T>& value) {
         bool present = value.has_value();
-        carry(present);
+        transfer(present);
         if (!packing_)
             value = present ? std::optional(take<T>()) : std::nullopt;
         else if (present)
-            carry(*value);
+            transfer(*value);
     }
 
     std::string bytes_;

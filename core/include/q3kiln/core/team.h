@@ -1,5 +1,6 @@
 #pragma once
 
+#include "q3kiln/core/archive.h"
 #include "q3kiln/core/parcel.h"
 
 #include <bit>
@@ -28,15 +29,15 @@ struct SharedPass {
     std::string task;
     std::size_t count = 0;
     std::function<void(std::size_t item)> work;
-    /// Puts all that `work` wrote for an item, and that the leader needs, through the parcel.
-    std::function<void(std::size_t item, Parcel&)> result;
+    /// Puts all that `work` wrote for an item, and that the leader needs, through the archive.
+    std::function<void(std::size_t item, Archive&)> result;
     Progress* progress = nullptr; ///< advanced by one for each item
 };
 
 /// The processes that run a stage together. Each runs the whole stage on the same input, and makes the same calls here
 /// in the same order, one at a time. Only the leader's outcome is whole. A call throws if any member has failed.
 ///
-/// This class itself is a team of one, which never packs a parcel or works out a checksum.
+/// This class itself is a team of one, which never packs an archive or works out a checksum.
 class Team {
 public:
     /// The team of one. It has no state.
@@ -53,10 +54,10 @@ public:
     virtual void share(const SharedPass& pass);
 
     /// Every member does `work` on the part that it holds, and the leader then unpacks each other member's `result`.
-    virtual void collect(const std::function<void()>& work, const std::function<void(Parcel&)>& result);
+    virtual void collect(const std::function<void()>& work, const std::function<void(Archive&)>& result);
 
     /// Gives the other members the leader's values.
-    virtual void broadcast(const std::function<void(Parcel&)>& values);
+    virtual void broadcast(const std::function<void(Archive&)>& values);
 
     /// Fails the stage unless all members sum up the same facts. `what` names them in the message.
     virtual void agree(const std::string& what, const std::function<void(Checksum&)>& facts);
