@@ -94,9 +94,9 @@ public:
                 stored[surface.lightmap[0]] = page;
         }
         BakedLayers baked;
-        const std::uint32_t layerCount = next();
-        check(layerCount <= kMostLayers && (layerCount == 0 || pageCount > 0));
-        for (std::uint32_t left = layerCount; left > 0; --left)
+        const std::uint32_t styleCount = next();
+        check(styleCount <= kMostLayers && (styleCount == 0 || pageCount > 0));
+        for (std::uint32_t left = styleCount; left > 0; --left)
             baked.layers.push_back(layer(size, pageCount, stored));
         for (std::uint32_t left = next(); left > 0; --left)
             baked.probeSets.push_back(probeSet());

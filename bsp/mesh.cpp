@@ -65,7 +65,7 @@ public:
         position_ += DVec3(vertex.position) * weight;
         normal_ += DVec3(vertex.normal) * weight;
         st_ += DVec2(vertex.st) * weight;
-        for (int layer = 0; layer < kLightLayers; ++layer) {
+        for (int layer = 0; layer < kStyleSlots; ++layer) {
             lightmapUv_[layer] += DVec2(vertex.lightmapUv[layer]) * weight;
             colour_[layer] += Vec4(vertex.colour[layer]) * static_cast<float>(weight);
         }
@@ -73,7 +73,7 @@ public:
 
     Vertex total() const {
         Vertex vertex{.position = position_, .normal = normal_, .st = st_};
-        for (int layer = 0; layer < kLightLayers; ++layer) {
+        for (int layer = 0; layer < kStyleSlots; ++layer) {
             vertex.lightmapUv[layer] = lightmapUv_[layer];
             vertex.colour[layer] = glm::clamp(colour_[layer] + 0.5F, 0.0F, 255.0F);
         }
@@ -84,8 +84,8 @@ private:
     DVec3 position_{0};
     DVec3 normal_{0};
     DVec2 st_{0};
-    std::array<DVec2, kLightLayers> lightmapUv_{};
-    std::array<Vec4, kLightLayers> colour_{};
+    std::array<DVec2, kStyleSlots> lightmapUv_{};
+    std::array<Vec4, kStyleSlots> colour_{};
 };
 
 /// The cuts along x (side 0) or y (side 1).

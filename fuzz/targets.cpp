@@ -5,7 +5,7 @@
 #include "bsp/file/shader_text.h"
 #include "bsp/file/surface_file.h"
 #include "bsp/level_queries.h"
-#include "bsp/light_layers.h"
+#include "bsp/light_styles.h"
 #include "bsp/mesh.h"
 #include "bsp/vis/level_portals.h"
 #include "bsp/vis/portal_file.h"

@@ -1,6 +1,6 @@
 #include "light/render.h"
 
-#include "bsp/light_layers.h"
+#include "bsp/light_styles.h"
 #include "bsp/look/camera.h"
 #include "core/parallel.h"
 #include "light/preview/view.h"

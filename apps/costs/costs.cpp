@@ -1,7 +1,7 @@
 #include "apps/costs/costs.h"
 
 #include "bsp/level_queries.h"
-#include "bsp/light_layers.h"
+#include "bsp/light_styles.h"
 #include "q3kiln/bsp/flags.h"
 
 #include <algorithm>
@@ -41,7 +41,7 @@ SurfaceCost costOf(const Surface& surface, const Vec3& offset, const SurfaceTexe
     if (surface.vertices.empty())
         cost.bounds.add(surface.flareOrigin + offset);
 
-    const int layers = layerCount(surface);
+    const int layers = styleCount(surface);
     const std::size_t vertices = surface.vertices.size() * layers;
     cost.vertexLitBytes = vertices * kColourBytes;
     const bool takesNone = (shader.surfaceFlags & (surface_flags::kNoLightmap | surface_flags::kSky)) != 0;

@@ -33,9 +33,9 @@ std::string listFolders(const std::vector<std::filesystem::path>& folders) {
 } // namespace
 
 struct Assets::State {
-    State(FileSystem opened, const AssetOptions& options, Diagnostics& messages)
-        : diagnostics(messages), folderList(listFolders(options.folders)), files(std::move(opened)),
-          scripts(files, options, messages) {}
+    State(FileSystem opened, AssetOptions given, Diagnostics& messages)
+        : options(std::move(given)), diagnostics(messages), folderList(listFolders(options.folders)),
+          files(std::move(opened)), scripts(files, options, messages) {}
 
     /// As in the engine, an extension that is written is tried first.
     std::optional<FoundFile> findImage(std::string_view name) const {
@@ -112,6 +112,7 @@ struct Assets::State {
         return kMissingSize;
     }
 
+    AssetOptions options;
     Diagnostics& diagnostics;
     std::string folderList;
     FileSystem files;
@@ -129,6 +130,10 @@ Assets::Assets(FileSystem files, const AssetOptions& options, Diagnostics& diagn
     : state_(std::make_unique<State>(std::move(files), options, diagnostics)) {}
 Assets::Assets(Assets&&) noexcept = default;
 Assets::~Assets() = default;
+
+const AssetOptions& Assets::options() const {
+    return state_->options;
+}
 
 const FileSystem& Assets::files() const {
     return state_->files;

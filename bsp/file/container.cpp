@@ -14,8 +14,8 @@ namespace {
 constexpr std::array<Dialect, 4> kDialects{{
     {BspFormat::Ibsp46, "IBSP", 46, 17, 1, 128},
     {BspFormat::Ibsp47, "IBSP", 47, 18, 1, 128},
-    {BspFormat::Rbsp, "RBSP", 1, 18, kLightLayers, 128},
-    {BspFormat::Fbsp, "FBSP", 1, 18, kLightLayers, 512},
+    {BspFormat::Rbsp, "RBSP", 1, 18, kStyleSlots, 128},
+    {BspFormat::Fbsp, "FBSP", 1, 18, kStyleSlots, 512},
 }};
 
 constexpr std::size_t kExtraNameBytes = 24;

@@ -205,7 +205,7 @@ private:
             surface.flareColour = usableOrZero(record.vectors[0]);
         }
         if (surface.type == SurfaceType::Planar || surface.type == SurfaceType::Patch)
-            for (int layer = 0; layer < kLightLayers; ++layer)
+            for (int layer = 0; layer < kStyleSlots; ++layer)
                 if (layer == 0 || record.lightmapStyles[layer] < kUnusedStyle)
                     surface.lightmap[layer] = std::max(record.lightmap[layer], kNoLightmap);
         surface.styles = usableStyles(surface.lightmap[0] >= 0 ? record.lightmapStyles : record.vertexStyles);

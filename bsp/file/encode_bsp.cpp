@@ -79,7 +79,7 @@ private:
                              .meshverts = addMeshverts(surface.indices),
                              .lightmapStyles = surface.lightmap[0] >= 0 ? surface.styles : kSteadyLightOnly,
                              .vertexStyles = surface.styles};
-        for (int layer = 0; layer < kLightLayers; ++layer)
+        for (int layer = 0; layer < kStyleSlots; ++layer)
             if (surface.lightmap[layer] >= 0)
                 record.lightmap[layer] = surface.lightmap[layer] * (level_.deluxemaps.empty() ? 1 : 2);
         record.vectors[2] = surface.normal;

@@ -113,7 +113,7 @@ void equalisePages(Level& level) {
         }
     }
     for (Surface& surface : level.surfaces) {
-        for (int layer = 0; layer < kLightLayers; ++layer) {
+        for (int layer = 0; layer < kStyleSlots; ++layer) {
             int& page = surface.lightmap[layer];
             if (page < 0)
                 continue;

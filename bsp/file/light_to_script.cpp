@@ -4,7 +4,7 @@
 #include "bsp/file/shader_text.h"
 #include "bsp/file/styles_lump.h"
 #include "bsp/level_queries.h"
-#include "bsp/light_layers.h"
+#include "bsp/light_styles.h"
 
 #include <fmt/core.h>
 
@@ -20,7 +20,7 @@ using namespace bsp_file;
 /// The styles of a surface's lightmaps after the first.
 std::vector<int> stylesOf(const Surface& surface) {
     std::vector<int> styles;
-    for (int layer = 1; layer < kLightLayers && surface.lightmap[0] >= 0 && surface.lightmap[layer] >= 0; ++layer)
+    for (int layer = 1; layer < kStyleSlots && surface.lightmap[0] >= 0 && surface.lightmap[layer] >= 0; ++layer)
         styles.push_back(surface.styles[layer]);
     return styles;
 }

@@ -38,7 +38,7 @@ struct SurfaceRecord {
     Range meshverts;
     LightStyles lightmapStyles = kSteadyLightOnly;
     LightStyles vertexStyles = kSteadyLightOnly;
-    std::array<int, kLightLayers> lightmap{kVertexLit, kVertexLit, kVertexLit, kVertexLit};
+    std::array<int, kStyleSlots> lightmap{kVertexLit, kVertexLit, kVertexLit, kVertexLit};
     Vec3 origin{0};
     std::array<Vec3, 3> vectors{};
     IVec2 patchSize{0};

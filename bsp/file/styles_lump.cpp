@@ -2,7 +2,7 @@
 
 #include "bsp/file/bytes.h"
 #include "bsp/file/pages.h"
-#include "bsp/light_layers.h"
+#include "bsp/light_styles.h"
 
 #include <fmt/core.h>
 
@@ -93,7 +93,7 @@ void storeStyles(const StylePages& pages, Level& level) {
     }
     for (std::size_t number = 0; number < level.surfaces.size(); ++number) {
         const Surface& surface = level.surfaces[number];
-        for (int layer = 1; layer < layerCount(surface); ++layer) {
+        for (int layer = 1; layer < styleCount(surface); ++layer) {
             const auto page = numbers.find({surface.lightmap[0], surface.styles[layer]});
             putNumber(number, out);
             putNumber(surface.styles[layer], out);
@@ -130,8 +130,8 @@ void restoreStyles(std::string_view lump, Level& level, const std::string& file)
         if (number >= level.surfaces.size() || style >= kNoStyle || (page != kNoPage && page >= pages.size()))
             throw Error(damaged);
         Surface& surface = level.surfaces[number];
-        const int layer = layerCount(surface);
-        if (layer == kLightLayers || vertices != surface.vertices.size())
+        const int layer = styleCount(surface);
+        if (layer == kStyleSlots || vertices != surface.vertices.size())
             throw Error(damaged);
         surface.styles[layer] = static_cast<std::uint8_t>(style);
         if (page != kNoPage)

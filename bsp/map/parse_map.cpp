@@ -1,4 +1,4 @@
-#include "bsp/map/layers.h"
+#include "bsp/map/editor_groups.h"
 #include "bsp/map/map_lexer.h"
 #include "bsp/map/map_limits.h"
 #include "bsp/map/numeric_keys.h"

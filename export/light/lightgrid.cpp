@@ -28,7 +28,7 @@ Rgb8 directionTexel(const Vec3& direction) {
 
 /// As in the engine, a point with no ambient light is in a wall.
 bool isOpen(const GridPoint& stored) {
-    for (int layer = 0; layer < kLightLayers && stored.styles[layer] != kNoStyle; ++layer)
+    for (int layer = 0; layer < kStyleSlots && stored.styles[layer] != kNoStyle; ++layer)
         if (stored.ambient[layer] != Rgb8(0))
             return true;
     return false;
@@ -39,7 +39,7 @@ Point pointOf(const GridPoint& stored, const LightEncoding& encoding) {
         return {};
     IVec3 ambient{0};
     IVec3 directed{0};
-    for (int layer = 0; layer < kLightLayers && stored.styles[layer] != kNoStyle; ++layer) {
+    for (int layer = 0; layer < kStyleSlots && stored.styles[layer] != kNoStyle; ++layer) {
         ambient += stored.ambient[layer];
         directed += stored.directed[layer];
     }

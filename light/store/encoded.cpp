@@ -48,7 +48,7 @@ std::vector<int> Encoded::layersAmong(const std::vector<int>& receivers) const {
     }
     std::sort(byPeak.begin(), byPeak.end());
     std::vector<int> layers{0};
-    for (std::size_t place = 0; place < byPeak.size() && layers.size() < kLightLayers; ++place)
+    for (std::size_t place = 0; place < byPeak.size() && layers.size() < kStyleSlots; ++place)
         layers.push_back(byPeak[place].second);
     std::sort(layers.begin(), layers.end());
     return layers;

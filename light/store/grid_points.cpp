@@ -29,7 +29,7 @@ GridPoint gridPoint(const GridSolution& grid, std::size_t index, const Solution&
         if (const float peak = largest(grid.layers[layer][index].directed); peak >= 1)
             byPeak.emplace_back(-peak, layer);
     std::sort(byPeak.begin(), byPeak.end());
-    for (std::size_t place = 1; place < kLightLayers && place <= byPeak.size(); ++place) {
+    for (std::size_t place = 1; place < kStyleSlots && place <= byPeak.size(); ++place) {
         const std::size_t layer = byPeak[place - 1].second;
         point.styles[place] = static_cast<std::uint8_t>(solution.layers[layer].style);
         point.ambient[place] = bytes(grid.layers[layer][index].ambient * options.grid.ambientScale);

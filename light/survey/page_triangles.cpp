@@ -28,7 +28,7 @@ std::vector<std::vector<PageTriangle>> pageTriangles(const Level& level, Borrowe
             (borrowers == Borrowers::LeftOut && surface.bake.charting.method == Charting::Method::Borrow))
             continue;
         const Mesh mesh = surfaceMesh(surface, kSurveyPatchError);
-        for (int layer = 0; layer < kLightLayers; ++layer) {
+        for (int layer = 0; layer < kStyleSlots; ++layer) {
             const int page = surface.lightmap[layer];
             if (page == kNoLightmap)
                 continue;

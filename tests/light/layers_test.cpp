@@ -2,7 +2,7 @@
 #include "tests/support/error_text.h"
 
 #include "bsp/baked_layers.h"
-#include "bsp/light_layers.h"
+#include "bsp/light_styles.h"
 #include "core/parallel.h"
 #include "light/layer_names.h"
 #include "q3kiln/bsp/file/bsp_file.h"

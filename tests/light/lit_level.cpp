@@ -47,7 +47,7 @@ std::vector<SurfacePoint> surfacesAt(const Level& level, const Vec3& point, cons
                 std::abs(glm::dot(from, glm::normalize(area))) > slack || std::min({v, w, 1 - v - w}) < -1e-5F)
                 continue;
             SurfacePoint& at = found.emplace_back(SurfacePoint{&surface});
-            for (int layer = 0; layer < kLightLayers; ++layer)
+            for (int layer = 0; layer < kStyleSlots; ++layer)
                 at.vertex.lightmapUv[layer] =
                     a.lightmapUv[layer] * (1 - v - w) + b.lightmapUv[layer] * v + c.lightmapUv[layer] * w;
             at.colour = Vec3(a.colour[0]) * (1 - v - w) + Vec3(b.colour[0]) * v + Vec3(c.colour[0]) * w;
@@ -72,7 +72,7 @@ Vec3 lightAt(const Level& level, const Vec3& point, const Vec3& normal, int styl
     if (found.empty())
         throw Error(fmt::format("no surface at {} {} {}", point.x, point.y, point.z));
     const Surface& surface = *found[0].surface;
-    for (int layer = 0; layer < kLightLayers; ++layer)
+    for (int layer = 0; layer < kStyleSlots; ++layer)
         if (surface.styles[layer] == style)
             return surface.lightmap[layer] < 0
                        ? found[0].colour

@@ -12,10 +12,11 @@
 
 namespace q3kiln {
 
-/// A surface has up to four layers of light, each with a style. Layer 0 is the steady one.
-constexpr int kLightLayers = 4;
+/// A surface has up to four slots, each for the light of one style. Slot 0 holds the steady light.
+constexpr int kStyleSlots = 4;
+constexpr int kLightLayers = kStyleSlots; ///< its name in release 0.1
 constexpr std::uint8_t kNoStyle = 255;
-using LightStyles = std::array<std::uint8_t, kLightLayers>;
+using LightStyles = std::array<std::uint8_t, kStyleSlots>;
 constexpr LightStyles kSteadyLightOnly{0, kNoStyle, kNoStyle, kNoStyle};
 constexpr int kNoLightmap = -1;
 
@@ -82,8 +83,8 @@ struct Vertex {
     Vec3 position{0};
     Vec3 normal{0, 0, 1};
     Vec2 st{0};
-    std::array<Vec2, kLightLayers> lightmapUv{};
-    std::array<Rgba8, kLightLayers> colour{Rgba8{255}, Rgba8{0}, Rgba8{0}, Rgba8{0}};
+    std::array<Vec2, kStyleSlots> lightmapUv{};
+    std::array<Rgba8, kStyleSlots> colour{Rgba8{255}, Rgba8{0}, Rgba8{0}, Rgba8{0}};
     ChartPoint unwrapped;
     bool operator==(const Vertex&) const = default;
 };
@@ -154,8 +155,8 @@ struct Surface {
     Vec3 normal{0};                            ///< of a flat surface or a flare
     Vec3 flareOrigin{0};
     Vec3 flareColour{0};
-    /// For each layer, an index into Level::lightmaps.
-    std::array<int, kLightLayers> lightmap{kNoLightmap, kNoLightmap, kNoLightmap, kNoLightmap};
+    /// For each style slot, an index into Level::lightmaps.
+    std::array<int, kStyleSlots> lightmap{kNoLightmap, kNoLightmap, kNoLightmap, kNoLightmap};
     LightStyles styles = kSteadyLightOnly;
     BakeSettings bake;
     MapPlace place;
@@ -163,8 +164,8 @@ struct Surface {
 };
 
 struct GridPoint {
-    std::array<Rgb8, kLightLayers> ambient{};
-    std::array<Rgb8, kLightLayers> directed{};
+    std::array<Rgb8, kStyleSlots> ambient{};
+    std::array<Rgb8, kStyleSlots> directed{};
     LightStyles styles = kSteadyLightOnly;
     std::uint8_t polar = 0;
     std::uint8_t azimuth = 0;

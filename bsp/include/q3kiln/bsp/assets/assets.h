@@ -19,6 +19,9 @@ struct AssetOptions {
     /// Whether custinfoparms.txt, beside the scripts, adds names for surfaceparm.
     bool customInfoParms = false;
     std::string scriptFolder = "scripts";
+    /// Read each model in a child process, with limits on its memory and time, so that a damaged file cannot crash the
+    /// importer in this one. That calls fork(), which not every host can allow.
+    bool confineModelImporter = false;
 };
 
 /// The game folders that a map or BSP at `file` implies, nearest first.
@@ -43,6 +46,7 @@ public:
     ~Assets();
 
     const FileSystem& files() const;
+    const AssetOptions& options() const;
     std::optional<AssetFile> read(std::string_view path) const;
 
     /// Never fails: a name with no script is a tool texture or a plain one. Stays valid as long as the Assets.

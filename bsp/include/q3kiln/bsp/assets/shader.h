@@ -2,6 +2,7 @@
 
 #include "q3kiln/bsp/flags.h"
 #include "q3kiln/core/diagnostics.h"
+#include "q3kiln/core/indirect_light.h"
 #include "q3kiln/core/math.h"
 
 #include <array>
@@ -28,20 +29,6 @@ struct ShaderSkyLight {
     float minElevation = 0;
     float maxElevation = 90;
     bool sampleColour = true;
-};
-
-struct FloodLight {
-    Vec3 colour{0.94F, 0.94F, 1};
-    float distance = 1024;
-    float intensity = 128;
-    float directionScale = 1;
-};
-
-/// What becomes of a source's light before it bounces.
-struct IndirectLight {
-    float scale = 1;
-    float saturation = 1;
-    auto operator<=>(const IndirectLight&) const = default;
 };
 
 /// What a shader says about baking.

@@ -12,7 +12,7 @@ struct TexelBox {
     IVec2 min{0};
     IVec2 max{0}; ///< inclusive
     /// For each layer, what to add to a texel's position to find it in that layer.
-    std::array<IVec2, kLightLayers> shift{};
+    std::array<IVec2, kStyleSlots> shift{};
 };
 
 /// A box for each triangle of `surface`, on the page of its `layer`.
@@ -25,7 +25,7 @@ Pixel texelNear(const BasicImage<Pixel>& page, const IVec2& position) {
 }
 
 /// How many layers of light a surface has, the steady one included.
-int layerCount(const Surface& surface);
+int styleCount(const Surface& surface);
 
 /// Whether any surface has more than the steady layer of light.
 bool hasStyledLight(const Level& level);

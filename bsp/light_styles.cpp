@@ -1,4 +1,4 @@
-#include "bsp/light_layers.h"
+#include "bsp/light_styles.h"
 
 #include "bsp/level_queries.h"
 #include "bsp/mesh.h"
@@ -89,7 +89,7 @@ private:
     }
 
     static int frameOf(const Surface& surface) {
-        for (int layer = 0; layer < layerCount(surface); ++layer)
+        for (int layer = 0; layer < styleCount(surface); ++layer)
             if (surface.lightmap[layer] >= 0 && !isUniform(surface, layer))
                 return layer;
         return 0;
@@ -97,7 +97,7 @@ private:
 
     std::vector<Texel> sumsIn(const std::vector<TexelBox>& boxes, const Surface& surface) const {
         std::vector<std::pair<int, bool>> layers;
-        for (int layer = 0; layer < layerCount(surface); ++layer)
+        for (int layer = 0; layer < styleCount(surface); ++layer)
             if (surface.lightmap[layer] >= 0)
                 layers.emplace_back(layer, isUniform(surface, layer));
         const auto sumAt = [&](const IVec2& position, const TexelBox& box) {
@@ -152,10 +152,10 @@ void sumLightmaps(std::vector<Surface>& surfaces, std::vector<BasicImage<Pixel>>
         return;
     PageSummer<Pixel> summer(pages);
     for (const Surface& surface : surfaces)
-        if (surface.lightmap[0] >= 0 && layerCount(surface) == 1)
+        if (surface.lightmap[0] >= 0 && styleCount(surface) == 1)
             summer.keep(surface);
     for (Surface& surface : surfaces)
-        if (surface.lightmap[0] >= 0 && layerCount(surface) > 1)
+        if (surface.lightmap[0] >= 0 && styleCount(surface) > 1)
             summer.sum(surface);
     pages = summer.finish();
 }
@@ -164,7 +164,7 @@ void sumLightmaps(std::vector<Surface>& surfaces, std::vector<BasicImage<Pixel>>
 Level withOneLayer(Level level) {
     level.deluxemaps.clear();
     for (Surface& surface : level.surfaces) {
-        const int layers = layerCount(surface);
+        const int layers = styleCount(surface);
         for (Vertex& vertex : surface.vertices) {
             Vec3 sum{0};
             for (int layer = 0; layer < layers; ++layer)
@@ -197,21 +197,21 @@ std::vector<TexelBox> texelBoxes(const Surface& surface, int layer, const IVec2&
         TexelBox box{glm::max(IVec2(glm::floor(low * size - 0.5F + kSlack)), 0),
                      glm::min(IVec2(glm::ceil(high * size - 0.5F - kSlack)), pageSize - 1)};
         const auto& uv = mesh.vertices[mesh.indices[first]].lightmapUv;
-        for (int other = 0; other < layerCount(surface); ++other)
+        for (int other = 0; other < styleCount(surface); ++other)
             box.shift[other] = glm::round(glm::clamp(uv[other] - uv[layer], -1.0F, 1.0F) * size);
         boxes.push_back(box);
     }
     return boxes;
 }
 
-int layerCount(const Surface& surface) {
+int styleCount(const Surface& surface) {
     return static_cast<int>(std::find(surface.styles.begin() + 1, surface.styles.end(), kNoStyle) -
                             surface.styles.begin());
 }
 
 bool hasStyledLight(const Level& level) {
     return std::any_of(level.surfaces.begin(), level.surfaces.end(),
-                       [](const Surface& surface) { return layerCount(surface) > 1; });
+                       [](const Surface& surface) { return styleCount(surface) > 1; });
 }
 
 Level withStylesOn(Level level) {
