@@ -1,6 +1,6 @@
 #pragma once
 
-#include "light/render.h"
+#include "light/render/render.h"
 #include "q3kiln/bsp/compile/compile.h"
 #include "q3kiln/bsp/vis/vis.h"
 #include "q3kiln/export/export.h"

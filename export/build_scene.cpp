@@ -12,8 +12,8 @@
 #include "export/materials/base_textures.h"
 #include "export/materials/materials.h"
 #include "export/materials/sky.h"
-#include "export/names.h"
 #include "export/preview/preview.h"
+#include "export/scene/names.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "export/export_memory.h"
+#include "export/scene/export_memory.h"
 #include "q3kiln/export/export.h"
 
 #include <string>

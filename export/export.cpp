@@ -2,11 +2,11 @@
 
 #include "core/text.h"
 #include "export/build_scene.h"
-#include "export/conventions.h"
 #include "export/engine_files.h"
 #include "export/geometry/optimise.h"
 #include "export/gltf/writer.h"
-#include "export/names.h"
+#include "export/scene/conventions.h"
+#include "export/scene/names.h"
 
 #include <set>
 

@@ -1,8 +1,8 @@
 #include "q3kiln/export/options.h"
 
-#include "export/conventions.h"
 #include "export/light/udim.h"
-#include "export/names.h"
+#include "export/scene/conventions.h"
+#include "export/scene/names.h"
 #include "q3kiln/core/diagnostics.h"
 #include "q3kiln/core/image.h"
 

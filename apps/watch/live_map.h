@@ -3,7 +3,7 @@
 #include "apps/commands.h"
 #include "apps/watch/watched_assets.h"
 #include "bsp/compile/edited_map.h"
-#include "export/export_memory.h"
+#include "export/scene/export_memory.h"
 #include "q3kiln/light/light.h"
 
 namespace q3kiln {

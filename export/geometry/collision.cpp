@@ -1,8 +1,8 @@
 #include "export/geometry/collision.h"
 
 #include "bsp/mesh.h"
-#include "export/conventions.h"
-#include "export/geometry/space.h"
+#include "export/scene/conventions.h"
+#include "export/scene/space.h"
 #include "q3kiln/core/winding.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "export/geometry/nodes.h"
 
 #include "bsp/level_queries.h"
-#include "export/geometry/space.h"
+#include "export/scene/space.h"
 
 #include <fmt/core.h>
 
@@ -30,7 +30,7 @@ public:
             return;
         for (const Group& group : level_.source->groups) {
             const int node = add({.name = group.name.empty() ? "group" : group.name,
-                                  .kind = group.isLayer ? Kind::Layer : Kind::Group,
+                                  .kind = group.isLayer ? Kind::EditorLayer : Kind::Group,
                                   .parent = nodeOfGroup(group.parent),
                                   .model = 0});
             giveMesh(node, appended(groupNodes_, node));
@@ -94,7 +94,7 @@ private:
 
 SceneCamera startCamera(const Level& level, double metresPerUnit) {
     const auto halfWidth = static_cast<float>(std::tan(SceneCamera::kFieldOfView * kRadiansPerDegree / 2));
-    Camera camera = preview::defaultCamera(level, {halfWidth, halfWidth / SceneCamera::kAspect});
+    Camera camera = defaultCamera(level, {halfWidth, halfWidth / SceneCamera::kAspect});
     camera.position = withinReach(camera.position);
     camera.yaw = std::isfinite(camera.yaw) ? camera.yaw : 0;
     camera.pitch = std::isfinite(camera.pitch) ? camera.pitch : 0;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "export/export_memory.h"
+#include "export/scene/export_memory.h"
 
 namespace q3kiln {
 

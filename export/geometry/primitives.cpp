@@ -1,7 +1,7 @@
 #include "export/geometry/primitives.h"
 
-#include "export/geometry/space.h"
 #include "export/light/encoding.h"
+#include "export/scene/space.h"
 
 namespace q3kiln {
 namespace {

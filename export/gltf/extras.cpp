@@ -1,7 +1,7 @@
 #include "export/gltf/extras.h"
 
-#include "export/conventions.h"
-#include "export/names.h"
+#include "export/scene/conventions.h"
+#include "export/scene/names.h"
 
 #include <nlohmann/json.hpp>
 

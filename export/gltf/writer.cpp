@@ -1,7 +1,7 @@
 #include "export/gltf/writer.h"
 
 #include "export/gltf/extras.h"
-#include "export/names.h"
+#include "export/scene/names.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>

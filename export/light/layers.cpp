@@ -2,10 +2,10 @@
 
 #include "bsp/baked_layers.h"
 #include "bsp/file/bytes.h"
-#include "export/geometry/space.h"
 #include "export/light/encoding.h"
 #include "export/light/exr.h"
-#include "export/names.h"
+#include "export/scene/names.h"
+#include "export/scene/space.h"
 
 #include <glm/gtc/packing.hpp>
 

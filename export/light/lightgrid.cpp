@@ -1,10 +1,10 @@
 #include "export/light/lightgrid.h"
 
 #include "bsp/level_queries.h"
-#include "export/geometry/space.h"
 #include "export/light/encoding.h"
 #include "export/light/ktx2.h"
-#include "export/names.h"
+#include "export/scene/names.h"
+#include "export/scene/space.h"
 
 #include <algorithm>
 #include <cmath>
@@ -28,8 +28,8 @@ Rgb8 directionTexel(const Vec3& direction) {
 
 /// As in the engine, a point with no ambient light is in a wall.
 bool isOpen(const GridPoint& stored) {
-    for (int layer = 0; layer < kStyleSlots && stored.styles[layer] != kNoStyle; ++layer)
-        if (stored.ambient[layer] != Rgb8(0))
+    for (int slot = 0; slot < kStyleSlots && stored.styles[slot] != kNoStyle; ++slot)
+        if (stored.ambient[slot] != Rgb8(0))
             return true;
     return false;
 }
@@ -39,9 +39,9 @@ Point pointOf(const GridPoint& stored, const LightEncoding& encoding) {
         return {};
     IVec3 ambient{0};
     IVec3 directed{0};
-    for (int layer = 0; layer < kStyleSlots && stored.styles[layer] != kNoStyle; ++layer) {
-        ambient += stored.ambient[layer];
-        directed += stored.directed[layer];
+    for (int slot = 0; slot < kStyleSlots && stored.styles[slot] != kNoStyle; ++slot) {
+        ambient += stored.ambient[slot];
+        directed += stored.directed[slot];
     }
     return {{encoding.texel(ambient), encoding.texel(directed), directionTexel(yUp(gridDirection(stored)))}, 0};
 }

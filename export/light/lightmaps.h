@@ -1,9 +1,9 @@
 #pragma once
 
-#include "export/geometry/surfaces.h"
 #include "export/light/atlas.h"
 #include "export/light/udim.h"
-#include "export/scene.h"
+#include "export/scene/scene.h"
+#include "export/scene/surfaces.h"
 #include "q3kiln/bsp/lighting.h"
 
 #include <vector>

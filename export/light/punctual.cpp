@@ -1,9 +1,9 @@
 #include "export/light/punctual.h"
 
 #include "bsp/light_keys.h"
-#include "export/geometry/space.h"
-#include "export/geometry/surfaces.h"
 #include "export/light/encoding.h"
+#include "export/scene/space.h"
+#include "export/scene/surfaces.h"
 
 #include <algorithm>
 #include <cmath>

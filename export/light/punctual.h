@@ -1,7 +1,7 @@
 #pragma once
 
-#include "export/conventions.h"
-#include "export/scene.h"
+#include "export/scene/conventions.h"
+#include "export/scene/scene.h"
 #include "q3kiln/bsp/level.h"
 
 namespace q3kiln {

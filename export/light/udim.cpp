@@ -1,7 +1,7 @@
 #include "export/light/udim.h"
 
 #include "core/text.h"
-#include "export/names.h"
+#include "export/scene/names.h"
 
 #include <fmt/core.h>
 

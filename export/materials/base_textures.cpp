@@ -5,7 +5,7 @@
 #include "export/materials/image_files.h"
 #include "export/materials/sky.h"
 #include "export/materials/stages.h"
-#include "export/names.h"
+#include "export/scene/names.h"
 
 #include <fmt/core.h>
 

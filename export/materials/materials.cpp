@@ -1,8 +1,8 @@
 #include "export/materials/materials.h"
 
 #include "core/text.h"
-#include "export/conventions.h"
 #include "export/light/encoding.h"
+#include "export/scene/conventions.h"
 
 #include <fmt/core.h>
 

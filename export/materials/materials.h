@@ -1,8 +1,8 @@
 #pragma once
 
-#include "export/geometry/surfaces.h"
 #include "export/light/atlas.h"
-#include "export/scene.h"
+#include "export/scene/scene.h"
+#include "export/scene/surfaces.h"
 
 #include <vector>
 

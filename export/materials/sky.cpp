@@ -1,12 +1,12 @@
 #include "export/materials/sky.h"
 
-#include "bsp/look/sky_box.h"
+#include "bsp/shading/sky_box.h"
 #include "core/parallel.h"
-#include "export/geometry/space.h"
-#include "export/geometry/surfaces.h"
 #include "export/light/encoding.h"
 #include "export/materials/image_files.h"
 #include "export/materials/stages.h"
+#include "export/scene/space.h"
+#include "export/scene/surfaces.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "export/scene.h"
+#include "export/scene/scene.h"
 #include "q3kiln/bsp/level.h"
 
 #include <string>

@@ -16,10 +16,10 @@ bool repeatsWith(const ShaderStage& stage, const Appearance& look) {
 }
 
 /// What the stages show under an even light. A reflection is the mean of several views.
-Vec3 shade(const LoadedStages& stages, const preview::Footprint& st, float light) {
+Vec3 shade(const LoadedStages& stages, const shading::Footprint& st, float light) {
     constexpr std::array<Vec3, 4> kViews{
         {{0.72F, 0.6F, -0.35F}, {0.68F, -0.2F, -0.7F}, {0.72F, -0.6F, 0.35F}, {0.68F, 0.2F, 0.7F}}};
-    preview::Fragment fragment{.st = st, .lightmap = Vec3(light), .vertex = Vec4(Vec3(light), 1)};
+    shading::Fragment fragment{.st = st, .lightmap = Vec3(light), .vertex = Vec4(Vec3(light), 1)};
     const std::size_t views = stages->reflects() ? kViews.size() : 1;
     Vec3 sum{0};
     for (std::size_t i = 0; i < views; ++i) {
@@ -65,7 +65,7 @@ std::optional<FlatStages> flattenStages(const Shader& shader, const Appearance& 
     Image glow(base->width, base->height, asPixel(Vec3(0)));
     parallelFor(base->height, [&](std::size_t row) {
         for (int x = 0, y = static_cast<int>(row); x < base->width; ++x) {
-            const preview::Footprint st{(Vec2(x, y) + 0.5F) * step, {step.x, 0}, {0, step.y}};
+            const shading::Footprint st{(Vec2(x, y) + 0.5F) * step, {step.x, 0}, {0, step.y}};
             if (!look.lit) {
                 base->at(x, y) = asPixel(shade(stages, st, 1));
                 continue;

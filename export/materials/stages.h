@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bsp/look/material.h"
+#include "bsp/shading/material.h"
 
 #include <map>
 #include <optional>
@@ -11,16 +11,16 @@ namespace q3kiln {
 /// A shader's stages with their images loaded.
 class LoadedStages {
 public:
-    /// `identity` is as for preview::Material.
+    /// `identity` is as for shading::Material.
     LoadedStages(const Shader& shader, const Assets& assets, float identity);
     LoadedStages(const LoadedStages&) = delete;
     LoadedStages& operator=(const LoadedStages&) = delete;
 
-    const preview::Material* operator->() const { return &material_; }
+    const shading::Material* operator->() const { return &material_; }
 
 private:
-    std::map<std::string, std::optional<preview::Texture>> textures_;
-    preview::Material material_;
+    std::map<std::string, std::optional<shading::Texture>> textures_;
+    shading::Material material_;
 };
 
 /// Whether the shader shows more than the images of `look` as they are, and flattenStages can draw that.

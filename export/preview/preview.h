@@ -1,7 +1,7 @@
 #pragma once
 
-#include "export/conventions.h"
-#include "export/scene.h"
+#include "export/scene/conventions.h"
+#include "export/scene/scene.h"
 
 #include <vector>
 

@@ -1,6 +1,6 @@
 #include "export/preview/refine.h"
 
-#include "bsp/look/texture.h"
+#include "bsp/shading/texture.h"
 #include "core/parallel.h"
 
 #include <algorithm>
@@ -25,7 +25,7 @@ Edge edgeOf(const Triangle& triangle, int from) {
 }
 
 Vec3 lightAt(const Image& lightmap, const Vec2& uv) {
-    return preview::sampleBilinear(lightmap, uv, false);
+    return shading::sampleBilinear(lightmap, uv, false);
 }
 
 /// The edge, from that corner, at which to cut a triangle whose light strays too far; -1 if there is none.

@@ -1,6 +1,6 @@
 #include "light/sources/sky_light.h"
 
-#include "bsp/look/sky_box.h"
+#include "bsp/shading/sky_box.h"
 #include "core/parallel.h"
 #include "light/scene/textures.h"
 

@@ -2,7 +2,7 @@
 
 #include "core/parallel.h"
 #include "export/geometry/optimise.h"
-#include "export/names.h"
+#include "export/scene/names.h"
 
 #include <bit>
 #include <random>

@@ -1,6 +1,6 @@
 #include "tests/support/test_map.h"
 
-#include "light/render.h"
+#include "light/render/render.h"
 
 #include <gtest/gtest.h>
 

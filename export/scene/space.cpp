@@ -1,4 +1,4 @@
-#include "export/geometry/space.h"
+#include "export/scene/space.h"
 
 #include "q3kiln/core/diagnostics.h"
 

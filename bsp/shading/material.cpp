@@ -1,11 +1,11 @@
-#include "bsp/look/material.h"
+#include "bsp/shading/material.h"
 
-#include "bsp/look/sky_box.h"
+#include "bsp/shading/sky_box.h"
 
 #include <algorithm>
 #include <cmath>
 
-namespace q3kiln::preview {
+namespace q3kiln::shading {
 namespace {
 
 /// Stands in for a missing image.
@@ -224,4 +224,4 @@ Vec3 Material::sky(const Vec3& direction) const {
     return shade(clouds, colour * identity_);
 }
 
-} // namespace q3kiln::preview
+} // namespace q3kiln::shading

@@ -10,10 +10,6 @@ struct Camera {
     float pitch = 0; ///< degrees below the horizon
 };
 
-} // namespace q3kiln
-
-namespace q3kiln::preview {
-
 struct CameraAxes {
     Vec3 forward;
     Vec3 right;
@@ -25,4 +21,4 @@ CameraAxes axesOf(const Camera& camera);
 /// face away and so hide nothing. `halfView` is the tangent of half the field of view, across and up.
 Camera defaultCamera(const Level& level, const Vec2& halfView);
 
-} // namespace q3kiln::preview
+} // namespace q3kiln

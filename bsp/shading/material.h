@@ -1,11 +1,11 @@
 #pragma once
 
-#include "bsp/look/texture.h"
+#include "bsp/shading/texture.h"
 #include "q3kiln/bsp/assets/assets.h"
 
 #include <map>
 
-namespace q3kiln::preview {
+namespace q3kiln::shading {
 
 /// A point of a surface as a ray sees it. Colours are in the frame buffer's units, from 0 to 1.
 struct Fragment {
@@ -36,7 +36,7 @@ public:
     bool reflects() const { return reflects_; }
 
     Vec3 shade(const Fragment& fragment, Vec3 behind) const;
-    /// The sky box and cloud layers that lie in a unit direction.
+    /// The sky box and clouds that lie in a unit direction.
     Vec3 sky(const Vec3& direction) const;
 
 private:
@@ -75,4 +75,4 @@ private:
 /// What shows where there is no sky image: a plain gradient, from 0 to 1.
 Vec3 backdrop(const Vec3& direction);
 
-} // namespace q3kiln::preview
+} // namespace q3kiln::shading

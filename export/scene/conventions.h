@@ -1,6 +1,6 @@
 #pragma once
 
-#include "export/names.h"
+#include "export/scene/names.h"
 #include "q3kiln/export/options.h"
 
 #include <string>

@@ -2,7 +2,7 @@
 
 #include "q3kiln/core/image.h"
 
-namespace q3kiln::preview {
+namespace q3kiln::shading {
 
 /// The four texels around `st` mixed, from 0 to 1. The image repeats unless `clamp` is set.
 Vec4 sampleBilinear(const Image& image, const Vec2& st, bool clamp);
@@ -26,4 +26,4 @@ private:
     std::vector<Image> levels_;
 };
 
-} // namespace q3kiln::preview
+} // namespace q3kiln::shading

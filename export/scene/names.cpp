@@ -1,4 +1,4 @@
-#include "export/names.h"
+#include "export/scene/names.h"
 
 #include "core/text.h"
 #include "q3kiln/core/diagnostics.h"

@@ -1,9 +1,9 @@
-#include "light/render.h"
+#include "light/render/render.h"
 
+#include "bsp/camera.h"
 #include "bsp/light_styles.h"
-#include "bsp/look/camera.h"
 #include "core/parallel.h"
-#include "light/preview/view.h"
+#include "light/render/camera_scene.h"
 
 #include <fmt/core.h>
 
@@ -24,27 +24,23 @@ void check(const RenderOptions& options) {
         throw Error("the field of view must be between 0 and 180 degrees");
 }
 
-/// One row of pixels. `corner` is the first ray of the picture.
-void renderRow(const preview::View& view, const preview::EyeRay& corner, int samples, int y, Image& image) {
+/// One row of pixels. `corner` is the direction of the first ray of the picture.
+void renderRow(const CameraScene& scene, const Vec3& corner, const RayDifferential& differential, int samples, int y,
+               Image& image) {
     std::vector<Vec3> sums(image.width, Vec3{0});
     const int count = image.width * samples * samples;
-    RayPacket packet;
-    packet.end.fill(std::numeric_limits<float>::infinity());
+    LaneVectors directions;
     for (int first = 0; first < count; first += kLanes) {
         const int lanes = std::min(kLanes, count - first);
         for (int lane = 0; lane < lanes; ++lane) {
             const int column = (first + lane) / samples;
             const int row = y * samples + (first + lane) % samples;
-            packet.direction.set(lane, corner.direction + corner.across * static_cast<float>(column) +
-                                           corner.down * static_cast<float>(row));
+            directions.set(lane, corner + differential.across * static_cast<float>(column) +
+                                     differential.down * static_cast<float>(row));
         }
-        const HitPacket hits = view.rays().nearest(packet, (LaneMask{1} << lanes) - 1);
-        for (int lane = 0; lane < lanes; ++lane) {
-            const Hit hit{hits.triangle[lane], hits.t[lane], hits.u[lane], hits.v[lane]};
-            sums[(first + lane) / (samples * samples)] +=
-                view.colourOf({packet.direction[lane], corner.across, corner.down},
-                              hit.triangle < 0 ? std::nullopt : std::optional(hit));
-        }
+        const Lanes<Vec3> colours = scene.coloursAlong(directions, lanes, differential);
+        for (int lane = 0; lane < lanes; ++lane)
+            sums[(first + lane) / (samples * samples)] += colours[lane];
     }
     for (int x = 0; x < image.width; ++x)
         image.at(x, y) = Rgba8(Rgb8(sums[x] * (255.F / static_cast<float>(samples * samples)) + 0.5F), 255);
@@ -58,17 +54,17 @@ Image renderLevel(const Level& level, const Assets& assets, const RenderOptions&
     check(options);
     const auto halfWidth = static_cast<float>(std::tan(options.fieldOfView * kRadiansPerDegree / 2));
     const Vec2 halfView{halfWidth, halfWidth * options.height / options.width};
-    const Camera camera = options.camera ? *options.camera : preview::defaultCamera(level, halfView);
-    const preview::View view(level, assets, options, camera.position);
+    const Camera camera = options.camera ? *options.camera : defaultCamera(level, halfView);
+    const CameraScene scene(level, assets, options, camera.position);
 
-    const preview::CameraAxes axes = preview::axesOf(camera);
+    const CameraAxes axes = axesOf(camera);
     const float step = 2 * halfWidth / static_cast<float>(options.width * options.samples);
-    const preview::EyeRay corner{axes.forward - axes.right * (halfView.x - step / 2) +
-                                     axes.up * (halfView.y - step / 2),
-                                 axes.right * step, -axes.up * step};
+    const Vec3 corner = axes.forward - axes.right * (halfView.x - step / 2) + axes.up * (halfView.y - step / 2);
+    const RayDifferential differential{axes.right * step, -axes.up * step};
     Image image(options.width, options.height);
-    parallelFor(image.height,
-                [&](std::size_t y) { renderRow(view, corner, options.samples, static_cast<int>(y), image); });
+    parallelFor(image.height, [&](std::size_t y) {
+        renderRow(scene, corner, differential, options.samples, static_cast<int>(y), image);
+    });
     return image;
 }
 

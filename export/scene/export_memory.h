@@ -1,6 +1,6 @@
 #pragma once
 
-#include "export/scene.h"
+#include "export/scene/scene.h"
 
 namespace q3kiln {
 

@@ -1,10 +1,10 @@
-#include "export/geometry/surfaces.h"
+#include "export/scene/surfaces.h"
 
 #include "bsp/geometry_limits.h"
 #include "bsp/level_queries.h"
 #include "core/parallel.h"
 #include "core/text.h"
-#include "export/names.h"
+#include "export/scene/names.h"
 
 #include <fmt/core.h>
 

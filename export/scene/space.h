@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bsp/look/camera.h"
+#include "bsp/camera.h"
 #include "q3kiln/bsp/entity.h"
 #include "q3kiln/core/math.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bsp/look/camera.h"
+#include "bsp/camera.h"
 #include "q3kiln/bsp/assets/assets.h"
 #include "q3kiln/bsp/entity.h"
 #include "q3kiln/core/math.h"
@@ -84,7 +84,7 @@ struct PunctualLight {
 };
 
 struct SceneNode {
-    enum class Kind { Level, World, Layer, Group, Brush, Trigger, Point, Light, Hull, Triangles, Sky, Camera };
+    enum class Kind { Level, World, EditorLayer, Group, Brush, Trigger, Point, Light, Hull, Triangles, Sky, Camera };
     std::string name;
     Kind kind = Kind::Level;
     int parent = -1; ///< an earlier node

@@ -1,4 +1,4 @@
-#include "bsp/look/camera.h"
+#include "bsp/camera.h"
 
 #include "bsp/level_queries.h"
 #include "core/text.h"
@@ -7,7 +7,7 @@
 #include <algorithm>
 #include <cmath>
 
-namespace q3kiln::preview {
+namespace q3kiln {
 namespace {
 
 constexpr float kEyeAboveOrigin = 26;
@@ -112,4 +112,4 @@ Camera defaultCamera(const Level& level, const Vec2& halfView) {
     return camera ? *camera : overview(level, halfView);
 }
 
-} // namespace q3kiln::preview
+} // namespace q3kiln

@@ -1,4 +1,4 @@
-#include "export/conventions.h"
+#include "export/scene/conventions.h"
 
 #include "core/text.h"
 

@@ -1,9 +1,9 @@
-#include "bsp/look/texture.h"
+#include "bsp/shading/texture.h"
 
 #include <algorithm>
 #include <cmath>
 
-namespace q3kiln::preview {
+namespace q3kiln::shading {
 namespace {
 
 /// The two texels that a coordinate lies between, and its share of the second.
@@ -69,4 +69,4 @@ Vec4 Texture::sample(const Footprint& at, bool clamp) const {
                     level - finer);
 }
 
-} // namespace q3kiln::preview
+} // namespace q3kiln::shading

@@ -1,4 +1,4 @@
-#include "light/preview/view.h"
+#include "light/render/camera_scene.h"
 
 #include "bsp/level_queries.h"
 #include "bsp/mesh.h"
@@ -8,12 +8,12 @@
 #include <algorithm>
 #include <cmath>
 
-namespace q3kiln::preview {
+namespace q3kiln {
 namespace {
 
 constexpr float kPatchError = 0.25F;
 /// How many see-through surfaces a ray may pass.
-constexpr int kMaxLayers = 48;
+constexpr int kMaxDepth = 48;
 /// A ray goes on from this much further than its last hit, in proportion to the distance.
 constexpr float kStepPast = 1.00002F;
 /// Scaling a face towards the eye leaves its outline alone, and puts it in front of others in its plane.
@@ -37,7 +37,7 @@ void shiftBytes(Rgba8& stored, int shift) {
 
 } // namespace
 
-View::View(const Level& level, const Assets& assets, const RenderOptions& options, const Vec3& eye)
+CameraScene::CameraScene(const Level& level, const Assets& assets, const RenderOptions& options, const Vec3& eye)
     : level_(level), mode_(options.mode), lightShift_(options.overbright ? 1 : 2),
       identity_(options.overbright ? 0.5F : 1), fullBright_(mode_ == RenderMode::TexturesOnly || isUnlit(level)),
       materials_(makeMaterials(assets)), rays_(gatherFaces(eye)) {
@@ -46,15 +46,15 @@ View::View(const Level& level, const Assets& assets, const RenderOptions& option
     loadFog(assets, eye);
 }
 
-std::vector<Material> View::makeMaterials(const Assets& assets) const {
-    std::vector<Material> materials;
+std::vector<shading::Material> CameraScene::makeMaterials(const Assets& assets) const {
+    std::vector<shading::Material> materials;
     materials.reserve(level_.shaders.size());
     for (const LevelShader& shader : level_.shaders)
         materials.emplace_back(assets.shader(shader.name), assets, identity_);
     return materials;
 }
 
-std::vector<Triangle> View::gatherFaces(const Vec3& eye) {
+std::vector<Triangle> CameraScene::gatherFaces(const Vec3& eye) {
     std::vector<Triangle> triangles;
     const std::vector<Vec3> offsets = surfaceOffsets(level_);
     const std::vector<int> owners = modelEntities(level_);
@@ -68,9 +68,9 @@ std::vector<Triangle> View::gatherFaces(const Vec3& eye) {
     return triangles;
 }
 
-void View::addFaces(int surface, const Vec3& offset, std::vector<Triangle>& triangles) {
+void CameraScene::addFaces(int surface, const Vec3& offset, std::vector<Triangle>& triangles) {
     const int shaderIndex = level_.surfaces[surface].shader;
-    const Material& material = materials_[shaderIndex];
+    const shading::Material& material = materials_[shaderIndex];
     const Shader& shader = material.shader();
     if (!material.isVisible() || !shader.isDrawn() ||
         (level_.shaders[shaderIndex].surfaceFlags & surface_flags::kNoDraw) != 0)
@@ -95,16 +95,16 @@ void View::addFaces(int surface, const Vec3& offset, std::vector<Triangle>& tria
     }
 }
 
-void View::loadTextures(const Assets& assets) {
+void CameraScene::loadTextures(const Assets& assets) {
     std::vector<bool> used(materials_.size());
     for (const Face& face : faces_)
         used[level_.surfaces[face.surface].shader] = true;
-    std::vector<Material*> needed;
+    std::vector<shading::Material*> needed;
     for (std::size_t i = 0; i < materials_.size(); ++i)
         if (used[i] || &materials_[i] == voidSky_)
             needed.push_back(&materials_[i]);
     std::vector<decltype(textures_)::iterator> slots;
-    for (const Material* material : needed) {
+    for (const shading::Material* material : needed) {
         // Asking for its size is what reports a missing image.
         if (!assets.hasImage(appearanceOf(material->shader(), assets).image))
             assets.textureSize(material->shader());
@@ -116,11 +116,11 @@ void View::loadTextures(const Assets& assets) {
         if (std::optional<Image> image = assets.image(slots[i]->first))
             slots[i]->second.emplace(std::move(*image));
     });
-    for (Material* material : needed)
+    for (shading::Material* material : needed)
         material->bind(textures_);
 }
 
-void View::loadLight() {
+void CameraScene::loadLight() {
     lightmaps_ = level_.lightmaps;
     parallelFor(lightmaps_.size(), [&](std::size_t page) {
         for (Rgba8& luxel : lightmaps_[page].pixels)
@@ -131,7 +131,7 @@ void View::loadLight() {
             shiftBytes(colour, lightShift_);
 }
 
-void View::loadFog(const Assets& assets, const Vec3& eye) {
+void CameraScene::loadFog(const Assets& assets, const Vec3& eye) {
     for (const Fog& fog : level_.fogs) {
         Bounds bounds = level_.models[0].bounds;
         if (fog.brush >= 0 && level_.brushes[fog.brush].sides.size() >= 6) {
@@ -145,28 +145,30 @@ void View::loadFog(const Assets& assets, const Vec3& eye) {
     }
 }
 
-Fragment View::fragmentAt(const EyeRay& ray, const Hit& hit) const {
-    const Face& face = faces_[hit.triangle];
+shading::Fragment CameraScene::fragmentAt(const HitPacket& hits, int lane, const Vec3& direction,
+                                          const RayDifferential& differential) const {
+    const Face& face = faces_[hits.triangle[lane]];
     const Surface& surface = level_.surfaces[face.surface];
     const Vertex& a = vertices_[face.corners[0]];
     const Vertex& b = vertices_[face.corners[1]];
     const Vertex& c = vertices_[face.corners[2]];
     const auto mix = [&](const auto& atA, const auto& atB, const auto& atC) {
-        return atA + (atB - atA) * hit.u + (atC - atA) * hit.v;
+        return atA + (atB - atA) * hits.u[lane] + (atC - atA) * hits.v[lane];
     };
 
     // Turning the ray by `step` slides the hit along the triangle's plane (Igehy 1999, "Tracing Ray Differentials").
     const Vec3 edgeB = b.position - a.position;
     const Vec3 edgeC = c.position - a.position;
-    const Vec3 perB = glm::cross(ray.direction, edgeC);
-    const Vec3 perC = glm::cross(edgeB, ray.direction);
-    const float reach = hit.t / glm::dot(edgeB, perB);
+    const Vec3 perB = glm::cross(direction, edgeC);
+    const Vec3 perC = glm::cross(edgeB, direction);
+    const float reach = hits.t[lane] / glm::dot(edgeB, perB);
     const auto stChange = [&](const Vec3& step) {
         return ((b.st - a.st) * glm::dot(step, perB) + (c.st - a.st) * glm::dot(step, perC)) * reach;
     };
-    Fragment fragment{.st = {mix(a.st, b.st, c.st), stChange(ray.across), stChange(ray.down)}};
+    shading::Fragment fragment{
+        .st = {mix(a.st, b.st, c.st), stChange(differential.across), stChange(differential.down)}};
     if (materials_[surface.shader].reflects()) {
-        fragment.view = glm::normalize(ray.direction);
+        fragment.view = glm::normalize(direction);
         fragment.normal = unitOr(mix(a.normal, b.normal, c.normal), Vec3{0, 0, 1});
     }
 
@@ -178,13 +180,13 @@ Fragment View::fragmentAt(const EyeRay& ray, const Hit& hit) const {
     }
     if (surface.lightmap[0] >= 0) {
         const Vec2 uv = mix(a.lightmapUv[0], b.lightmapUv[0], c.lightmapUv[0]);
-        fragment.lightmap = Vec3(sampleBilinear(lightmaps_[surface.lightmap[0]], uv, true));
+        fragment.lightmap = Vec3(shading::sampleBilinear(lightmaps_[surface.lightmap[0]], uv, true));
     }
     return fragment;
 }
 
 /// As in the engine, fog thickens with the square root of the way through it.
-Vec3 View::fogged(const Vec3& colour, int fog, const Vec3& point) const {
+Vec3 CameraScene::fogged(const Vec3& colour, int fog, const Vec3& point) const {
     if (fog < 0 || fogs_[fog].shader->fogDepth <= 0)
         return colour;
     const FogVolume& volume = fogs_[fog];
@@ -196,31 +198,62 @@ Vec3 View::fogged(const Vec3& colour, int fog, const Vec3& point) const {
     return glm::mix(colour, volume.shader->fogColour * identity_, std::sqrt(depth));
 }
 
-Vec3 View::shade(const EyeRay& ray, const std::optional<Hit>& hit, int layersLeft) const {
-    if (!hit) {
-        const Vec3 direction = glm::normalize(ray.direction);
-        return voidSky_ != nullptr ? voidSky_->sky(direction) : backdrop(direction) * identity_;
-    }
-    const Surface& surface = level_.surfaces[faces_[hit->triangle].surface];
-    const Material& material = materials_[surface.shader];
-    if (material.shader().isSky())
-        return material.sky(glm::normalize(ray.direction));
-    const Fragment fragment = fragmentAt(ray, *hit);
-    if (layersLeft > 0 && !material.covers(fragment)) {
-        const Ray onward{.direction = ray.direction, .start = hit->t * kStepPast};
-        const Vec3 behind = shade(ray, rays_.nearest(onward), layersLeft - 1);
-        return mode_ == RenderMode::LightOnly ? behind : material.shade(fragment, behind);
-    }
+Vec3 CameraScene::opaqueColour(const Surface& surface, const shading::Fragment& fragment, const Vec3& point) const {
     if (mode_ == RenderMode::LightOnly)
         return fragment.lightmap.value_or(Vec3(fragment.vertex));
-    const Vec3 colour = material.shade(fragment, Vec3{0});
-    return mode_ == RenderMode::Lit ? fogged(colour, surface.fog, ray.direction * hit->t) : colour;
+    const Vec3 colour = materials_[surface.shader].shade(fragment, Vec3{0});
+    return mode_ == RenderMode::Lit ? fogged(colour, surface.fog, point) : colour;
 }
 
-Vec3 View::colourOf(const EyeRay& ray, const std::optional<Hit>& hit) const {
+/// The rays that meet a see-through surface go on together, and it is drawn over what they find.
+Lanes<Vec3> CameraScene::shade(RayPacket& rays, LaneMask active, const RayDifferential& differential, int depth) const {
+    const HitPacket hits = rays_.nearest(rays, active);
+    const auto surfaceAt = [&](int lane) -> const Surface& {
+        return level_.surfaces[faces_[hits.triangle[lane]].surface];
+    };
+    Lanes<Vec3> colours{};
+    Lanes<std::optional<shading::Fragment>> seeThrough;
+    LaneMask onward = 0;
+    for (int lane = 0; lane < kLanes; ++lane) {
+        if ((active & kLaneBits[lane]) == 0)
+            continue;
+        const Vec3 direction = rays.direction[lane];
+        const shading::Material* material = hits.triangle[lane] < 0 ? voidSky_ : &materials_[surfaceAt(lane).shader];
+        if (material == nullptr || material->shader().isSky()) {
+            const Vec3 unit = glm::normalize(direction);
+            colours[lane] = material != nullptr ? material->sky(unit) : shading::backdrop(unit) * identity_;
+            continue;
+        }
+        const shading::Fragment fragment = fragmentAt(hits, lane, direction, differential);
+        if (depth == kMaxDepth || material->covers(fragment)) {
+            colours[lane] = opaqueColour(surfaceAt(lane), fragment, direction * hits.t[lane]);
+        } else {
+            seeThrough[lane] = fragment;
+            onward |= kLaneBits[lane];
+            rays.start[lane] = hits.t[lane] * kStepPast;
+        }
+    }
+    if (onward == 0)
+        return colours;
+    const Lanes<Vec3> behind = shade(rays, onward, differential, depth + 1);
+    for (int lane = 0; lane < kLanes; ++lane)
+        if (seeThrough[lane])
+            colours[lane] = mode_ == RenderMode::LightOnly
+                                ? behind[lane]
+                                : materials_[surfaceAt(lane).shader].shade(*seeThrough[lane], behind[lane]);
+    return colours;
+}
+
+Lanes<Vec3> CameraScene::coloursAlong(const LaneVectors& directions, int count,
+                                      const RayDifferential& differential) const {
+    RayPacket rays{.direction = directions};
+    rays.end.fill(std::numeric_limits<float>::infinity());
     // Light alone has no texture to brighten, so it is shown over its whole range.
     const float gain = mode_ == RenderMode::LightOnly ? 1 : 1 / identity_;
-    return glm::clamp(shade(ray, hit, kMaxLayers) * gain, 0.F, 1.F);
+    Lanes<Vec3> colours = shade(rays, (LaneMask{1} << count) - 1, differential, 0);
+    for (Vec3& colour : colours)
+        colour = glm::clamp(colour * gain, 0.F, 1.F);
+    return colours;
 }
 
-} // namespace q3kiln::preview
+} // namespace q3kiln
