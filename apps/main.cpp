@@ -1,5 +1,5 @@
-#include "apps/command_line.h"
-#include "apps/heap.h"
+#include "apps/cli/command_line.h"
+#include "apps/cli/heap.h"
 #include "core/stop_signals.h"
 
 #include <iostream>

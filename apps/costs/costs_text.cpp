@@ -1,5 +1,5 @@
 #include "apps/costs/costs.h"
-#include "apps/report.h"
+#include "apps/job/report.h"
 
 #include <fmt/core.h>
 

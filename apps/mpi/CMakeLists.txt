@@ -5,6 +5,6 @@ if(NOT MPI_FOUND)
     return()
 endif()
 
-add_executable(q3kiln-mpi main.cpp mpi_carrier.cpp)
+add_executable(q3kiln-mpi main.cpp mpi_transport.cpp)
 target_link_libraries(q3kiln-mpi PRIVATE q3kiln::apps MPI::MPI_CXX)
 q3kiln_compile_options(q3kiln-mpi)

@@ -1,6 +1,6 @@
-#include "apps/command_line.h"
-#include "apps/heap.h"
-#include "apps/mpi/mpi_carrier.h"
+#include "apps/cli/command_line.h"
+#include "apps/cli/heap.h"
+#include "apps/mpi/mpi_transport.h"
 #include "apps/ranks/follower.h"
 #include "apps/ranks/leader.h"
 #include "core/stop_signals.h"
@@ -51,14 +51,14 @@ int main(int argc, char** argv) {
     undoDefaultBinding();
     keepFreedMemory();
     int status = kExitDone;
-    withMpi([&](Post& post) {
-        if (post.rank != kLeaderRank) {
-            follow(post);
+    withMpi([&](Communicator& communicator) {
+        if (communicator.rank != kLeaderRank) {
+            follow(communicator);
             return;
         }
         std::signal(SIGTERM, explainAndExit);
         stopOnlyBetweenWrites();
-        Leader leader(post);
+        Leader leader(communicator);
         status = runCommandLine({argv + 1, argv + argc}, std::cout, std::cerr, isatty(STDERR_FILENO) != 0, &leader);
     });
     return status;

@@ -1,8 +1,8 @@
 #include "apps/ranks/follower.h"
 
-#include "apps/ranks/orders.h"
+#include "apps/job/stopwatch.h"
 #include "apps/ranks/remote_files.h"
-#include "apps/stopwatch.h"
+#include "apps/ranks/stage_request.h"
 #include "core/parallel.h"
 #include "q3kiln/light/light.h"
 
@@ -20,21 +20,23 @@ constexpr double kSecondsAhead = 0.008;
 
 class Follower final : public Team {
 public:
-    explicit Follower(Post& post) : post_(post) {}
+    explicit Follower(Communicator& communicator) : communicator_(communicator) {}
 
     void runNextStage() {
-        std::pair<Orders, Level> stage = unpackStage(take(Subject::Stage));
-        const Orders& orders = stage.first;
-        withThreads(orders.threads, [&] {
+        std::pair<StageRequest, Level> stage = unpackStage(take(MessageTag::Stage));
+        const StageRequest& request = stage.first;
+        withThreads(request.threads, [&] {
             Diagnostics unheard; // the leader comes to the same warnings
-            const Assets assets(FileSystem(remoteSources(orders.sourcesInFolder, post_), unheard),
-                                {.customInfoParms = orders.customInfoParms, .scriptFolder = orders.scriptFolder},
+            const Assets assets(FileSystem(remoteSources(request.sourcesInFolder, communicator_), unheard),
+                                {.customInfoParms = request.customInfoParms,
+                                 .scriptFolder = request.scriptFolder,
+                                 .confineModelImporter = true},
                                 unheard);
-            if (orders.vis)
-                computeVisibility(stage.second, assets, *orders.vis, unheard, *this);
+            if (request.vis)
+                computeVisibility(stage.second, assets, *request.vis, unheard, *this);
             else
-                bakeLight(std::move(stage.second), assets, *orders.light, unheard, *this);
-            collect([] {}, [&](Archive& archive) { archive.put(tally_.soFar(post_)); });
+                bakeLight(std::move(stage.second), assets, *request.light, unheard, *this);
+            collect([] {}, [&](Archive& archive) { archive.put(account_.soFar(communicator_)); });
         });
     }
 
@@ -44,21 +46,21 @@ public:
         ++step_;
         const int threads = threadCount();
         std::atomic<std::size_t> items = 0;
-        tally_.timeShared([&] { parallelFor(threads, [&](std::size_t) { items += workOnDemand(pass, threads); }); });
-        tally_.addItems(pass.task, items);
+        account_.timeShared([&] { parallelFor(threads, [&](std::size_t) { items += workOnDemand(pass, threads); }); });
+        account_.addItems(pass.task, items);
     }
 
     void collect(const std::function<void()>& work, const std::function<void(Archive&)>& result) override {
         ++step_;
-        tally_.timeShared(work);
+        account_.timeShared(work);
         Archive archive;
         result(archive);
-        send(Subject::Part, archive);
+        send(MessageTag::Part, archive);
     }
 
     void broadcast(const std::function<void(Archive&)>& values) override {
         ++step_;
-        Archive archive(take(Subject::Broadcast));
+        Archive archive(take(MessageTag::Broadcast));
         values(archive);
     }
 
@@ -66,62 +68,64 @@ public:
         ++step_;
         Checksum sum;
         facts(sum);
-        send(Subject::Checksum, Archive().put(sum.value()));
+        send(MessageTag::Checksum, Archive().put(sum.value()));
     }
 
 private:
-    void send(Subject subject, Archive& archive) {
-        post_.send(kLeaderRank, {.subject = subject, .step = step_}, std::move(archive.bytes()));
+    void send(MessageTag tag, Archive& archive) {
+        communicator_.send(kLeaderRank, {.tag = tag, .step = step_}, std::move(archive.bytes()));
     }
 
-    std::string take(Subject subject) {
-        Letter letter = post_.take([&](const Envelope& envelope) { return envelope.subject == subject; });
-        if (letter.envelope.step != step_)
+    std::string take(MessageTag tag) {
+        RankMessage message = communicator_.take([&](const Envelope& envelope) { return envelope.tag == tag; });
+        if (message.envelope.step != step_)
             throw Error("it is out of step with rank 0; use the same build of q3kiln on every machine");
-        return std::move(letter.bytes);
+        return std::move(message.bytes);
     }
 
     /// One thread's part of a pass. Returns how many items it did.
     std::size_t workOnDemand(const SharedPass& pass, int threads) {
         WorkWanted wanted{.threadsOfRank = threads};
-        const auto ask = [&] { return post_.ask(Subject::AskForWork, step_, Archive().put(wanted).bytes()); };
+        const auto ask = [&] {
+            return communicator_.ask(MessageTag::AskForWork, step_, Archive().put(wanted).bytes());
+        };
         std::size_t done = 0;
         double secondsEach = kSecondsInRun;
-        for (std::optional<std::uint64_t> ticket = ask();;) {
-            const auto run = post_.reply(*std::exchange(ticket, std::nullopt)).take<ItemRun>();
+        for (std::optional<std::uint64_t> requestId = ask();;) {
+            const auto run = communicator_.reply(*std::exchange(requestId, std::nullopt)).take<ItemRun>();
             if (run.first == run.end)
                 return done;
             const Stopwatch clock;
             Archive results;
             results.put(run);
             for (std::size_t item = run.first; item < run.end; ++item) {
-                if (!ticket && static_cast<double>(run.end - item) * secondsEach < kSecondsAhead)
-                    ticket = ask();
+                if (!requestId && static_cast<double>(run.end - item) * secondsEach < kSecondsAhead)
+                    requestId = ask();
                 pass.work(item);
                 pass.result(item, results);
             }
-            send(Subject::Results, results);
+            send(MessageTag::Results, results);
             const auto items = static_cast<double>(run.end - run.first);
             secondsEach = clock.seconds() / items;
             // A few cheap items say little about the next ones, so runs grow slowly.
             wanted.items = static_cast<std::size_t>(std::clamp(kSecondsInRun / secondsEach, 1.0, 2 * items));
-            if (!ticket)
-                ticket = ask();
+            if (!requestId)
+                requestId = ask();
             done += run.end - run.first;
         }
     }
 
-    Post& post_;
-    Tally tally_;
+    Communicator& communicator_;
+    WorkAccount account_;
     std::uint64_t step_ = 0;
 };
 
 } // namespace
 
-void follow(Post& post) {
+void follow(Communicator& communicator) {
     std::string reason;
     try {
-        for (Follower follower(post);;)
+        for (Follower follower(communicator);;)
             follower.runNextStage();
     } catch (const std::bad_alloc&) {
         reason = "out of memory; every rank holds the whole level, and a larger sample size needs less";
@@ -129,7 +133,8 @@ void follow(Post& post) {
         reason = error.what();
     }
     // If it was the leader that ended the job, it ignores this.
-    post.send(kLeaderRank, {.subject = Subject::Stop}, fmt::format("rank {} on {}: {}", post.rank, post.host, reason));
+    communicator.send(kLeaderRank, {.tag = MessageTag::Stop},
+                      fmt::format("rank {} on {}: {}", communicator.rank, communicator.host, reason));
 }
 
 } // namespace q3kiln

@@ -1,6 +1,6 @@
 #include "apps/ranks/leader.h"
 
-#include "apps/commands.h"
+#include "apps/job/job.h"
 #include "apps/ranks/remote_files.h"
 #include "core/parallel.h"
 
@@ -23,11 +23,12 @@ Error disagreement(int rank, const std::string& what) {
 
 } // namespace
 
-Leader::Leader(Post& post) : post_(post), threadsOfRank_(post.ranks, 1), server_([this] { serve(); }) {}
+Leader::Leader(Communicator& communicator)
+    : communicator_(communicator), threadsOfRank_(communicator.ranks, 1), server_([this] { serve(); }) {}
 
 Leader::~Leader() {
-    sendToAll(Subject::Stop, "");
-    post_.close("");
+    sendToAll(MessageTag::Stop, "");
+    communicator_.close("");
     server_.join();
 }
 
@@ -55,41 +56,41 @@ void Leader::lend(const T*& slot, const T& value, const std::function<void()>& w
     try {
         work();
     } catch (...) {
-        post_.close("an earlier error has ended the job");
+        communicator_.close("an earlier error has ended the job");
         set(nullptr);
         throw;
     }
     set(nullptr);
 }
 
-void Leader::lead(Orders orders, const Level& level, const Assets& assets, Job& job,
+void Leader::lead(StageRequest request, const Level& level, const Assets& assets, Job& job,
                   const std::function<void()>& stage) {
-    orders.threads = job.threads;
-    orders.customInfoParms = job.assets.customInfoParms;
-    orders.scriptFolder = job.assets.scriptFolder;
+    request.threads = job.threads;
+    request.customInfoParms = job.assets.customInfoParms;
+    request.scriptFolder = job.assets.scriptFolder;
     for (const auto& root : assets.files().sources())
-        orders.sourcesInFolder.push_back(root.size());
+        request.sourcesInFolder.push_back(root.size());
     lend(files_, assets.files().sources(), [&] {
-        if (post_.ranks > 1)
-            sendToAll(Subject::Stage, packStage(orders, level));
+        if (communicator_.ranks > 1)
+            sendToAll(MessageTag::Stage, packStage(request, level));
         stage();
         std::vector<RankWork> ranks(1);
         nextStep();
         takeParts([&](Archive& archive) { ranks.push_back(archive.take<RankWork>()); });
-        ranks[kLeaderRank] = tally_.soFar(post_);
+        ranks[kLeaderRank] = account_.soFar(communicator_);
         job.report.ranks = std::move(ranks);
     });
 }
 
 void Leader::nextStep() {
-    post_.throwIfClosed();
+    communicator_.throwIfClosed();
     ++step_;
-    post_.wake();
+    communicator_.wake();
 }
 
-void Leader::sendToAll(Subject subject, const std::string& bytes) {
-    for (int rank = 1; rank < post_.ranks; ++rank)
-        post_.send(rank, {.subject = subject, .step = step_}, bytes);
+void Leader::sendToAll(MessageTag tag, const std::string& bytes) {
+    for (int rank = 1; rank < communicator_.ranks; ++rank)
+        communicator_.send(rank, {.tag = tag, .step = step_}, bytes);
 }
 
 ItemRun Leader::claim(std::size_t items, std::size_t count) {
@@ -101,7 +102,7 @@ void Leader::finish(const SharedPass& pass, std::size_t items) {
     if (pass.progress != nullptr)
         pass.progress->advance(items);
     if (itemsDone_.fetch_add(items) + items == pass.count)
-        post_.wake();
+        communicator_.wake();
 }
 
 void Leader::share(const SharedPass& pass) {
@@ -115,48 +116,48 @@ void Leader::share(const SharedPass& pass) {
     std::atomic<std::size_t> own = 0;
     const auto workWhileAnyIsLeft = [&](std::size_t) {
         for (ItemRun run; run = claim(1, pass.count), run.first < run.end; ++own) {
-            post_.throwIfClosed();
+            communicator_.throwIfClosed();
             pass.work(run.first);
             finish(pass, 1);
         }
     };
     lend(pass_, pass, [&] {
         nextStep();
-        tally_.timeShared([&] { parallelFor(threadCount(), workWhileAnyIsLeft); });
-        post_.waitUntil([&] { return itemsDone_ == pass.count; });
+        account_.timeShared([&] { parallelFor(threadCount(), workWhileAnyIsLeft); });
+        communicator_.waitUntil([&] { return itemsDone_ == pass.count; });
     });
-    tally_.addItems(pass.task, own);
+    account_.addItems(pass.task, own);
 }
 
 void Leader::takeParts(const std::function<void(Archive&)>& result) {
-    for (int rank = 1; rank < post_.ranks; ++rank) {
-        Letter letter = post_.take(
-            [&](const Envelope& envelope) { return envelope.subject == Subject::Part && envelope.from == rank; });
-        if (letter.envelope.step != step_)
+    for (int rank = 1; rank < communicator_.ranks; ++rank) {
+        RankMessage message = communicator_.take(
+            [&](const Envelope& envelope) { return envelope.tag == MessageTag::Part && envelope.from == rank; });
+        if (message.envelope.step != step_)
             throw disagreement(rank, "the steps of the work");
-        Archive archive(std::move(letter.bytes));
+        Archive archive(std::move(message.bytes));
         result(archive);
     }
 }
 
 void Leader::collect(const std::function<void()>& work, const std::function<void(Archive&)>& result) {
     nextStep();
-    tally_.timeShared(work);
+    account_.timeShared(work);
     takeParts(result);
 }
 
 void Leader::broadcast(const std::function<void(Archive&)>& values) {
     nextStep();
-    if (post_.ranks == 1)
+    if (communicator_.ranks == 1)
         return;
     Archive archive;
     values(archive);
-    sendToAll(Subject::Broadcast, archive.bytes());
+    sendToAll(MessageTag::Broadcast, archive.bytes());
 }
 
 /// Waits for nobody. A rank's checksum reaches the server before its next request for work does.
 void Leader::agree(const std::string& what, const std::function<void(Checksum&)>& facts) {
-    if (post_.ranks > 1) {
+    if (communicator_.ranks > 1) {
         Checksum sum;
         facts(sum);
         const std::scoped_lock lock(mutex_);
@@ -168,31 +169,32 @@ void Leader::agree(const std::string& what, const std::function<void(Checksum&)>
 void Leader::serve() {
     // A rank that is ahead waits for the leader to reach its step.
     const auto due = [&](const Envelope& envelope) {
-        return envelope.subject != Subject::Part && envelope.step <= step_;
+        return envelope.tag != MessageTag::Part && envelope.step <= step_;
     };
     try {
         while (true)
-            answer(post_.take(due));
+            answer(communicator_.take(due));
     } catch (const std::exception& error) {
-        post_.close(error.what());
+        communicator_.close(error.what());
     }
 }
 
-void Leader::answer(Letter letter) {
+void Leader::answer(RankMessage message) {
     const std::scoped_lock lock(mutex_);
-    post_.throwIfClosed();
-    const Envelope envelope = letter.envelope;
+    communicator_.throwIfClosed();
+    const Envelope envelope = message.envelope;
     const auto reply = [&](std::string bytes) {
-        post_.send(envelope.from, {.subject = Subject::Reply, .ticket = envelope.ticket}, std::move(bytes));
+        communicator_.send(envelope.from, {.tag = MessageTag::Reply, .requestId = envelope.requestId},
+                           std::move(bytes));
     };
-    if (envelope.subject == Subject::AskForFolder || envelope.subject == Subject::AskForFile) {
-        reply(answerAboutFiles(std::move(letter), *files_));
+    if (envelope.tag == MessageTag::AskForFolder || envelope.tag == MessageTag::AskForFile) {
+        reply(answerAboutFiles(std::move(message), *files_));
         return;
     }
-    Archive archive(std::move(letter.bytes));
-    if (envelope.subject == Subject::AskForWork) {
+    Archive archive(std::move(message.bytes));
+    if (envelope.tag == MessageTag::AskForWork) {
         reply(Archive().put(grant(envelope, archive.take<WorkWanted>())).bytes());
-    } else if (envelope.subject == Subject::Results) {
+    } else if (envelope.tag == MessageTag::Results) {
         const auto run = archive.take<ItemRun>();
         for (std::size_t item = run.first; item < run.end; ++item)
             pass_->result(item, archive);

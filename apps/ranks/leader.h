@@ -1,7 +1,7 @@
 #pragma once
 
-#include "apps/crew.h"
-#include "apps/ranks/orders.h"
+#include "apps/job/stage_runner.h"
+#include "apps/ranks/stage_request.h"
 #include "bsp/assets/file_system.h"
 
 #include <map>
@@ -11,9 +11,9 @@ namespace q3kiln {
 
 /// Rank 0. It runs each stage as a local run does, and has the other ranks, which call follow(), run it too. A thread
 /// of its own hands out work and files meanwhile. After a stage has failed, every later one does.
-class Leader final : public Crew, private Team {
+class Leader final : public StageRunner, private Team {
 public:
-    explicit Leader(Post& post);
+    explicit Leader(Communicator& communicator);
     /// Tells the other ranks to stop.
     ~Leader() override;
 
@@ -26,22 +26,23 @@ private:
     void broadcast(const std::function<void(Archive&)>& values) override;
     void agree(const std::string& what, const std::function<void(Checksum&)>& facts) override;
 
-    void lead(Orders orders, const Level& level, const Assets& assets, Job& job, const std::function<void()>& stage);
+    void lead(StageRequest request, const Level& level, const Assets& assets, Job& job,
+              const std::function<void()>& stage);
     /// Lets the server use `value` through `slot` for as long as `work` runs.
     template <class T>
     void lend(const T*& slot, const T& value, const std::function<void()>& work);
     void nextStep();
-    void sendToAll(Subject subject, const std::string& bytes);
+    void sendToAll(MessageTag tag, const std::string& bytes);
     void takeParts(const std::function<void(Archive&)>& result);
     ItemRun claim(std::size_t items, std::size_t count);
     void finish(const SharedPass& pass, std::size_t items);
 
     void serve();
-    void answer(Letter letter);
+    void answer(RankMessage message);
     ItemRun grant(const Envelope& envelope, const WorkWanted& wanted);
 
-    Post& post_;
-    Tally tally_;
+    Communicator& communicator_;
+    WorkAccount account_;
     std::atomic<std::uint64_t> step_ = 0;
     std::atomic<std::size_t> nextItem_ = 0;
     std::atomic<std::size_t> itemsDone_ = 0;

@@ -22,7 +22,7 @@ public:
     /// From lower-case names to real ones.
     using Files = std::map<std::string, std::string>;
 
-    explicit Listings(Post& post) : post(post) {}
+    explicit Listings(Communicator& communicator) : communicator(communicator) {}
 
     const Files& filesIn(const std::string& folder, const SourcePlace& place) {
         const std::scoped_lock lock(mutex_);
@@ -31,12 +31,13 @@ public:
         return known_[folder].at(place.root).at(place.index);
     }
 
-    Post& post;
+    Communicator& communicator;
 
 private:
     std::vector<std::vector<Files>> fetch(const std::string& folder) {
         std::vector<std::vector<Files>> roots;
-        for (const auto& root : post.reply(post.ask(Subject::AskForFolder, 0, folder)).take<Spellings>()) {
+        for (const auto& root :
+             communicator.reply(communicator.ask(MessageTag::AskForFolder, 0, folder)).take<Spellings>()) {
             roots.emplace_back();
             for (const std::vector<std::string>& source : root) {
                 Files& files = roots.back().emplace_back();
@@ -71,8 +72,9 @@ public:
     }
 
     std::string read(const std::string& name, std::size_t maxBytes) const override {
-        Post& post = listings_->post;
-        Archive reply = post.reply(post.ask(Subject::AskForFile, 0, Archive().put(place_, name, maxBytes).bytes()));
+        Communicator& communicator = listings_->communicator;
+        Archive reply = communicator.reply(
+            communicator.ask(MessageTag::AskForFile, 0, Archive().put(place_, name, maxBytes).bytes()));
         auto bytes = reply.take<std::optional<std::string>>();
         if (!bytes)
             throw Error("rank 0 cannot read this file", {name});
@@ -113,8 +115,8 @@ std::optional<std::string> bytesOf(Archive question, const FileSources& sources)
 
 } // namespace
 
-FileSources remoteSources(const std::vector<std::size_t>& sourcesInFolder, Post& post) {
-    const auto listings = std::make_shared<Listings>(post);
+FileSources remoteSources(const std::vector<std::size_t>& sourcesInFolder, Communicator& communicator) {
+    const auto listings = std::make_shared<Listings>(communicator);
     FileSources sources(sourcesInFolder.size());
     for (std::size_t root = 0; root < sources.size(); ++root)
         for (std::size_t index = 0; index < sourcesInFolder[root]; ++index)
@@ -122,9 +124,9 @@ FileSources remoteSources(const std::vector<std::size_t>& sourcesInFolder, Post&
     return sources;
 }
 
-std::string answerAboutFiles(Letter question, const FileSources& sources) {
+std::string answerAboutFiles(RankMessage question, const FileSources& sources) {
     Archive reply;
-    if (question.envelope.subject == Subject::AskForFolder)
+    if (question.envelope.tag == MessageTag::AskForFolder)
         reply.put(spellingsIn(question.bytes, sources));
     else
         reply.put(bytesOf(Archive(std::move(question.bytes)), sources));

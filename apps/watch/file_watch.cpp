@@ -4,11 +4,6 @@
 
 namespace q3kiln {
 
-FileStamp stampOf(const std::filesystem::path& file) {
-    std::error_code missing;
-    return {std::filesystem::last_write_time(file, missing), std::filesystem::file_size(file, missing)};
-}
-
 FileWatch::FileWatch(std::vector<std::filesystem::path> files) : files_(std::move(files)), last_(stamps()) {}
 
 bool FileWatch::poll() {

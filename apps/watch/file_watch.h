@@ -1,20 +1,11 @@
 #pragma once
 
-#include <cstdint>
+#include "apps/input/file_stamp.h"
+
 #include <filesystem>
 #include <vector>
 
 namespace q3kiln {
-
-/// What tells one state of a file from another without reading it.
-struct FileStamp {
-    std::filesystem::file_time_type written;
-    std::uintmax_t size = 0;
-    bool operator==(const FileStamp&) const = default;
-};
-
-/// A missing file has a fixed stamp that no real file has.
-FileStamp stampOf(const std::filesystem::path& file);
 
 /// Notices that files have been written, made or removed. It polls, which works alike on every system, on network
 /// folders, and for editors that save by renaming.

@@ -1,7 +1,7 @@
 #include "apps/watch/live_map.h"
 
-#include "apps/job_assets.h"
-#include "apps/map_input.h"
+#include "apps/input/job_assets.h"
+#include "apps/input/map_input.h"
 #include "q3kiln/core/files.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "apps/commands.h"
+#include "apps/job/job.h"
 #include "apps/watch/watched_assets.h"
 #include "bsp/compile/edited_map.h"
 #include "export/scene/export_memory.h"

@@ -1,6 +1,6 @@
 #include "apps/watch/watch_loop.h"
 
-#include "apps/job_assets.h"
+#include "apps/input/job_assets.h"
 #include "apps/watch/file_watch.h"
 #include "q3kiln/core/files.h"
 

@@ -1,6 +1,6 @@
 #include "apps/watch/watched_assets.h"
 
-#include "apps/stopwatch.h"
+#include "apps/job/stopwatch.h"
 #include "apps/watch/file_watch.h"
 #include "bsp/assets/file_system.h"
 #include "bsp/assets/script_tokens.h"

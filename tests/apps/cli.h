@@ -1,6 +1,6 @@
 #pragma once
 
-#include "apps/command_line.h"
+#include "apps/cli/command_line.h"
 
 #include <sstream>
 #include <string>

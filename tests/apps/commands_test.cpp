@@ -2,7 +2,7 @@
 #include "tests/support/test_map.h"
 #include "tests/support/test_pack.h"
 
-#include "apps/level_input.h"
+#include "apps/input/level_input.h"
 #include "bsp/file/bot_file.h"
 #include "bsp/file/container.h"
 #include "bsp/level_queries.h"

@@ -1,10 +1,10 @@
 #include "tests/apps/cli.h"
 #include "tests/support/test_map.h"
 
-#include "apps/console.h"
-#include "apps/native_form.h"
-#include "apps/q3map2/options.h"
-#include "apps/q3map2/q3map2_form.h"
+#include "apps/cli/console.h"
+#include "apps/cli/native/native_form.h"
+#include "apps/cli/q3map2/options.h"
+#include "apps/cli/q3map2/q3map2_form.h"
 #include "core/text.h"
 #include "q3kiln/core/files.h"
 

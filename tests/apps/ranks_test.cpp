@@ -1,7 +1,7 @@
 #include "tests/apps/busy_map.h"
 #include "tests/support/error_text.h"
 
-#include "apps/commands.h"
+#include "apps/job/job.h"
 #include "apps/ranks/follower.h"
 #include "apps/ranks/leader.h"
 #include "core/parallel.h"
@@ -24,10 +24,11 @@ protected:
         addBusyMap(game);
         level = game.compile(readFile(game.folder() / "maps/busy.map")).level;
         for (int rank = 0; rank < 3; ++rank)
-            posts_.emplace_back(rank, 3, "here", [this](int to, std::string packet) { carry(to, std::move(packet)); });
+            communicators_.emplace_back(rank, 3, "here",
+                                        [this](int to, std::string packet) { carry(to, std::move(packet)); });
         for (int rank = 1; rank < 3; ++rank)
-            followers_.emplace_back([this, rank] { follow(posts_[rank]); });
-        leader.emplace(posts_[0]);
+            followers_.emplace_back([this, rank] { follow(communicators_[rank]); });
+        leader.emplace(communicators_[0]);
         job.diagnostics.onProgress = [this](const ProgressReport& progress) { holdBackLeader(progress); };
     }
 
@@ -54,14 +55,14 @@ protected:
 
 private:
     void carry(int to, std::string packet) {
-        const Subject subject = Archive(packet.substr(packet.size() - sizeof(Envelope))).take<Envelope>().subject;
+        const MessageTag tag = Archive(packet.substr(packet.size() - sizeof(Envelope))).take<Envelope>().tag;
         if (tamper)
-            tamper(to, subject, packet);
-        if (subject == Subject::Results || subject == Subject::Stop) {
+            tamper(to, tag, packet);
+        if (tag == MessageTag::Results || tag == MessageTag::Stop) {
             heard_ = true;
             heard_.notify_all();
         }
-        posts_[to].deliver(std::move(packet));
+        communicators_[to].deliver(std::move(packet));
     }
 
     /// The level is so small that the leader would be done before the others start.
@@ -84,10 +85,10 @@ protected:
     Game game;
     Level level;
     Job job{.threads = 1};
-    std::function<void(int to, Subject, std::string& packet)> tamper;
+    std::function<void(int to, MessageTag, std::string& packet)> tamper;
 
 private:
-    std::deque<Post> posts_;
+    std::deque<Communicator> communicators_;
     std::vector<std::jthread> followers_;
 
 protected:
@@ -156,16 +157,16 @@ TEST_F(Ranks, AllTheirTimeReachesTheLeader) {
 }
 
 TEST_F(Ranks, AnotherVersionIsNamed) {
-    tamper = [](int to, Subject subject, std::string& packet) {
-        if (to == 2 && subject == Subject::Stage)
+    tamper = [](int to, MessageTag tag, std::string& packet) {
+        if (to == 2 && tag == MessageTag::Stage)
             packet[sizeof(std::uint64_t)] = '9';
     };
     EXPECT_THAT(errorText([&] { lightTogether({}); }), HasSubstr("rank 2 on here: it runs q3kiln 0"));
 }
 
 TEST_F(Ranks, ARankThatSeesOtherLightsEndsTheStage) {
-    tamper = [](int to, Subject subject, std::string& packet) {
-        if (to == 1 && subject == Subject::Stage)
+    tamper = [](int to, MessageTag tag, std::string& packet) {
+        if (to == 1 && tag == MessageTag::Stage)
             packet.replace(packet.find("-200 0 128"), 4, "-210");
     };
     EXPECT_THAT(errorText([&] { lightTogether({}); }), HasSubstr("rank 1 and rank 0 disagree on the lights"));

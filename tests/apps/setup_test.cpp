@@ -1,7 +1,7 @@
 #include "tests/apps/cli.h"
 #include "tests/support/test_map.h"
 
-#include "apps/setup_files.h"
+#include "apps/trenchbroom/game_configuration.h"
 #include "q3kiln/bsp/file/bsp_file.h"
 #include "q3kiln/bsp/flags.h"
 

@@ -1,7 +1,7 @@
 #include "tests/apps/cli.h"
 #include "tests/support/test_map.h"
 
-#include "apps/view/site.h"
+#include "apps/viewer/server/site.h"
 #include "apps/watch/file_watch.h"
 #include "q3kiln/core/files.h"
 

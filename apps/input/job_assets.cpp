@@ -1,0 +1,29 @@
+#include "apps/input/job_assets.h"
+
+#include "q3kiln/core/files.h"
+
+namespace q3kiln {
+
+AssetOptions assetOptions(const std::vector<std::filesystem::path>& implied, const Job& job) {
+    AssetOptions options = job.assets;
+    for (const std::filesystem::path& folder : options.folders)
+        if (!std::filesystem::exists(folder))
+            throw Error("there is no such asset folder", {pathText(folder)});
+    options.folders.insert(options.folders.end(), implied.begin(), implied.end());
+    options.confineModelImporter = true;
+    return options;
+}
+
+Assets openAssets(const std::vector<std::filesystem::path>& implied, Job& job) {
+    return {assetOptions(implied, job), job.diagnostics};
+}
+
+Assets openAssets(LevelInput& input, OldLight light, Job& job) {
+    if (input.level.format == BspFormat::Rbsp)
+        job.assets.scriptFolder = "shaders";
+    Assets assets = openAssets(input.assetFolders, job);
+    restoreGeneratedShaders(input, assets, light, job.diagnostics);
+    return assets;
+}
+
+} // namespace q3kiln

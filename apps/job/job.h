@@ -1,0 +1,33 @@
+#pragma once
+
+#include "apps/job/report.h"
+#include "apps/job/requests.h"
+#include "apps/job/stage_runner.h"
+#include "apps/job/stopwatch.h"
+#include "q3kiln/core/diagnostics.h"
+
+namespace q3kiln {
+
+/// What a command works with, and what it has done so far.
+struct Job {
+    AssetOptions assets; ///< with the folders that the user named
+    bool fixBotFile = false;
+    int threads = 0; ///< as the user asked
+    StageRunner* runner = &StageRunner::local();
+    Diagnostics diagnostics;
+    Report report;
+    /// Shows the user a result of a command that goes on running.
+    std::function<void(const Report&)> announce;
+    Stopwatch sinceStart;
+    Stopwatch sinceLastStage;
+};
+
+void beginCommand(Job& job, const char* command, const std::filesystem::path& input);
+
+/// Reports the time since the last stage ended as that of `stage`.
+void endStage(Job& job, const char* stage);
+
+/// Runs `work`, and records in `report` what it throws.
+void attempt(Report& report, const std::function<void()>& work);
+
+} // namespace q3kiln

@@ -1,0 +1,172 @@
+#include "apps/output/light_files.h"
+
+#include "bsp/assets/shader_scripts.h"
+#include "bsp/file/scripted_light.h"
+#include "bsp/light_styles.h"
+#include "core/text.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+namespace q3kiln {
+namespace {
+
+using Path = std::filesystem::path;
+
+/// In the ID field of a TGA, this tells our files from those that are not ours to remove.
+constexpr std::string_view kSignature = "q3kiln";
+constexpr std::size_t kTgaHeaderBytes = 18;
+
+std::string signedTga(const Image& image) {
+    std::string tga = encodeTga(image);
+    tga[0] = static_cast<char>(kSignature.size());
+    return tga.insert(kTgaHeaderBytes, kSignature);
+}
+
+bool isOurImage(const Path& file) {
+    const std::string name = pathText(file.filename());
+    if (!matchesPattern(name, "lm_????.tga") && !matchesPattern(name, "s*_????.tga"))
+        return false;
+    const std::string bytes = readFile(file);
+    return bytes.size() > kTgaHeaderBytes && bytes.compare(kTgaHeaderBytes, kSignature.size(), kSignature) == 0;
+}
+
+void markOurImagesStale(const Path& folder, Outputs& outputs) {
+    if (!std::filesystem::is_directory(folder))
+        return;
+    for (const auto& entry : std::filesystem::directory_iterator(folder))
+        if (entry.is_regular_file() && isOurImage(entry.path()))
+            outputs.removeStale(entry.path());
+}
+
+Path folderBeside(const Path& bsp) {
+    if (bsp.stem() == "..")
+        throw Error("a folder of lightmaps cannot be named after this level; rename it", {pathText(bsp)});
+    return bsp.parent_path() / bsp.stem();
+}
+
+bool isInMapsFolder(const Path& bsp) {
+    return equalsIgnoringCase(pathText(std::filesystem::absolute(bsp).lexically_normal().parent_path().filename()),
+                              "maps");
+}
+
+Path scriptFileOf(const Path& bsp, const AssetOptions& assets) {
+    const Path name = pathFromText("q3kiln_" + pathText(bsp.stem()) + ".shader");
+    return isInMapsFolder(bsp) ? (bsp.parent_path() / ".." / assets.scriptFolder / name).lexically_normal()
+                               : bsp.parent_path() / name;
+}
+
+bool needsScriptForPages(const LightmapStorage& storage, BspFormat format) {
+    return storage.scripted ||
+           (!storage.external && storage.pageSize.value_or(lightmapPageSide(format)) != lightmapPageSide(format));
+}
+
+/// The pages as files number them: each followed by its deluxemap, if there are any.
+template <class AnyLevel>
+auto interleavedPages(AnyLevel& level) {
+    std::vector<decltype(level.lightmaps.data())> pages;
+    for (std::size_t i = 0; i < level.lightmaps.size(); ++i) {
+        pages.push_back(&level.lightmaps[i]);
+        if (!level.deluxemaps.empty())
+            pages.push_back(&level.deluxemaps[i]);
+    }
+    return pages;
+}
+
+Path pageCopyOf(const Path& bsp, std::size_t page) {
+    return folderBeside(bsp) / fmt::format("lightmap_{:04}.tga", page);
+}
+
+/// Copies of pages have v = 0 in their bottom row, as q3map2's do.
+Image upsideDown(Image image) {
+    for (int y = 0; y < image.height / 2; ++y)
+        std::swap_ranges(&image.at(0, y), &image.at(0, y) + image.width, &image.at(0, image.height - 1 - y));
+    return image;
+}
+
+void addScriptedLight(Level& level, bool steadyToo, const Path& bsp, const Path& folder, const AssetOptions& assets,
+                      Outputs& outputs, Diagnostics& diagnostics) {
+    if (steadyToo && !level.deluxemaps.empty())
+        diagnostics.warn("lightmaps that a script draws can have no deluxemaps, so those are left out; for an engine "
+                         "that loads lightmaps from files, add --external-lightmaps");
+    const FileSystem files(assets.folders, diagnostics);
+    const std::string engineFolder = "maps/" + pathText(bsp.stem());
+    ScriptedLight light =
+        moveLightToScript(level, steadyToo, engineFolder, ShaderScripts(files, assets, diagnostics), diagnostics);
+    if (light.script.empty())
+        return;
+    const Path script = scriptFileOf(bsp, assets);
+    outputs.add("script", {script, std::move(light.script)});
+    for (const LightImage& image : light.images)
+        outputs.add("lightmap", {folder / image.name, signedTga(image.image)});
+    if (!isInMapsFolder(bsp))
+        diagnostics.note(fmt::format("the game needs this script in its {} folder, and the images of {} in {}",
+                                     assets.scriptFolder, pathText(folder), engineFolder),
+                         {pathText(script)});
+}
+
+} // namespace
+
+LightOptions withPageLayout(LightOptions options, const LightmapStorage& storage, BspFormat format) {
+    options.sources.styles = options.sources.styles && (storage.scriptedStyles || holdsLightStyles(format));
+    // Engines and tools may mipmap a page that they load as an image.
+    constexpr int kLeastPaddingInFiles = 2;
+    options.pageSize = storage.pageSize.value_or(lightmapPageSide(format));
+    if (storage.external || needsScriptForPages(storage, format))
+        options.chartPadding = std::max(options.chartPadding, kLeastPaddingInFiles);
+    return options;
+}
+
+LightOptions paddedForOtherEngines(LightOptions options) {
+    options.chartPadding = std::max(options.chartPadding, 1);
+    return options;
+}
+
+void addLitLevel(Level level, const Path& bsp, const LightmapStorage& storage, const AssetOptions& assets,
+                 Outputs& outputs, Diagnostics& diagnostics) {
+    const Path folder = storage.folder.empty() ? folderBeside(bsp) : storage.folder;
+    markOurImagesStale(folder, outputs);
+    outputs.removeStale(scriptFileOf(bsp, assets));
+
+    Outputs beside;
+    if (storage.copies)
+        addPageCopies(level, bsp, beside);
+    const bool steadyToo = needsScriptForPages(storage, level.format);
+    if (steadyToo || (!holdsLightStyles(level.format) && hasStyledLight(level)))
+        addScriptedLight(level, steadyToo, bsp, folder, assets, beside, diagnostics);
+    if (storage.external) {
+        int number = 0;
+        for (const Image* page : interleavedPages(level))
+            beside.add("lightmap", {folder / fmt::format("lm_{:04}.tga", number++), signedTga(*page)});
+    }
+    outputs.add("bsp", {bsp, encodeBsp(level, storage.external ? PagePlace::Files : PagePlace::Bsp)});
+    outputs.add(std::move(beside));
+}
+
+void addPageCopies(const Level& level, const Path& bsp, Outputs& outputs) {
+    std::size_t number = 0;
+    for (const Image* page : interleavedPages(level))
+        outputs.add("lightmap", {pageCopyOf(bsp, number++), encodeTga(upsideDown(*page))});
+}
+
+void readPageCopies(Level& level, const Path& bsp) {
+    std::size_t number = 0;
+    bool found = false;
+    for (Image* page : interleavedPages(level)) {
+        const Path file = pageCopyOf(bsp, number++);
+        if (!std::filesystem::exists(file))
+            continue;
+        Image copy = upsideDown(decodeImage(readFile(file), pathText(file)));
+        if (copy.width != page->width || copy.height != page->height)
+            throw Error(fmt::format("the image is {} x {}, but the BSP's lightmaps are {} x {}", copy.width,
+                                    copy.height, page->width, page->height),
+                        {pathText(file)});
+        *page = std::move(copy);
+        found = true;
+    }
+    if (!found)
+        throw Error("there is no such image to import; export the lightmaps first", {pathText(pageCopyOf(bsp, 0))});
+}
+
+} // namespace q3kiln
