@@ -9,10 +9,11 @@
 namespace q3kiln {
 namespace {
 
-/// Whether one texel holds all of a layer's light. Compilers store a uniform layer so, whatever size the others have.
-bool isUniform(const Surface& surface, int layer) {
+/// Whether one texel holds all of a style slot's light. Compilers store a uniform slot so, whatever size the others
+/// have.
+bool isUniform(const Surface& surface, int slot) {
     return std::all_of(surface.vertices.begin(), surface.vertices.end(), [&](const Vertex& vertex) {
-        return vertex.lightmapUv[layer] == surface.vertices[0].lightmapUv[layer];
+        return vertex.lightmapUv[slot] == surface.vertices[0].lightmapUv[slot];
     });
 }
 
@@ -20,8 +21,8 @@ Rgba8 asBytes(const Vec3& sum, std::uint8_t alpha) {
     return {shiftLight(sum, 0) + 0.5F, alpha};
 }
 
-/// Sums each surface's lightmaps where its first layer of full size lies. Surfaces may share texels there and differ
-/// in their other layers; then the later one goes to a copy of the page.
+/// Sums each surface's lightmaps where its first style slot of full size lies. Surfaces may share texels there and
+/// differ in their other slots; then the later one goes to a copy of the page.
 template <class Pixel>
 class PageSummer {
 public:
@@ -89,24 +90,24 @@ private:
     }
 
     static int frameOf(const Surface& surface) {
-        for (int layer = 0; layer < styleCount(surface); ++layer)
-            if (surface.lightmap[layer] >= 0 && !isUniform(surface, layer))
-                return layer;
+        for (int slot = 0; slot < styleCount(surface); ++slot)
+            if (surface.lightmap[slot] >= 0 && !isUniform(surface, slot))
+                return slot;
         return 0;
     }
 
     std::vector<Texel> sumsIn(const std::vector<TexelBox>& boxes, const Surface& surface) const {
-        std::vector<std::pair<int, bool>> layers;
-        for (int layer = 0; layer < styleCount(surface); ++layer)
-            if (surface.lightmap[layer] >= 0)
-                layers.emplace_back(layer, isUniform(surface, layer));
+        std::vector<std::pair<int, bool>> slots;
+        for (int slot = 0; slot < styleCount(surface); ++slot)
+            if (surface.lightmap[slot] >= 0)
+                slots.emplace_back(slot, isUniform(surface, slot));
         const auto sumAt = [&](const IVec2& position, const TexelBox& box) {
             Vec3 sum{0};
-            for (const auto& [layer, uniform] : layers) {
+            for (const auto& [slot, uniform] : slots) {
                 const IVec2 source =
-                    uniform ? IVec2(glm::clamp(surface.vertices[0].lightmapUv[layer], 0.0F, 1.0F) * Vec2(size_))
-                            : position + box.shift[layer];
-                sum += Vec3(texelNear(originals_[surface.lightmap[layer]], source));
+                    uniform ? IVec2(glm::clamp(surface.vertices[0].lightmapUv[slot], 0.0F, 1.0F) * Vec2(size_))
+                            : position + box.shift[slot];
+                sum += Vec3(texelNear(originals_[surface.lightmap[slot]], source));
             }
             if constexpr (std::is_same_v<Pixel, Rgba8>)
                 return asBytes(sum, 255);
@@ -160,15 +161,15 @@ void sumLightmaps(std::vector<Surface>& surfaces, std::vector<BasicImage<Pixel>>
     pages = summer.finish();
 }
 
-/// Sums the vertices' layers, and drops all but the first.
-Level withOneLayer(Level level) {
+/// Sums the vertices' style slots, and drops all but the first.
+Level withOneStyleSlot(Level level) {
     level.deluxemaps.clear();
     for (Surface& surface : level.surfaces) {
-        const int layers = styleCount(surface);
+        const int slots = styleCount(surface);
         for (Vertex& vertex : surface.vertices) {
             Vec3 sum{0};
-            for (int layer = 0; layer < layers; ++layer)
-                sum += Vec3(vertex.colour[layer]);
+            for (int slot = 0; slot < slots; ++slot)
+                sum += Vec3(vertex.colour[slot]);
             vertex.colour = {asBytes(sum, vertex.colour[0].a), Rgba8{0}, Rgba8{0}, Rgba8{0}};
         }
         std::fill(surface.lightmap.begin() + 1, surface.lightmap.end(), kNoLightmap);
@@ -179,7 +180,7 @@ Level withOneLayer(Level level) {
 
 } // namespace
 
-std::vector<TexelBox> texelBoxes(const Surface& surface, int layer, const IVec2& pageSize) {
+std::vector<TexelBox> texelBoxes(const Surface& surface, int slot, const IVec2& pageSize) {
     constexpr float kPatchError = 1;
     constexpr float kSlack = 0.01F;
     const Mesh mesh = surfaceMesh(surface, kPatchError);
@@ -189,7 +190,7 @@ std::vector<TexelBox> texelBoxes(const Surface& surface, int layer, const IVec2&
         Vec2 low{1};
         Vec2 high{0};
         for (std::size_t corner = first; corner < first + 3; ++corner) {
-            const Vec2 uv = glm::clamp(mesh.vertices[mesh.indices[corner]].lightmapUv[layer], 0.0F, 1.0F);
+            const Vec2 uv = glm::clamp(mesh.vertices[mesh.indices[corner]].lightmapUv[slot], 0.0F, 1.0F);
             low = glm::min(low, uv);
             high = glm::max(high, uv);
         }
@@ -198,7 +199,7 @@ std::vector<TexelBox> texelBoxes(const Surface& surface, int layer, const IVec2&
                      glm::min(IVec2(glm::ceil(high * size - 0.5F - kSlack)), pageSize - 1)};
         const auto& uv = mesh.vertices[mesh.indices[first]].lightmapUv;
         for (int other = 0; other < styleCount(surface); ++other)
-            box.shift[other] = glm::round(glm::clamp(uv[other] - uv[layer], -1.0F, 1.0F) * size);
+            box.shift[other] = glm::round(glm::clamp(uv[other] - uv[slot], -1.0F, 1.0F) * size);
         boxes.push_back(box);
     }
     return boxes;
@@ -216,7 +217,7 @@ bool hasStyledLight(const Level& level) {
 
 Level withStylesOn(Level level) {
     sumLightmaps(level.surfaces, level.lightmaps);
-    return withOneLayer(std::move(level));
+    return withOneStyleSlot(std::move(level));
 }
 
 Level withStylesOn(Level level, Lighting& lighting) {
@@ -225,7 +226,7 @@ Level withStylesOn(Level level, Lighting& lighting) {
     for (const FloatImage& page : lighting.lightmaps)
         std::ranges::transform(page.pixels, level.lightmaps.emplace_back(page.width, page.height).pixels.begin(),
                                [](const Vec3& sum) { return asBytes(sum, 255); });
-    return withOneLayer(std::move(level));
+    return withOneStyleSlot(std::move(level));
 }
 
 } // namespace q3kiln

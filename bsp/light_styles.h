@@ -11,12 +11,12 @@ namespace q3kiln {
 struct TexelBox {
     IVec2 min{0};
     IVec2 max{0}; ///< inclusive
-    /// For each layer, what to add to a texel's position to find it in that layer.
+    /// For each style slot, what to add to a texel's position to find it in that slot.
     std::array<IVec2, kStyleSlots> shift{};
 };
 
-/// A box for each triangle of `surface`, on the page of its `layer`.
-std::vector<TexelBox> texelBoxes(const Surface& surface, int layer, const IVec2& pageSize);
+/// A box for each triangle of `surface`, on the page of its `slot`.
+std::vector<TexelBox> texelBoxes(const Surface& surface, int slot, const IVec2& pageSize);
 
 /// The nearest texel to `position` that the page has.
 template <class Pixel>
@@ -24,13 +24,13 @@ Pixel texelNear(const BasicImage<Pixel>& page, const IVec2& position) {
     return page.at(glm::clamp(position.x, 0, page.width - 1), glm::clamp(position.y, 0, page.height - 1));
 }
 
-/// How many layers of light a surface has, the steady one included.
+/// How many style slots a surface uses, the steady one included.
 int styleCount(const Surface& surface);
 
-/// Whether any surface has more than the steady layer of light.
+/// Whether any surface has light outside its steady style slot.
 bool hasStyledLight(const Level& level);
 
-/// `level` with the styled layers of its surfaces added, at full strength, to their steady one. It has no deluxemaps.
+/// `level` with the styled light of its surfaces added, at full strength, to their steady light. It has no deluxemaps.
 Level withStylesOn(Level level);
 
 /// The same for `lighting`, whose sums are not clamped. The level's pages become those sums, rounded.

@@ -65,17 +65,17 @@ public:
         position_ += DVec3(vertex.position) * weight;
         normal_ += DVec3(vertex.normal) * weight;
         st_ += DVec2(vertex.st) * weight;
-        for (int layer = 0; layer < kStyleSlots; ++layer) {
-            lightmapUv_[layer] += DVec2(vertex.lightmapUv[layer]) * weight;
-            colour_[layer] += Vec4(vertex.colour[layer]) * static_cast<float>(weight);
+        for (int slot = 0; slot < kStyleSlots; ++slot) {
+            lightmapUv_[slot] += DVec2(vertex.lightmapUv[slot]) * weight;
+            colour_[slot] += Vec4(vertex.colour[slot]) * static_cast<float>(weight);
         }
     }
 
     Vertex total() const {
         Vertex vertex{.position = position_, .normal = normal_, .st = st_};
-        for (int layer = 0; layer < kStyleSlots; ++layer) {
-            vertex.lightmapUv[layer] = lightmapUv_[layer];
-            vertex.colour[layer] = glm::clamp(colour_[layer] + 0.5F, 0.0F, 255.0F);
+        for (int slot = 0; slot < kStyleSlots; ++slot) {
+            vertex.lightmapUv[slot] = lightmapUv_[slot];
+            vertex.colour[slot] = glm::clamp(colour_[slot] + 0.5F, 0.0F, 255.0F);
         }
         return vertex;
     }

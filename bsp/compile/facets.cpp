@@ -87,7 +87,7 @@ void addFacets(const Solid& solid, const Side& side, std::vector<FogVolumes::Par
             facet.corners.push_back({static_cast<int>(all.points.size()), normal, stAt(point) - shift});
             all.points.push_back(point + side.plane.normal * static_cast<double>(shader.geometry.offset));
             if (blend.shader != side.shader) {
-                facet.corners.back().colour.a = solid.terrain->layerAt(point) < blend.topLayer ? 0 : 255;
+                facet.corners.back().colour.a = solid.terrain->groundAt(point) < blend.topGround ? 0 : 255;
                 all.points.back().z += solid.terrain->liftAt(point);
             }
         }

@@ -127,7 +127,7 @@ private:
                     [&](std::size_t i) { solids_[i] = makeSolid(*brushes[i].first, brushes[i].second); });
     }
 
-    /// Layers and groups are the editor's way to tidy the world, so they take what they do not set from around them.
+    /// Editor layers and groups only tidy the world, so they take what they do not set from around them.
     BakeSettings settingsOf(const MapEntity& entity) {
         const BakeSettings defaults{.castShadows =
                                         joinsWorld(entity.keys) && !entity.keys.is("func_illusionary") ? 1 : 0,

@@ -49,7 +49,7 @@ struct MapParts {
 
 MapParts gatherParts(const Map& map, const Assets& assets, const CompileOptions& options, Diagnostics& diagnostics);
 
-/// Whether an entity's brushes become part of the world, as those of a layer do.
+/// Whether an entity's brushes become part of the world, as those of an editor layer do.
 bool joinsWorld(const Entity& keys);
 
 /// An entity's settings, with those that a shader overrides.

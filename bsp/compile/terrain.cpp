@@ -13,10 +13,10 @@ std::shared_ptr<Terrain> Terrain::of(const Entity& keys, const DBounds& bounds, 
     const std::string_view file = keys.text({"_indexmap", "alphamap"});
     if (file.empty())
         return nullptr;
-    const double layers = keys.number({"_layers", "layers"}).value_or(0);
+    const double groundKinds = keys.number({"_layers", "layers"}).value_or(0);
     const std::string_view shader = keys.text({"_shader", "shader"});
     std::optional<Image> image = assets.image(file);
-    if (!image || layers < 1 || shader.empty()) {
+    if (!image || groundKinds < 1 || shader.empty()) {
         diagnostics.warn(image ? "the terrain is not blended; _indexmap needs _layers and _shader too"
                                : fmt::format("the terrain is not blended: there is no TGA, PNG or JPEG image {}", file),
                          where);
@@ -24,31 +24,31 @@ std::shared_ptr<Terrain> Terrain::of(const Entity& keys, const DBounds& bounds, 
     }
     auto terrain = std::make_shared<Terrain>();
     terrain->image_ = std::move(*image);
-    terrain->layers_ = static_cast<int>(std::min(layers, 256.0));
+    terrain->groundKinds_ = static_cast<int>(std::min(groundKinds, 256.0));
     terrain->shaderName_ = fmt::format("textures/{}", shader);
     terrain->offsets_ = leadingNumbers(keys.text({"_offsets", "offsets"}));
-    terrain->offsets_.resize(terrain->layers_);
+    terrain->offsets_.resize(terrain->groundKinds_);
     terrain->bounds_ = {keys.vector({"min"}).value_or(bounds.min), keys.vector({"max"}).value_or(bounds.max)};
     return terrain;
 }
 
-int Terrain::layerAt(const DVec3& point) const {
+int Terrain::groundAt(const DVec3& point) const {
     const DVec2 size(image_.width, image_.height);
     const DVec2 at = DVec2(point.x - bounds_.min.x, bounds_.max.y - point.y) / glm::max(DVec2(bounds_.size()), 1.0);
     const IVec2 pixel(glm::clamp(at * size, DVec2{0}, size - 1.0));
-    return image_.at(pixel.x, pixel.y).r * layers_ / 256;
+    return image_.at(pixel.x, pixel.y).r * groundKinds_ / 256;
 }
 
 double Terrain::liftAt(const DVec3& point) const {
-    return std::clamp(offsets_[layerAt(point)], -kWorldLimit, kWorldLimit);
+    return std::clamp(offsets_[groundAt(point)], -kWorldLimit, kWorldLimit);
 }
 
 Terrain::Blend Terrain::blendOf(const Side& side, const Assets& assets) {
-    int low = layers_;
+    int low = groundKinds_;
     int high = 0;
     for (const DVec3& point : side.winding) {
-        low = std::min(low, layerAt(point));
-        high = std::max(high, layerAt(point));
+        low = std::min(low, groundAt(point));
+        high = std::max(high, groundAt(point));
     }
     const std::string name =
         low == high ? fmt::format("{}_{}", shaderName_, low) : fmt::format("{}_{}to{}", shaderName_, low, high);

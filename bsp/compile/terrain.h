@@ -7,27 +7,27 @@
 
 namespace q3kiln {
 
-/// An image, laid over an entity from above, whose red channel picks a layer of ground for each corner of its faces.
+/// An image, laid over an entity from above, whose red channel picks a kind of ground for each corner of its faces.
 class Terrain {
 public:
     /// Null if the entity has no _indexmap or, with a warning, if that cannot be used. `bounds` are of its brushes.
     static std::shared_ptr<Terrain> of(const Entity& keys, const DBounds& bounds, const Location& where,
                                        const Assets& assets, Diagnostics& diagnostics);
 
-    int layerAt(const DVec3& point) const;
+    int groundAt(const DVec3& point) const;
     /// How far _offsets raises a point.
     double liftAt(const DVec3& point) const;
 
     struct Blend {
         const Shader* shader = nullptr; ///< valid as long as the Terrain
-        int topLayer = 0;               ///< corners in it are opaque, and the others clear
+        int topGround = 0;              ///< corners in it are opaque, and the others clear
     };
-    /// NAME_n for a face in one layer, or NAME_mton for one that spans several.
+    /// NAME_n for a face on one kind of ground, or NAME_mton for one that spans several.
     Blend blendOf(const Side& side, const Assets& assets);
 
 private:
     Image image_;
-    int layers_ = 1;
+    int groundKinds_ = 1;
     std::string shaderName_;
     std::vector<double> offsets_;
     DBounds bounds_;

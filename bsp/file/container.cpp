@@ -192,7 +192,7 @@ int lightmapPageSide(BspFormat format) {
 }
 
 bool holdsLightStyles(BspFormat format) {
-    return bsp_file::dialectOf(format).layered();
+    return bsp_file::dialectOf(format).holdsStyles();
 }
 
 std::string formatName(BspFormat format) {

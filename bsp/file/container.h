@@ -16,10 +16,10 @@ struct Dialect {
     std::string_view magic;
     int version;
     int lumpCount;
-    int layers; ///< of light, in each vertex, surface and grid point
+    int styleSlots; ///< in each vertex, surface and grid point
     int pageSide;
 
-    bool layered() const { return layers > 1; }
+    bool holdsStyles() const { return styleSlots > 1; }
 };
 const Dialect& dialectOf(BspFormat format);
 

@@ -35,7 +35,7 @@ glm::vec<N, float> usableOrZero(const glm::vec<N, float>& vector) {
     return isUsable(vector) ? vector : glm::vec<N, float>{0};
 }
 
-/// A file may mark even the first layer as unused.
+/// A file may mark even the first style slot as unused.
 LightStyles usableStyles(LightStyles styles) {
     std::replace(styles.begin(), styles.end(), kUnusedStyle, kNoStyle);
     styles[0] = styles[0] == kNoStyle ? 0 : styles[0];
@@ -205,9 +205,9 @@ private:
             surface.flareColour = usableOrZero(record.vectors[0]);
         }
         if (surface.type == SurfaceType::Planar || surface.type == SurfaceType::Patch)
-            for (int layer = 0; layer < kStyleSlots; ++layer)
-                if (layer == 0 || record.lightmapStyles[layer] < kUnusedStyle)
-                    surface.lightmap[layer] = std::max(record.lightmap[layer], kNoLightmap);
+            for (int slot = 0; slot < kStyleSlots; ++slot)
+                if (slot == 0 || record.lightmapStyles[slot] < kUnusedStyle)
+                    surface.lightmap[slot] = std::max(record.lightmap[slot], kNoLightmap);
         surface.styles = usableStyles(surface.lightmap[0] >= 0 ? record.lightmapStyles : record.vertexStyles);
         return surface;
     }
@@ -328,8 +328,8 @@ private:
         if (lumps_[kGrid].empty())
             return;
         const std::size_t pointSize =
-            dialect_.layered() ? sizeof(std::uint16_t) : encodeRecord(dialect_, GridPoint{}).size();
-        const std::size_t size = lumps_[dialect_.layered() ? kGridIndices : kGrid].size();
+            dialect_.holdsStyles() ? sizeof(std::uint16_t) : encodeRecord(dialect_, GridPoint{}).size();
+        const std::size_t size = lumps_[dialect_.holdsStyles() ? kGridIndices : kGrid].size();
         if (const std::size_t wanted = gridLayout(level_).size(); size != wanted * pointSize) {
             diagnostics_.warn(fmt::format("the lightgrid has {} points where the world needs {}, and is dropped; light "
                                           "the level again",
@@ -338,7 +338,7 @@ private:
             return;
         }
         level_.grid = records<GridPoint>(kGrid);
-        if (!dialect_.layered())
+        if (!dialect_.holdsStyles())
             return;
         const std::vector<GridPoint> distinct = std::exchange(level_.grid, {});
         for (const std::uint16_t index : records<std::uint16_t>(kGridIndices)) {

@@ -79,9 +79,9 @@ private:
                              .meshverts = addMeshverts(surface.indices),
                              .lightmapStyles = surface.lightmap[0] >= 0 ? surface.styles : kSteadyLightOnly,
                              .vertexStyles = surface.styles};
-        for (int layer = 0; layer < kStyleSlots; ++layer)
-            if (surface.lightmap[layer] >= 0)
-                record.lightmap[layer] = surface.lightmap[layer] * (level_.deluxemaps.empty() ? 1 : 2);
+        for (int slot = 0; slot < kStyleSlots; ++slot)
+            if (surface.lightmap[slot] >= 0)
+                record.lightmap[slot] = surface.lightmap[slot] * (level_.deluxemaps.empty() ? 1 : 2);
         record.vectors[2] = surface.normal;
         if (surface.type == SurfaceType::Patch) {
             record.patchSize = surface.patchSize;
@@ -95,7 +95,7 @@ private:
     }
 
     void addGrid() {
-        if (!dialect_.layered()) {
+        if (!dialect_.holdsStyles()) {
             add(kGrid, level_.grid);
             return;
         }

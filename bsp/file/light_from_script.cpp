@@ -113,13 +113,13 @@ void equalisePages(Level& level) {
         }
     }
     for (Surface& surface : level.surfaces) {
-        for (int layer = 0; layer < kStyleSlots; ++layer) {
-            int& page = surface.lightmap[layer];
+        for (int slot = 0; slot < kStyleSlots; ++slot) {
+            int& page = surface.lightmap[slot];
             if (page < 0)
                 continue;
             const Vec2 own(old[page].width, old[page].height);
             for (Vertex& vertex : surface.vertices)
-                vertex.lightmapUv[layer] = (vertex.lightmapUv[layer] * own + Vec2(places[page].corner)) / Vec2(size);
+                vertex.lightmapUv[slot] = (vertex.lightmapUv[slot] * own + Vec2(places[page].corner)) / Vec2(size);
             page = places[page].page;
         }
     }

@@ -20,8 +20,8 @@ using namespace bsp_file;
 /// The styles of a surface's lightmaps after the first.
 std::vector<int> stylesOf(const Surface& surface) {
     std::vector<int> styles;
-    for (int layer = 1; layer < kStyleSlots && surface.lightmap[0] >= 0 && surface.lightmap[layer] >= 0; ++layer)
-        styles.push_back(surface.styles[layer]);
+    for (int slot = 1; slot < kStyleSlots && surface.lightmap[0] >= 0 && surface.lightmap[slot] >= 0; ++slot)
+        styles.push_back(surface.styles[slot]);
     return styles;
 }
 
@@ -31,16 +31,16 @@ Image asOnScreen(Image page) {
     return page;
 }
 
-/// Copies a layer's texels, and `margin` more around them, to where the steady layer has its own. A vertex of IBSP has
-/// one lightmap coordinate, which then serves both.
-void copyLayer(const Surface& surface, int layer, const Image& from, int margin, Image& to) {
+/// Copies a style slot's texels, and `margin` more around them, to where the steady light has its own. A vertex of IBSP
+/// has one lightmap coordinate, which then serves both.
+void copyStyleSlot(const Surface& surface, int slot, const Image& from, int margin, Image& to) {
     const IVec2 size{to.width, to.height};
     for (const TexelBox& box : texelBoxes(surface, 0, size)) {
         const IVec2 min = glm::max(box.min - margin, 0);
         const IVec2 max = glm::min(box.max + margin, size - 1);
         for (int y = min.y; y <= max.y; ++y)
             for (int x = min.x; x <= max.x; ++x)
-                to.at(x, y) = texelNear(from, IVec2{x, y} + box.shift[layer]);
+                to.at(x, y) = texelNear(from, IVec2{x, y} + box.shift[slot]);
     }
 }
 
@@ -50,11 +50,11 @@ StylePages stylePages(const Level& level) {
     // One chart's margin may cover its neighbour, so the margins go first.
     for (const int margin : {kMargin, 0}) {
         for (const Surface& surface : level.surfaces) {
-            int layer = 0;
+            int slot = 0;
             for (const int style : stylesOf(surface)) {
-                const Image& from = level.lightmaps[surface.lightmap[++layer]];
+                const Image& from = level.lightmaps[surface.lightmap[++slot]];
                 const auto page = pages.try_emplace({surface.lightmap[0], style}, from.width, from.height, Rgba8{0});
-                copyLayer(surface, layer, from, margin, page.first->second);
+                copyStyleSlot(surface, slot, from, margin, page.first->second);
             }
         }
     }

@@ -83,7 +83,7 @@ void layout(auto& io, const Dialect& /*dialect*/, Is<BrushRecord> auto& brush) {
 
 void layout(auto& io, const Dialect& dialect, Is<BrushSide> auto& side) {
     io(side.plane, side.shader);
-    if (int surface = -1; dialect.layered())
+    if (int surface = -1; dialect.holdsStyles())
         io(surface);
 }
 
@@ -92,9 +92,9 @@ void layout(auto& io, const Dialect& /*dialect*/, Is<Fog> auto& fog) {
     io(fog.brush, fog.visibleSide);
 }
 
-/// All four layers of a field, or only the first.
-void layers(auto& io, const Dialect& dialect, auto& field) {
-    if (dialect.layered())
+/// All four style slots of a field, or only the first.
+void styleSlots(auto& io, const Dialect& dialect, auto& field) {
+    if (dialect.holdsStyles())
         io(field);
     else
         io(field[0]);
@@ -102,24 +102,24 @@ void layers(auto& io, const Dialect& dialect, auto& field) {
 
 void layout(auto& io, const Dialect& dialect, Is<Vertex> auto& vertex) {
     io(vertex.position, vertex.st);
-    layers(io, dialect, vertex.lightmapUv);
+    styleSlots(io, dialect, vertex.lightmapUv);
     io(vertex.normal);
-    layers(io, dialect, vertex.colour);
+    styleSlots(io, dialect, vertex.colour);
 }
 
 void layout(auto& io, const Dialect& dialect, Is<SurfaceRecord> auto& surface) {
     io(surface.shader, surface.fog, surface.type, surface.vertices, surface.meshverts);
-    if (dialect.layered())
+    if (dialect.holdsStyles())
         io(surface.lightmapStyles, surface.vertexStyles);
-    layers(io, dialect, surface.lightmap);
-    io.unused(sizeof(int) * (2 * dialect.layers + 2)); // where its lightmaps lie in their pages, and their size
+    styleSlots(io, dialect, surface.lightmap);
+    io.unused(sizeof(int) * (2 * dialect.styleSlots + 2)); // where its lightmaps lie in their pages, and their size
     io(surface.origin, surface.vectors, surface.patchSize);
 }
 
 void layout(auto& io, const Dialect& dialect, Is<GridPoint> auto& point) {
-    layers(io, dialect, point.ambient);
-    layers(io, dialect, point.directed);
-    if (dialect.layered())
+    styleSlots(io, dialect, point.ambient);
+    styleSlots(io, dialect, point.directed);
+    if (dialect.holdsStyles())
         io(point.styles);
     io(point.polar, point.azimuth);
 }

@@ -22,7 +22,7 @@ struct ScriptedLight {
     std::vector<LightImage> images;
 };
 
-/// Moves the styled layers of light, and with `steadyToo` the steady one, into images and generated shaders.
+/// Moves the styled light, and with `steadyToo` the steady light, into images and generated shaders.
 /// The engine is to find the images in `imageFolder`, such as maps/name. Throws Error.
 ScriptedLight moveLightToScript(Level& level, bool steadyToo, const std::string& imageFolder,
                                 const ShaderScripts& scripts, Diagnostics& diagnostics);
@@ -31,7 +31,7 @@ ScriptedLight moveLightToScript(Level& level, bool steadyToo, const std::string&
 using LightImages = std::function<std::optional<Image>(const std::string& path)>;
 
 /// Undoes moveLightToScript, or what q3map2 does to the same end: surfaces get their own shaders back, and their
-/// layers of light. q3map2's styled layers are left out. With no `images`, only the shaders are restored.
+/// style slots. q3map2's styled light is left out. With no `images`, only the shaders are restored.
 void takeLightFromScript(Level& level, const Assets& assets, const LightImages& images, const std::string& file,
                          Diagnostics& diagnostics);
 

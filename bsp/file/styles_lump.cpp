@@ -93,14 +93,14 @@ void storeStyles(const StylePages& pages, Level& level) {
     }
     for (std::size_t number = 0; number < level.surfaces.size(); ++number) {
         const Surface& surface = level.surfaces[number];
-        for (int layer = 1; layer < styleCount(surface); ++layer) {
-            const auto page = numbers.find({surface.lightmap[0], surface.styles[layer]});
+        for (int slot = 1; slot < styleCount(surface); ++slot) {
+            const auto page = numbers.find({surface.lightmap[0], surface.styles[slot]});
             putNumber(number, out);
-            putNumber(surface.styles[layer], out);
+            putNumber(surface.styles[slot], out);
             putNumber(page == numbers.end() ? kNoPage : page->second, out);
             putNumber(surface.vertices.size(), out);
             for (const Vertex& vertex : surface.vertices)
-                putColour(vertex.colour[layer], out);
+                putColour(vertex.colour[slot], out);
         }
     }
     level.extraLumps.push_back({std::string(kLumpName), std::move(out.bytes)});
@@ -130,15 +130,15 @@ void restoreStyles(std::string_view lump, Level& level, const std::string& file)
         if (number >= level.surfaces.size() || style >= kNoStyle || (page != kNoPage && page >= pages.size()))
             throw Error(damaged);
         Surface& surface = level.surfaces[number];
-        const int layer = styleCount(surface);
-        if (layer == kStyleSlots || vertices != surface.vertices.size())
+        const int slot = styleCount(surface);
+        if (slot == kStyleSlots || vertices != surface.vertices.size())
             throw Error(damaged);
-        surface.styles[layer] = static_cast<std::uint8_t>(style);
+        surface.styles[slot] = static_cast<std::uint8_t>(style);
         if (page != kNoPage)
-            surface.lightmap[layer] = restorePage(pages[page], surface.lightmap[0], level, damaged);
+            surface.lightmap[slot] = restorePage(pages[page], surface.lightmap[0], level, damaged);
         for (Vertex& vertex : surface.vertices) {
-            vertex.lightmapUv[layer] = vertex.lightmapUv[0];
-            vertex.colour[layer] = nextColour(in);
+            vertex.lightmapUv[slot] = vertex.lightmapUv[0];
+            vertex.colour[slot] = nextColour(in);
         }
     }
 }

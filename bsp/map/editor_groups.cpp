@@ -11,8 +11,8 @@
 namespace q3kiln {
 namespace {
 
-/// The default layer, which worldspawn stands for, is no group.
-constexpr int kDefaultLayer = -1;
+/// The default editor layer, which worldspawn stands for, is no group.
+constexpr int kNoGroup = -1;
 constexpr int kOmitted = -2;
 constexpr int kUnresolved = -3;
 
@@ -21,29 +21,29 @@ bool hasType(const Entity& keys, std::string_view type) {
 }
 
 /// Gives each entity its group. A parent may come later in the file, so it is resolved on demand.
-class LayerResolver {
+class GroupResolver {
 public:
-    LayerResolver(Map& map, Diagnostics& diagnostics)
+    GroupResolver(Map& map, Diagnostics& diagnostics)
         : map_(map), diagnostics_(diagnostics), groupOf_(map.entities.size(), kUnresolved),
           depthOf_(map.entities.size(), 0) {
         for (std::size_t i = 0; i < map.entities.size(); ++i) {
             const Entity& keys = map.entities[i].keys;
             if (hasType(keys, "_tb_layer"))
-                layers_.emplace(keys.text({"_tb_id"}), i);
+                editorLayers_.emplace(keys.text({"_tb_id"}), i);
             else if (hasType(keys, "_tb_group"))
                 groups_.emplace(keys.text({"_tb_id"}), i);
         }
-        layers_.erase("");
+        editorLayers_.erase("");
         groups_.erase("");
     }
 
-    /// An index into Map::groups, kDefaultLayer or kOmitted.
+    /// An index into Map::groups, kNoGroup or kOmitted.
     int groupOf(std::size_t entity, std::size_t nesting = 0) {
         if (groupOf_[entity] != kUnresolved)
             return groupOf_[entity];
         const Entity& keys = map_.entities[entity].keys;
         if (entity == 0 || hasType(keys, "_tb_layer"))
-            return groupOf_[entity] = resolveLayer(entity);
+            return groupOf_[entity] = resolveEditorLayer(entity);
 
         checkDepth(entity, nesting);
         const std::size_t parent = parentOf(keys);
@@ -56,25 +56,26 @@ public:
     }
 
 private:
-    int resolveLayer(std::size_t entity) {
-        const MapEntity& layer = map_.entities[entity];
-        if (!layer.keys.flag({"_tb_layer_omit_from_export"}))
-            return entity == 0 ? kDefaultLayer : addGroup(layer.keys, true, kDefaultLayer);
-        const std::string name = entity == 0 ? "the default layer" : "layer " + excerpt(layer.keys.text({"_tb_name"}));
-        diagnostics_.note(name + " is marked omit-from-export, and is left out", map_.locate(layer.place));
+    int resolveEditorLayer(std::size_t entity) {
+        const MapEntity& editorLayer = map_.entities[entity];
+        if (!editorLayer.keys.flag({"_tb_layer_omit_from_export"}))
+            return entity == 0 ? kNoGroup : addGroup(editorLayer.keys, true, kNoGroup);
+        const std::string name =
+            entity == 0 ? "the default layer" : "layer " + excerpt(editorLayer.keys.text({"_tb_name"}));
+        diagnostics_.note(name + " is marked omit-from-export, and is left out", map_.locate(editorLayer.place));
         return kOmitted;
     }
 
-    /// As in the editor, what names a missing parent is in the default layer.
+    /// As in the editor, what names a missing parent is in the default editor layer.
     std::size_t parentOf(const Entity& keys) const {
-        if (const auto layer = layers_.find(keys.text({"_tb_layer"})); layer != layers_.end())
-            return layer->second;
+        if (const auto editorLayer = editorLayers_.find(keys.text({"_tb_layer"})); editorLayer != editorLayers_.end())
+            return editorLayer->second;
         const auto group = groups_.find(keys.text({"_tb_group"}));
         return group != groups_.end() ? group->second : 0;
     }
 
-    int addGroup(const Entity& keys, bool isLayer, int parent) {
-        map_.groups.push_back({std::string(keys.text({"_tb_name"})), isLayer, parent});
+    int addGroup(const Entity& keys, bool isEditorLayer, int parent) {
+        map_.groups.push_back({std::string(keys.text({"_tb_name"})), isEditorLayer, parent});
         return static_cast<int>(map_.groups.size()) - 1;
     }
 
@@ -89,14 +90,14 @@ private:
     Diagnostics& diagnostics_;
     std::vector<int> groupOf_;
     std::vector<std::size_t> depthOf_;
-    std::unordered_map<std::string_view, std::size_t> layers_;
+    std::unordered_map<std::string_view, std::size_t> editorLayers_;
     std::unordered_map<std::string_view, std::size_t> groups_;
 };
 
 } // namespace
 
-void resolveLayers(Map& map, Diagnostics& diagnostics) {
-    LayerResolver resolver(map, diagnostics);
+void resolveGroups(Map& map, Diagnostics& diagnostics) {
+    GroupResolver resolver(map, diagnostics);
     for (std::size_t i = 0; i < map.entities.size(); ++i)
         map.entities[i].place.group = resolver.groupOf(i);
 
@@ -104,7 +105,7 @@ void resolveLayers(Map& map, Diagnostics& diagnostics) {
     if (world.place.group == kOmitted) {
         world.brushes.clear();
         world.patches.clear();
-        world.place.group = kDefaultLayer;
+        world.place.group = kNoGroup;
     }
     std::erase_if(map.entities, [](const MapEntity& entity) { return entity.place.group == kOmitted; });
     for (MapEntity& entity : map.entities) {

@@ -377,7 +377,7 @@ Map parseMap(std::string_view text, const std::string& file, Diagnostics& diagno
                          {file});
     Map map{.file = file, .entities = MapParser(text, file, diagnostics).entities()};
     putWorldFirst(map, diagnostics);
-    resolveLayers(map, diagnostics);
+    resolveGroups(map, diagnostics);
     return map;
 }
 

@@ -22,7 +22,7 @@ Level decodeBsp(std::string_view bytes, const std::string& file, Diagnostics& di
 enum class PagePlace { Bsp, Files };
 
 /// The file for `level.format`. Level::source and the surfaces' settings go into a versioned BSPX lump.
-/// IBSP holds only layer 0 of the light. Throws Error if it is to hold pages that are not lightmapPageSide()
+/// IBSP holds only the first style slot. Throws Error if it is to hold pages that are not lightmapPageSide()
 /// square.
 std::string encodeBsp(const Level& level, PagePlace pages = PagePlace::Bsp);
 

@@ -55,11 +55,11 @@ struct MapEntity {
     Entity keys; ///< without the editor's _tb_ keys
     std::vector<MapBrush> brushes;
     std::vector<MapPatch> patches;
-    /// `entity` is its number in the file. `group` is the layer or group that it is, or else the one that it is in.
+    /// `entity` is its number in the file. `group` is the editor layer or group that it is, or else that it is in.
     MapPlace place;
 };
 
-/// A .map file. Layers and groups stay func_group entities; omitted layers and all that they hold are left out.
+/// A .map file. Editor layers and groups stay func_group entities. What is marked omit-from-export is left out.
 struct Map {
     std::string file;                ///< as messages should name it
     std::vector<MapEntity> entities; ///< worldspawn first
