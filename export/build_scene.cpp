@@ -1,6 +1,6 @@
 #include "export/build_scene.h"
 
-#include "bsp/light_styles.h"
+#include "bsp/level/light_styles.h"
 #include "core/parallel.h"
 #include "export/geometry/collision.h"
 #include "export/geometry/nodes.h"

@@ -1,6 +1,6 @@
 #include "bsp/assets/shader_scripts.h"
 #include "bsp/file/scripted_light.h"
-#include "bsp/level_queries.h"
+#include "bsp/level/level_queries.h"
 #include "fuzz/memory_game.h"
 #include "fuzz/targets.h"
 #include "q3kiln/bsp/compile/compile.h"

@@ -1,6 +1,6 @@
 #include "q3kiln/light/light.h"
 
-#include "bsp/placement.h"
+#include "bsp/level/placement.h"
 #include "core/parallel.h"
 #include "light/layer_names.h"
 #include "light/layers/layer_baker.h"

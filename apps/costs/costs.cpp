@@ -1,7 +1,7 @@
 #include "apps/costs/costs.h"
 
-#include "bsp/level_queries.h"
-#include "bsp/light_styles.h"
+#include "bsp/level/level_queries.h"
+#include "bsp/level/light_styles.h"
 #include "q3kiln/bsp/flags.h"
 
 #include <algorithm>

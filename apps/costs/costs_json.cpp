@@ -1,5 +1,5 @@
 #include "apps/costs/costs.h"
-#include "bsp/level_queries.h"
+#include "bsp/level/level_queries.h"
 #include "core/embedded_file.h"
 #include "core/parallel.h"
 

@@ -2,7 +2,7 @@
 
 #include "bsp/assets/shader_scripts.h"
 #include "bsp/file/scripted_light.h"
-#include "bsp/light_styles.h"
+#include "bsp/level/light_styles.h"
 #include "core/text.h"
 
 #include <fmt/core.h>

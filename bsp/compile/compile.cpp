@@ -1,5 +1,6 @@
 #include "q3kiln/bsp/compile/compile.h"
 
+#include "bsp/compile/charting.h"
 #include "bsp/compile/decals.h"
 #include "bsp/compile/directives.h"
 #include "bsp/compile/engine_limits.h"
@@ -8,9 +9,8 @@
 #include "bsp/compile/leaf_lists.h"
 #include "bsp/compile/meshes.h"
 #include "bsp/compile/surroundings.h"
-#include "bsp/compile/unwrap/charting.h"
 #include "bsp/compile/visible_faces.h"
-#include "bsp/geometry_limits.h"
+#include "bsp/level/geometry_limits.h"
 #include "core/parallel.h"
 
 #include <algorithm>

@@ -2,8 +2,8 @@
 
 #include "bsp/compile/meshes.h"
 #include "bsp/compile/patches.h"
-#include "bsp/geometry_limits.h"
-#include "bsp/mesh.h"
+#include "bsp/level/geometry_limits.h"
+#include "bsp/level/mesh.h"
 
 #include <glm/mat3x3.hpp>
 #include <glm/matrix.hpp>

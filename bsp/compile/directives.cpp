@@ -1,8 +1,8 @@
 #include "bsp/compile/directives.h"
 
-#include "bsp/compile/box_index.h"
 #include "bsp/file/bsp_limits.h"
-#include "bsp/placement.h"
+#include "bsp/level/placement.h"
+#include "core/box_index.h"
 
 #include <algorithm>
 

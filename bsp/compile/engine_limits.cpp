@@ -1,7 +1,7 @@
 #include "bsp/compile/engine_limits.h"
 
 #include "bsp/file/entity_lump.h"
-#include "bsp/mesh.h"
+#include "bsp/level/mesh.h"
 
 #include <fmt/core.h>
 

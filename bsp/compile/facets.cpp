@@ -1,9 +1,9 @@
 #include "bsp/compile/facets.h"
 
-#include "bsp/compile/box_index.h"
 #include "bsp/compile/directives.h"
 #include "bsp/compile/terrain.h"
-#include "bsp/geometry_limits.h"
+#include "bsp/level/geometry_limits.h"
+#include "core/box_index.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #include "bsp/compile/flood.h"
 
-#include "bsp/compile/box_index.h"
+#include "core/box_index.h"
 
 #include <algorithm>
 

@@ -1,8 +1,8 @@
 #include "bsp/compile/meshes.h"
 
-#include "bsp/compile/box_index.h"
+#include "bsp/compile/charting.h"
 #include "bsp/compile/facets.h"
-#include "bsp/compile/unwrap/charting.h"
+#include "core/box_index.h"
 
 #include <algorithm>
 

@@ -2,8 +2,8 @@
 
 #include "bsp/assets/shader_scripts.h"
 #include "bsp/compile/directives.h"
-#include "bsp/geometry_limits.h"
-#include "bsp/placement.h"
+#include "bsp/level/geometry_limits.h"
+#include "bsp/level/placement.h"
 #include "core/parallel.h"
 #include "core/text.h"
 

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "bsp/assets/model_file.h"
+#include "bsp/compile/charting.h"
 #include "bsp/compile/parts.h"
-#include "bsp/compile/unwrap/charting.h"
 
 namespace q3kiln {
 

@@ -4,7 +4,7 @@
 #include "bsp/compile/models.h"
 #include "bsp/compile/patches.h"
 #include "bsp/compile/terrain.h"
-#include "bsp/geometry_limits.h"
+#include "bsp/level/geometry_limits.h"
 #include "core/parallel.h"
 #include "core/text.h"
 

@@ -1,8 +1,8 @@
 #include "bsp/compile/patches.h"
 
-#include "bsp/compile/box_index.h"
 #include "bsp/compile/directives.h"
-#include "bsp/mesh.h"
+#include "bsp/level/mesh.h"
+#include "core/box_index.h"
 #include "core/disjoint_sets.h"
 
 #include <fmt/core.h>

@@ -1,7 +1,7 @@
 #include "bsp/compile/space.h"
 
-#include "bsp/compile/box_index.h"
 #include "bsp/compile/visible_faces.h"
+#include "core/box_index.h"
 #include "core/disjoint_sets.h"
 #include "core/text.h"
 

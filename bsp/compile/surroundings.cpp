@@ -1,7 +1,7 @@
 #include "bsp/compile/surroundings.h"
 
 #include "bsp/compile/leaf_lists.h"
-#include "bsp/placement.h"
+#include "bsp/level/placement.h"
 #include "core/text.h"
 
 #include <fmt/core.h>

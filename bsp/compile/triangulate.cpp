@@ -1,5 +1,5 @@
-#include "bsp/compile/box_index.h"
 #include "bsp/compile/facets.h"
+#include "core/box_index.h"
 #include "core/parallel.h"
 
 #include <algorithm>

@@ -1,7 +1,7 @@
 #include "bsp/compile/visible_faces.h"
 
-#include "bsp/compile/box_index.h"
 #include "bsp/compile/convex_hull.h"
+#include "core/box_index.h"
 #include "core/parallel.h"
 
 #include <algorithm>

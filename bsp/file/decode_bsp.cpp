@@ -4,8 +4,8 @@
 #include "bsp/file/pages.h"
 #include "bsp/file/rbsp_flags.h"
 #include "bsp/file/records.h"
-#include "bsp/geometry_limits.h"
-#include "bsp/level_queries.h"
+#include "bsp/level/geometry_limits.h"
+#include "bsp/level/level_queries.h"
 #include "q3kiln/bsp/file/bsp_file.h"
 
 #include <fmt/core.h>

@@ -3,8 +3,8 @@
 #include "bsp/file/scripted_light.h"
 #include "bsp/file/shader_text.h"
 #include "bsp/file/styles_lump.h"
-#include "bsp/level_queries.h"
-#include "bsp/light_styles.h"
+#include "bsp/level/level_queries.h"
+#include "bsp/level/light_styles.h"
 
 #include <fmt/core.h>
 

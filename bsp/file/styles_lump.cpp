@@ -2,7 +2,7 @@
 
 #include "bsp/file/bytes.h"
 #include "bsp/file/pages.h"
-#include "bsp/light_styles.h"
+#include "bsp/level/light_styles.h"
 
 #include <fmt/core.h>
 

@@ -1,6 +1,6 @@
 #include "export/geometry/collision.h"
 
-#include "bsp/mesh.h"
+#include "bsp/level/mesh.h"
 #include "export/scene/conventions.h"
 #include "export/scene/space.h"
 #include "q3kiln/core/winding.h"

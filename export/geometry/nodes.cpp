@@ -1,6 +1,6 @@
 #include "export/geometry/nodes.h"
 
-#include "bsp/level_queries.h"
+#include "bsp/level/level_queries.h"
 #include "export/scene/space.h"
 
 #include <fmt/core.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bsp/light_styles.h"
+#include "bsp/level/light_styles.h"
 #include "core/parallel.h"
 #include "q3kiln/core/image.h"
 

@@ -1,6 +1,6 @@
 #include "export/light/encoding.h"
 
-#include "bsp/level_queries.h"
+#include "bsp/level/level_queries.h"
 
 #include <algorithm>
 #include <cmath>

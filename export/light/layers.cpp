@@ -1,6 +1,6 @@
 #include "export/light/layers.h"
 
-#include "bsp/baked_layers.h"
+#include "bsp/file/baked_layers.h"
 #include "bsp/file/bytes.h"
 #include "export/light/encoding.h"
 #include "export/light/exr.h"

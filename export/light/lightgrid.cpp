@@ -1,6 +1,6 @@
 #include "export/light/lightgrid.h"
 
-#include "bsp/level_queries.h"
+#include "bsp/level/level_queries.h"
 #include "export/light/encoding.h"
 #include "export/light/ktx2.h"
 #include "export/scene/names.h"

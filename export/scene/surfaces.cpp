@@ -1,7 +1,7 @@
 #include "export/scene/surfaces.h"
 
-#include "bsp/geometry_limits.h"
-#include "bsp/level_queries.h"
+#include "bsp/level/geometry_limits.h"
+#include "bsp/level/level_queries.h"
 #include "core/parallel.h"
 #include "core/text.h"
 #include "export/scene/names.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bsp/mesh.h"
+#include "bsp/level/mesh.h"
 #include "q3kiln/export/export.h"
 
 #include <vector>

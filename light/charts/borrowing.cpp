@@ -1,6 +1,6 @@
 #include "light/charts/borrowing.h"
 
-#include "bsp/compile/box_index.h"
+#include "core/box_index.h"
 #include "core/parallel.h"
 
 #include <fmt/core.h>

@@ -1,6 +1,6 @@
 #include "light/layers/layer_baker.h"
 
-#include "bsp/level_queries.h"
+#include "bsp/level/level_queries.h"
 #include "core/parallel.h"
 #include "light/layers/occlusion.h"
 #include "light/store/tone.h"

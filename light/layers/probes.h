@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bsp/baked_layers.h"
+#include "bsp/file/baked_layers.h"
 #include "light/solve/grid.h"
 
 namespace q3kiln {

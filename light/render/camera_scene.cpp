@@ -1,7 +1,7 @@
 #include "light/render/camera_scene.h"
 
-#include "bsp/level_queries.h"
-#include "bsp/mesh.h"
+#include "bsp/level/level_queries.h"
+#include "bsp/level/mesh.h"
 #include "core/parallel.h"
 #include "core/text.h"
 

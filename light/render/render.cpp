@@ -1,7 +1,7 @@
 #include "light/render/render.h"
 
-#include "bsp/camera.h"
-#include "bsp/light_styles.h"
+#include "bsp/level/camera.h"
+#include "bsp/level/light_styles.h"
 #include "core/parallel.h"
 #include "light/render/camera_scene.h"
 

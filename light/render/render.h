@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bsp/camera.h"
+#include "bsp/level/camera.h"
 #include "q3kiln/bsp/assets/assets.h"
 #include "q3kiln/bsp/level.h"
 #include "q3kiln/core/image.h"

@@ -1,6 +1,6 @@
 #include "light/scene/solids.h"
 
-#include "bsp/level_queries.h"
+#include "bsp/level/level_queries.h"
 
 #include <algorithm>
 

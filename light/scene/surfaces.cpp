@@ -1,6 +1,6 @@
 #include "light/scene/surfaces.h"
 
-#include "bsp/level_queries.h"
+#include "bsp/level/level_queries.h"
 #include "core/parallel.h"
 #include "light/scene/hashing.h"
 

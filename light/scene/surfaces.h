@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bsp/mesh.h"
+#include "bsp/level/mesh.h"
 #include "light/trace/ray_scene.h"
 #include "q3kiln/bsp/assets/assets.h"
 #include "q3kiln/light/light_options.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bsp/level_queries.h"
+#include "bsp/level/level_queries.h"
 #include "light/solve/harmonics.h"
 #include "light/solve/solve.h"
 

@@ -1,6 +1,6 @@
 #include "light/survey/page_triangles.h"
 
-#include "bsp/level_queries.h"
+#include "bsp/level/level_queries.h"
 
 #include <algorithm>
 

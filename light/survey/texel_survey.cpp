@@ -1,6 +1,6 @@
 #include "light/survey/texel_survey.h"
 
-#include "bsp/level_queries.h"
+#include "bsp/level/level_queries.h"
 #include "core/disjoint_sets.h"
 #include "core/parallel.h"
 #include "light/survey/page_triangles.h"

@@ -5,7 +5,7 @@
 #include "apps/input/level_input.h"
 #include "bsp/file/bot_file.h"
 #include "bsp/file/container.h"
-#include "bsp/level_queries.h"
+#include "bsp/level/level_queries.h"
 #include "core/text.h"
 #include "q3kiln/bsp/file/bsp_file.h"
 #include "q3kiln/core/files.h"

@@ -1,5 +1,5 @@
-#include "bsp/level_queries.h"
-#include "bsp/placement.h"
+#include "bsp/level/level_queries.h"
+#include "bsp/level/placement.h"
 #include "q3kiln/bsp/file/bsp_file.h"
 #include "tests/support/test_map.h"
 #include "tests/support/test_pack.h"

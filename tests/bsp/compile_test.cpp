@@ -1,4 +1,4 @@
-#include "bsp/level_queries.h"
+#include "bsp/level/level_queries.h"
 #include "core/parallel.h"
 #include "q3kiln/bsp/file/bsp_file.h"
 #include "tests/support/test_map.h"

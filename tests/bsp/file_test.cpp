@@ -1,7 +1,7 @@
 #include "bsp/file/bsp_limits.h"
 #include "bsp/file/container.h"
 #include "bsp/file/entity_lump.h"
-#include "bsp/level_queries.h"
+#include "bsp/level/level_queries.h"
 #include "q3kiln/bsp/file/bsp_file.h"
 #include "q3kiln/bsp/flags.h"
 #include "tests/support/error_text.h"

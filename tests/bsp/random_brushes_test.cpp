@@ -1,4 +1,4 @@
-#include "bsp/level_queries.h"
+#include "bsp/level/level_queries.h"
 #include "q3kiln/bsp/file/bsp_file.h"
 #include "tests/support/random_brush.h"
 

@@ -1,6 +1,6 @@
 #include "tests/export/export_fixture.h"
 
-#include "bsp/level_queries.h"
+#include "bsp/level/level_queries.h"
 #include "export/engine_files.h"
 
 #include <nlohmann/json.hpp>

@@ -1,6 +1,6 @@
 #include "tests/light/lit_level.h"
 
-#include "bsp/level_queries.h"
+#include "bsp/level/level_queries.h"
 
 #include <gmock/gmock.h>
 

@@ -1,8 +1,8 @@
 #include "tests/light/lit_level.h"
 #include "tests/support/error_text.h"
 
-#include "bsp/baked_layers.h"
-#include "bsp/light_styles.h"
+#include "bsp/file/baked_layers.h"
+#include "bsp/level/light_styles.h"
 #include "core/parallel.h"
 #include "light/layer_names.h"
 #include "q3kiln/bsp/file/bsp_file.h"

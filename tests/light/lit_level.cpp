@@ -1,7 +1,7 @@
 #include "tests/light/lit_level.h"
 
-#include "bsp/level_queries.h"
-#include "bsp/mesh.h"
+#include "bsp/level/level_queries.h"
+#include "bsp/level/mesh.h"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "bsp/mesh.h"
+#include "bsp/level/mesh.h"
 #include "tests/light/lit_level.h"
 #include "tests/support/random_brush.h"
 

@@ -1,6 +1,6 @@
 #include "apps/viewer/server/picker.h"
 
-#include "bsp/mesh.h"
+#include "bsp/level/mesh.h"
 #include "core/text.h"
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "bsp/compile/unwrap/unwrap.h"
 
-#include "bsp/compile/box_index.h"
+#include "core/box_index.h"
 #include "core/disjoint_sets.h"
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-#include "bsp/mesh.h"
+#include "bsp/level/mesh.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "bsp/baked_layers.h"
+#include "bsp/file/baked_layers.h"
 
 #include "bsp/file/bytes.h"
 #include "q3kiln/core/team.h"

@@ -1,4 +1,4 @@
-#include "bsp/compile/box_index.h"
+#include "core/box_index.h"
 
 #include "core/disjoint_sets.h"
 

@@ -1,6 +1,6 @@
-#include "bsp/camera.h"
+#include "bsp/level/camera.h"
 
-#include "bsp/level_queries.h"
+#include "bsp/level/level_queries.h"
 #include "core/text.h"
 #include "q3kiln/bsp/flags.h"
 

@@ -1,7 +1,7 @@
-#include "bsp/light_styles.h"
+#include "bsp/level/light_styles.h"
 
-#include "bsp/level_queries.h"
-#include "bsp/mesh.h"
+#include "bsp/level/level_queries.h"
+#include "bsp/level/mesh.h"
 
 #include <algorithm>
 #include <type_traits>

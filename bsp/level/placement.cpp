@@ -1,4 +1,4 @@
-#include "bsp/placement.h"
+#include "bsp/level/placement.h"
 
 #include <glm/matrix.hpp>
 

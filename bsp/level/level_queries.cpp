@@ -1,4 +1,4 @@
-#include "bsp/level_queries.h"
+#include "bsp/level/level_queries.h"
 
 #include "core/text.h"
 

@@ -1,7 +1,7 @@
-#include "bsp/compile/unwrap/charting.h"
+#include "bsp/compile/charting.h"
 
-#include "bsp/compile/box_index.h"
 #include "bsp/compile/unwrap/unwrap.h"
+#include "core/box_index.h"
 #include "core/text.h"
 
 #include <fmt/core.h>

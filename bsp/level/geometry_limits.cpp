@@ -1,6 +1,6 @@
-#include "bsp/geometry_limits.h"
+#include "bsp/level/geometry_limits.h"
 
-#include "bsp/mesh.h"
+#include "bsp/level/mesh.h"
 
 #include <fmt/core.h>
 
