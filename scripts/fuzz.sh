@@ -15,7 +15,7 @@ cmake -B build-fuzz --log-level=ERROR -DCMAKE_BUILD_TYPE=None -DCMAKE_C_COMPILER
 cmake --build build-fuzz --parallel "$(cores)" --target fuzzer
 
 # Every key, keyword and directive that the code knows.
-grep -rhoE '"[_a-zA-Z$][_a-zA-Z0-9/]{2,30}"' bsp/{assets,compile,map,vis} bsp/file/surface_file.cpp bsp/*.cpp |
+grep -rhoE '"[_a-zA-Z$][_a-zA-Z0-9/]{2,30}"' --include='*.cpp' bsp |
     sort -u >build-fuzz/words.dict
 
 for target in "${targets[@]}"; do

@@ -44,11 +44,13 @@ batches() {
     done
 }
 
-install_packages git clang-format-19 clang-tidy-19 shellcheck flake8 mypy libbenchmark-dev
+install_packages git python3 clang-format-19 clang-tidy-19 shellcheck flake8 mypy libbenchmark-dev
 install_packages libopenmpi-dev
 git rev-parse --git-dir >/dev/null
 configure -DQ3KILN_TESTS=ON -DQ3KILN_BENCH=ON -DQ3KILN_PCH=OFF
 
+echo "includes"
+scripts/check_includes.py
 echo "clang-format"
 files '\.(cpp|h)$' | xargs -r clang-format-19 --dry-run --Werror
 echo "shellcheck"

@@ -74,3 +74,4 @@ endif()
 
 add_subdirectory(engines)
 add_subdirectory(package)
+add_subdirectory(scripts)
