@@ -39,7 +39,7 @@ install(DIRECTORY fgd export/engines DESTINATION ${CMAKE_INSTALL_DATADIR}/q3kiln
 
 # The licences of what is compiled into the program, where the build has them.
 install(FILES node_modules/three/LICENSE DESTINATION ${doc}/q3kiln/licences RENAME three COMPONENT program OPTIONAL)
-foreach(package libcli11-dev libfast-float-dev libglm-dev libstb-dev nlohmann-json3-dev)
+foreach(package libcli11-dev libeigen3-dev libfast-float-dev libglm-dev libstb-dev nlohmann-json3-dev)
     install(FILES /usr/share/doc/${package}/copyright DESTINATION ${doc}/q3kiln/licences RENAME ${package}
         COMPONENT program OPTIONAL)
 endforeach()

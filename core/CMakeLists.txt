@@ -1,3 +1,4 @@
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(glm REQUIRED)
 find_package(fmt REQUIRED)
 find_package(TBB REQUIRED)
@@ -8,3 +9,5 @@ q3kiln_find_c_library(deflate libdeflate.h)
 q3kiln_library(core)
 target_include_directories(q3kiln_core SYSTEM PRIVATE ${FAST_FLOAT_INCLUDE_DIR} ${STB_INCLUDE_DIR})
 target_link_libraries(q3kiln_core PUBLIC glm::glm fmt::fmt PRIVATE TBB::tbb q3kiln::deflate)
+# Eigen is only headers, so a program that links the installed library does not need it.
+target_link_libraries(q3kiln_core PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)

@@ -1,5 +1,7 @@
 #include "bsp/compile/unwrap/flat_mesh.h"
 
+#include "core/conjugate_gradients.h"
+
 #include <algorithm>
 #include <cmath>
 #include <tuple>
@@ -32,40 +34,6 @@ bool keepsOut(const std::array<DVec2, 3>& a, const std::array<DVec2, 3>& b) {
 }
 
 using Places = std::vector<DVec2>;
-
-double dotOf(const Places& a, const Places& b) {
-    double sum = 0;
-    for (std::size_t at = 0; at < a.size(); ++at)
-        sum += glm::dot(a[at], b[at]);
-    return sum;
-}
-
-/// Conjugate gradients from `x`, whose residual is given. `scales` is the inverse of the matrix's diagonal, and zero
-/// for an unknown that must stay. Stops once a step could gain no more than `enough`.
-template <class Multiply>
-void solve(const Multiply& multiply, const std::vector<double>& scales, Places residual, double enough, Places& x) {
-    Places scaled(x.size());
-    Places direction(x.size(), DVec2{0});
-    double before = 1;
-    for (int step = 0; step < kMostSolverSteps; ++step) {
-        for (std::size_t at = 0; at < x.size(); ++at)
-            scaled[at] = residual[at] * scales[at];
-        const double left = dotOf(residual, scaled);
-        if (left <= enough)
-            return;
-        for (std::size_t at = 0; at < x.size(); ++at)
-            direction[at] = scaled[at] + direction[at] * (left / before);
-        before = left;
-        const Places change = multiply(direction);
-        const double curvature = dotOf(direction, change);
-        if (curvature <= 0)
-            return;
-        for (std::size_t at = 0; at < x.size(); ++at) {
-            x[at] += direction[at] * (left / curvature);
-            residual[at] -= change[at] * (left / curvature);
-        }
-    }
-}
 
 } // namespace
 
@@ -170,11 +138,17 @@ void FlatMesh::relax(Triangles triangles, std::span<const VertexKey> pinned) {
             springs[at][corner] = -shape.area * glm::dot(shape.gradients[corner], shape.gradients[(corner + 1) % 3]);
         }
     }
+    // Each unknown is a move over its scale, which gives the matrix a diagonal of ones (Jacobi's preconditioner) and
+    // puts the squared residual in units of energy. A scale of zero holds a vertex still.
     for (double& scale : scales)
-        scale = scale > 0 ? 1 / scale : 0;
+        scale = scale > 0 ? 1 / std::sqrt(scale) : 0;
     for (const VertexKey& key : pinned)
         if (const auto found = std::ranges::lower_bound(keys, key); found != keys.end() && *found == key)
             scales[found - keys.begin()] = 0;
+    const auto scale = [&](std::span<const DVec2> from, std::span<DVec2> to) {
+        for (std::size_t at = 0; at < from.size(); ++at)
+            to[at] = from[at] * scales[at];
+    };
 
     // The energy is the sum over triangles of area * |derivatives - nearest rotation|^2. With the rotations fixed, it
     // is that of a spring along each edge.
@@ -191,23 +165,30 @@ void FlatMesh::relax(Triangles triangles, std::span<const VertexKey> pinned) {
                                                (DVec2(-turn.y, turn.x) - y) * shape.gradients[corner].y) *
                                               shape.area;
         }
+        scale(sums, sums);
         return sums;
     };
-    const auto multiply = [&](const Places& from) {
-        Places sums(from.size(), DVec2{0});
+    Places moves(places.size());
+    const MatrixProduct<DVec2> stiffness = [&](std::span<const DVec2> scaledMoves, std::span<DVec2> sums) {
+        scale(scaledMoves, moves);
+        std::ranges::fill(sums, DVec2{0});
         for (std::size_t at = 0; at < triangles.size(); ++at) {
             const auto [a, b, c] = unknowns[at];
-            const DVec2 first = (from[a] - from[b]) * springs[at][0];
-            const DVec2 second = (from[b] - from[c]) * springs[at][1];
-            const DVec2 third = (from[c] - from[a]) * springs[at][2];
+            const DVec2 first = (moves[a] - moves[b]) * springs[at][0];
+            const DVec2 second = (moves[b] - moves[c]) * springs[at][1];
+            const DVec2 third = (moves[c] - moves[a]) * springs[at][2];
             sums[a] += first - third;
             sums[b] += second - first;
             sums[c] += third - second;
         }
-        return sums;
+        scale(sums, sums);
     };
-    for (int round = 0; round < kRelaxRounds; ++round)
-        solve(multiply, scales, forces(), kSmallestGain * wholeArea, places);
+    for (int round = 0; round < kRelaxRounds; ++round) {
+        const Places solved =
+            solveByConjugateGradients(stiffness, forces(), kSmallestGain * wholeArea, kMostSolverSteps);
+        for (std::size_t at = 0; at < places.size(); ++at)
+            places[at] += solved[at] * scales[at];
+    }
 
     for (std::size_t at = 0; at < triangles.size(); ++at)
         for (int corner = 0; corner < 3; ++corner)
