@@ -1,3 +1,4 @@
+#include "core/conjugate_gradients.h"
 #include "core/disjoint_sets.h"
 #include "core/parallel.h"
 #include "light/scene/groups.h"
@@ -16,56 +17,35 @@ constexpr int kMaxIterations = 40;
 constexpr float kSettled = 0.004F;
 
 /// (A^T A + cost I) x
-void multiply(const SeamSystem& system, const std::vector<Vec4>& x, float cost, std::vector<Vec4>& result) {
-    const std::vector<SeamSystem::Term>& terms = system.terms;
+void multiply(const SeamSystem& system, std::span<const Vec4> x, float cost, std::span<Vec4> result) {
     for (std::size_t unknown = 0; unknown < x.size(); ++unknown)
         result[unknown] = x[unknown] * cost;
-    std::size_t first = 0;
+    const SeamSystem::Term* first = system.terms.data();
     for (const std::size_t end : system.rowEnds) {
+        const std::span row(first, system.terms.data() + end);
         Vec4 step{0};
-        for (std::size_t term = first; term < end; ++term)
-            step += x[terms[term].unknown] * terms[term].weight;
-        for (; first < end; ++first)
-            result[terms[first].unknown] += step * terms[first].weight;
+        for (const auto [unknown, weight] : row)
+            step += x[unknown] * weight;
+        for (const auto [unknown, weight] : row)
+            result[unknown] += step * weight;
+        first += row.size();
     }
 }
 
-Vec4 dotEach(const std::vector<Vec4>& a, const std::vector<Vec4>& b) {
-    Vec4 sum{0};
-    for (std::size_t index = 0; index < a.size(); ++index)
-        sum += a[index] * b[index];
-    return sum;
-}
-
-/// Conjugate gradients on (A^T A + cost I) change = -A^T A levels, for the three colours side by side.
+/// With A the samples' weights, |A (levels - cut)|^2 + cost |cut|^2 is least where (A^T A + cost I) cut = A^T A levels.
 void solve(const SeamSystem& system, std::vector<Vec3>& levels) {
     const std::size_t count = system.receivers.size();
     std::vector<Vec4> values;
     values.reserve(count);
     for (const int receiver : system.receivers)
         values.emplace_back(levels[receiver], 0);
-    std::vector<Vec4> residual(count);
-    multiply(system, values, 0, residual);
-    std::vector<Vec4> direction = residual;
-    std::vector<Vec4> applied(count);
-    Vec4 squared = dotEach(residual, residual);
-    for (int iteration = 0;
-         iteration < kMaxIterations && largest(Vec3(squared)) > kSettled * kSettled * static_cast<float>(count);
-         ++iteration) {
-        multiply(system, direction, kChangeCost, applied);
-        const Vec4 length = squared / glm::max(dotEach(direction, applied), 1e-20F);
-        for (std::size_t unknown = 0; unknown < count; ++unknown) {
-            values[unknown] -= direction[unknown] * length;
-            residual[unknown] -= applied[unknown] * length;
-        }
-        const Vec4 next = dotEach(residual, residual);
-        const Vec4 kept = next / glm::max(squared, 1e-20F);
-        for (std::size_t unknown = 0; unknown < count; ++unknown)
-            direction[unknown] = residual[unknown] + direction[unknown] * kept;
-        squared = next;
-    }
+    std::vector<Vec4> gradient(count);
+    multiply(system, values, 0, gradient);
+    const std::vector<Vec4> cut = solveByConjugateGradients<Vec4>(
+        [&](std::span<const Vec4> x, std::span<Vec4> product) { multiply(system, x, kChangeCost, product); }, gradient,
+        kSettled * kSettled * static_cast<float>(3 * count), kMaxIterations);
     for (std::size_t unknown = 0; unknown < count; ++unknown)
-        levels[system.receivers[unknown]] = glm::clamp(Vec3(values[unknown]), 0.0F, 255.0F);
+        levels[system.receivers[unknown]] = glm::clamp(Vec3(values[unknown] - cut[unknown]), 0.0F, 255.0F);
 }
 
 } // namespace
