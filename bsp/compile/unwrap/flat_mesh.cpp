@@ -35,6 +35,25 @@ bool keepsOut(const std::array<DVec2, 3>& a, const std::array<DVec2, 3>& b) {
 
 using Places = std::vector<DVec2>;
 
+/// Between two unknowns, the lower first.
+struct Spring {
+    std::pair<std::size_t, std::size_t> ends;
+    double stiffness;
+};
+
+/// One spring for each pair of ends, multiplied by the scales of both.
+std::vector<Spring> mergedAndScaled(std::vector<Spring> springs, const std::vector<double>& scales) {
+    std::ranges::sort(springs, {}, &Spring::ends);
+    std::vector<Spring> merged;
+    merged.reserve(springs.size());
+    for (const auto& [ends, stiffness] : springs) {
+        if (merged.empty() || merged.back().ends != ends)
+            merged.push_back({ends, 0});
+        merged.back().stiffness += stiffness * scales[ends.first] * scales[ends.second];
+    }
+    return merged;
+}
+
 } // namespace
 
 FlatMesh::FlatMesh(const std::vector<UnwrapCorner>& corners)
@@ -129,13 +148,16 @@ void FlatMesh::relax(Triangles triangles, std::span<const VertexKey> pinned) {
 
     double wholeArea = 0;
     std::vector<double> scales(places.size());
-    std::vector<DVec3> springs(triangles.size());
+    std::vector<Spring> springs;
+    springs.reserve(3 * triangles.size());
     for (std::size_t at = 0; at < triangles.size(); ++at) {
         const Shape& shape = shapes_[triangles[at]];
         wholeArea += shape.area;
         for (int corner = 0; corner < 3; ++corner) {
             scales[unknowns[at][corner]] += shape.area * glm::dot(shape.gradients[corner], shape.gradients[corner]);
-            springs[at][corner] = -shape.area * glm::dot(shape.gradients[corner], shape.gradients[(corner + 1) % 3]);
+            const int other = (corner + 1) % 3;
+            springs.push_back({std::minmax(unknowns[at][corner], unknowns[at][other]),
+                               -shape.area * glm::dot(shape.gradients[corner], shape.gradients[other])});
         }
     }
     // Each unknown is a move over its scale, which gives the matrix a diagonal of ones (Jacobi's preconditioner) and
@@ -145,10 +167,7 @@ void FlatMesh::relax(Triangles triangles, std::span<const VertexKey> pinned) {
     for (const VertexKey& key : pinned)
         if (const auto found = std::ranges::lower_bound(keys, key); found != keys.end() && *found == key)
             scales[found - keys.begin()] = 0;
-    const auto scale = [&](std::span<const DVec2> from, std::span<DVec2> to) {
-        for (std::size_t at = 0; at < from.size(); ++at)
-            to[at] = from[at] * scales[at];
-    };
+    springs = mergedAndScaled(std::move(springs), scales);
 
     // The energy is the sum over triangles of area * |derivatives - nearest rotation|^2. With the rotations fixed, it
     // is that of a spring along each edge.
@@ -165,27 +184,21 @@ void FlatMesh::relax(Triangles triangles, std::span<const VertexKey> pinned) {
                                                (DVec2(-turn.y, turn.x) - y) * shape.gradients[corner].y) *
                                               shape.area;
         }
-        scale(sums, sums);
+        for (std::size_t at = 0; at < sums.size(); ++at)
+            sums[at] *= scales[at];
         return sums;
     };
-    Places moves(places.size());
-    const MatrixProduct<DVec2> stiffness = [&](std::span<const DVec2> scaledMoves, std::span<DVec2> sums) {
-        scale(scaledMoves, moves);
-        std::ranges::fill(sums, DVec2{0});
-        for (std::size_t at = 0; at < triangles.size(); ++at) {
-            const auto [a, b, c] = unknowns[at];
-            const DVec2 first = (moves[a] - moves[b]) * springs[at][0];
-            const DVec2 second = (moves[b] - moves[c]) * springs[at][1];
-            const DVec2 third = (moves[c] - moves[a]) * springs[at][2];
-            sums[a] += first - third;
-            sums[b] += second - first;
-            sums[c] += third - second;
+    const MatrixProduct<DVec2> matrix = [&](std::span<const DVec2> moves, std::span<DVec2> sums) {
+        std::ranges::copy(moves, sums.begin());
+        for (const auto& [ends, stiffness] : springs) {
+            const DVec2 onFirst = moves[ends.second] * stiffness;
+            const DVec2 onSecond = moves[ends.first] * stiffness;
+            sums[ends.first] -= onFirst;
+            sums[ends.second] -= onSecond;
         }
-        scale(sums, sums);
     };
     for (int round = 0; round < kRelaxRounds; ++round) {
-        const Places solved =
-            solveByConjugateGradients(stiffness, forces(), kSmallestGain * wholeArea, kMostSolverSteps);
+        const Places solved = solveByConjugateGradients(matrix, forces(), kSmallestGain * wholeArea, kMostSolverSteps);
         for (std::size_t at = 0; at < places.size(); ++at)
             places[at] += solved[at] * scales[at];
     }
