@@ -23,11 +23,20 @@ void multiply(const SeamSystem& system, std::span<const Vec4> x, float cost, std
     const SeamSystem::Term* first = system.terms.data();
     for (const std::size_t end : system.rowEnds) {
         const std::span row(first, system.terms.data() + end);
-        Vec4 step{0};
-        for (const auto [unknown, weight] : row)
-            step += x[unknown] * weight;
-        for (const auto [unknown, weight] : row)
-            result[unknown] += step * weight;
+        // A seam along both lattices reads two luxels on each side. That is common, and quicker without loops.
+        if (row.size() == 4) {
+            const auto add = [&](const auto&... terms) {
+                const Vec4 step = (... + (x[terms.unknown] * terms.weight));
+                ((result[terms.unknown] += step * terms.weight), ...);
+            };
+            add(row[0], row[1], row[2], row[3]);
+        } else {
+            Vec4 step{0};
+            for (const auto& [unknown, weight] : row)
+                step += x[unknown] * weight;
+            for (const auto& [unknown, weight] : row)
+                result[unknown] += step * weight;
+        }
         first += row.size();
     }
 }
