@@ -314,7 +314,7 @@ TEST_F(Compile, AnOriginBrushMovesItsModelToItsEntity) {
     EXPECT_EQ(contentsAt(made, {60, 40, 40}), 0U);
 }
 
-TEST_F(Compile, WorldKeysReachLayersAndGroups) {
+TEST_F(Compile, WorldKeysReachEditorLayersAndGroups) {
     const auto crate = [](double x) { return box({x, 0, 64}, {x + 8, 8, 72}, "test/white"); };
     const Level made = level(
         roomWith("", {{"_lightmapscale", "0.5"}}) +

@@ -42,7 +42,7 @@ class RandomLevel {
 public:
     explicit RandomLevel(int seed) : random_(seed) {
         level.format = static_cast<BspFormat>(seed % 4);
-        layers_ = dialectOf(level.format).layers;
+        styleSlots_ = dialectOf(level.format).styleSlots;
         const int side = lightmapPageSide(level.format);
         level.lightmaps.resize(below(3), Image(side, side, Rgba8{colour(), 255}));
         level.deluxemaps.resize(level.lightmaps.size() * below(2), Image(side, side, Rgba8{colour(), 255}));
@@ -53,8 +53,8 @@ public:
         for (int count = below(9); count > 0; --count)
             level.surfaces.push_back(surface());
         for (GridPoint& point : level.grid) {
-            point.ambient[below(layers_)] = colour();
-            point.directed[below(layers_)] = colour();
+            point.ambient[below(styleSlots_)] = colour();
+            point.directed[below(styleSlots_)] = colour();
             setGridDirection(point, vector());
         }
         level.source = {text(9),
@@ -94,8 +94,8 @@ private:
         result.vertices.resize(15);
         for (Vertex& vertex : result.vertices) {
             vertex = {vector(), vector(), vector()};
-            vertex.lightmapUv[below(layers_)] = vector();
-            vertex.colour[below(layers_)] = {colour(), 7};
+            vertex.lightmapUv[below(styleSlots_)] = vector();
+            vertex.colour[below(styleSlots_)] = {colour(), 7};
         }
         if (result.type == SurfaceType::Patch) {
             result.patchSize = {5, 3};
@@ -104,15 +104,15 @@ private:
             result.indices = {below(15), below(15), below(15), 0, 1, 2};
         }
         const bool lightmapped = result.type != SurfaceType::Soup && !level.lightmaps.empty();
-        for (int layer = below(layers_); layer >= 0; --layer) {
-            result.styles[layer] = layer * 3;
-            result.lightmap[layer] = lightmapped ? below(static_cast<int>(level.lightmaps.size())) : kNoLightmap;
+        for (int slot = below(styleSlots_); slot >= 0; --slot) {
+            result.styles[slot] = slot * 3;
+            result.lightmap[slot] = lightmapped ? below(static_cast<int>(level.lightmaps.size())) : kNoLightmap;
         }
         return result;
     }
 
     std::mt19937 random_;
-    int layers_ = 1;
+    int styleSlots_ = 1;
 };
 
 Lumps lumpsOf(const Level& level) {

@@ -145,7 +145,7 @@ TEST_F(MapParsing, GroupsFollowTheirParents) {
     EXPECT_EQ(map.entities.at(5).place.group, -1);
 }
 
-TEST_F(MapParsing, OmittedLayersAreLeftOutWithAllTheyHold) {
+TEST_F(MapParsing, OmittedEditorLayersAreLeftOutWithAllTheyHold) {
     const Keys omit{{"_tb_layer_omit_from_export", "1"}};
     const std::string inside =
         group("_tb_group", "2", {{"_tb_layer", "1"}}) + light({0, 0, 0}, 1, {{"_tb_group", "2"}});
