@@ -94,6 +94,7 @@ extern "C" std::size_t LLVMFuzzerCustomMutator(std::uint8_t* data, std::size_t s
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    withThreads(1, [&] { target->run({reinterpret_cast<const char*>(data), size}); });
+    Diagnostics diagnostics;
+    withThreads(1, [&] { target->run({reinterpret_cast<const char*>(data), size}, diagnostics); });
     return 0;
 }

@@ -41,7 +41,9 @@ Assets memoryGame(std::string_view script, Diagnostics& diagnostics) {
         {"scripts/custinfoparms.txt", std::string(script.substr(0, 64))},
         {"textures/fuzz/plain.tga", image},
         {"models/wedge.obj", "usemtl textures/fuzz/plain\nv 0 0 0\nv 32 0 0\nv 0 16 -32\nf 1 2 3\n"}}));
-    return {FileSystem(std::move(sources), diagnostics), {.customInfoParms = true}, diagnostics};
+    return {FileSystem(std::move(sources), diagnostics),
+            {.customInfoParms = true, .confineModelImporter = true},
+            diagnostics};
 }
 
 } // namespace q3kiln::fuzz

@@ -15,7 +15,7 @@ namespace {
 
 const std::filesystem::path kSeedFolder = pathFromText(Q3KILN_FUZZ_DIR) / "seeds";
 
-/// Two small pages, with a steady and a styled layer on every surface that can have them, and a lightgrid.
+/// Two small pages, with steady and styled light on every surface that can have them, and a lightgrid.
 void addLight(Level& level) {
     level.lightmaps.assign(2, Image(8, 8, Rgba8{40, 30, 20, 255}));
     for (Surface& surface : level.surfaces) {

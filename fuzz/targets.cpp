@@ -21,11 +21,12 @@ namespace q3kiln::fuzz {
 namespace {
 
 /// An Error is the right answer to bad input.
-bool accepts(const std::function<void()>& work) {
+bool accepts(Diagnostics& diagnostics, const std::function<void()>& work) {
     try {
         work();
         return true;
-    } catch (const Error&) {
+    } catch (const Error& error) {
+        diagnostics.warn(error.text(), error.where());
         return false;
     }
 }
@@ -54,26 +55,24 @@ void checkWritten(const Level& level) {
 
 bool compiles(const Map& map, const Assets& assets, Diagnostics& diagnostics) {
     Compiled compiled;
-    if (!accepts([&] { compiled = compileMap(map, assets, {.flares = true}, diagnostics); }))
+    if (!accepts(diagnostics, [&] { compiled = compileMap(map, assets, {.flares = true}, diagnostics); }))
         return false;
     checkWritten(compiled.level);
     return true;
 }
 
 /// Parses, and compiles what is small.
-bool runMap(std::string_view input) {
+bool runMap(std::string_view input, Diagnostics& diagnostics) {
     constexpr std::size_t kMostCompiledBytes = 8192;
     static const std::string script = seedFile("shader/all.shader");
-    Diagnostics diagnostics;
     Map map;
-    return accepts([&] { map = parseMap(input, "fuzz.map", diagnostics); }) &&
+    return accepts(diagnostics, [&] { map = parseMap(input, "fuzz.map", diagnostics); }) &&
            (input.size() > kMostCompiledBytes || compiles(map, memoryGame(script, diagnostics), diagnostics));
 }
 
 /// Parses the shaders textures/fuzz/a to h, rewrites them as for styled light, and compiles a map that wears one.
-bool runShader(std::string_view input) {
+bool runShader(std::string_view input, Diagnostics& diagnostics) {
     static const std::string mapText = seedFile("wearer.map");
-    Diagnostics diagnostics;
     const Assets assets = memoryGame(input, diagnostics);
     const ShaderScripts scripts(assets.files(), {}, diagnostics);
     for (char letter = 'a'; letter <= 'h'; ++letter) {
@@ -91,17 +90,16 @@ bool runShader(std::string_view input) {
 }
 
 /// Decodes, with our own lumps, uses what it got, and writes it again.
-bool runBsp(std::string_view input) {
-    Diagnostics diagnostics;
+bool runBsp(std::string_view input, Diagnostics& diagnostics) {
     Level level;
-    if (!accepts([&] { level = decodeBsp(input, "fuzz.bsp", diagnostics, anyPage); }))
+    if (!accepts(diagnostics, [&] { level = decodeBsp(input, "fuzz.bsp", diagnostics, anyPage); }))
         return false;
     checkWritten(level);
     for (const Surface& surface : level.surfaces)
         surfaceMesh(surface, 16);
     surfaceOffsets(level);
     contentsAt(level, Vec3{0, 0, 8});
-    return accepts([&] {
+    return accepts(diagnostics, [&] {
         const LightImages images = [](const std::string& path) { return Image(8, path.ends_with("0.tga") ? 8 : 4); };
         takeLightFromScript(level, memoryGame("", diagnostics), images, "fuzz.bsp", diagnostics);
         withStylesOn(level);
@@ -114,10 +112,9 @@ std::string extraLump(const Level& level, std::string_view name) {
 }
 
 /// From a BSP to its portals, their file and vis; then the .srf and the generated script that lie beside it.
-bool runPortals(std::string_view input) {
-    Diagnostics diagnostics;
+bool runPortals(std::string_view input, Diagnostics& diagnostics) {
     Level level;
-    if (!accepts([&] { level = decodeBsp(input, "fuzz.bsp", diagnostics, anyPage); }))
+    if (!accepts(diagnostics, [&] { level = decodeBsp(input, "fuzz.bsp", diagnostics, anyPage); }))
         return false;
     const Assets assets = memoryGame(extraLump(level, kScriptLump), diagnostics);
     const std::string portals = encodePortalFile(portalsOf(level, assets).graph);
@@ -125,7 +122,7 @@ bool runPortals(std::string_view input) {
     level.visibility = computeVisibility(level, assets, {.mostBeams = 10'000}, diagnostics);
     for (const Leaf& leaf : level.leaves)
         require(leaf.cluster < 0 || level.visibility.sees(leaf.cluster, leaf.cluster), "a cluster cannot see itself");
-    return accepts([&] {
+    return accepts(diagnostics, [&] {
         applySurfaceFile(parseSurfaceFile(extraLump(level, kSurfaceFileLump), "fuzz.srf"), assets, level);
         takeLightFromScript(level, assets, [](const std::string&) { return anyPage(0); }, "fuzz.bsp", diagnostics);
     });

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "q3kiln/core/diagnostics.h"
+
 #include <array>
 #include <string>
 #include <string_view>
@@ -9,8 +11,8 @@ namespace q3kiln::fuzz {
 
 struct Target {
     std::string_view name;
-    /// Returns whether the input was accepted. Any exception is a finding.
-    bool (*run)(std::string_view input);
+    /// Returns whether the input was accepted; if not, the last message says why. Any exception is a finding.
+    bool (*run)(std::string_view input, Diagnostics& diagnostics);
     /// Whether an input is a BSP, best changed a lump at a time.
     bool takesBsp = false;
 };

@@ -20,13 +20,13 @@ grep -rhoE '"[_a-zA-Z$][_a-zA-Z0-9/]{2,30}"' --include='*.cpp' bsp |
 
 for target in "${targets[@]}"; do
     corpus=build-fuzz/corpus/$target
-    mkdir -p "$corpus" "fuzz/findings/$target"
+    mkdir -p "$corpus" "fuzz/damaged/$target"
     # libFuzzer's own limit is on the wall clock. This one ends it, with its statistics, after that much CPU time.
     (
         ulimit -S -t "$seconds"
         /usr/bin/time -f "$target: %U s user, %S s system" -a -o build-fuzz/times.txt \
             build-fuzz/bin/fuzzer --target="$target" --seed="$corpus" "$corpus" -dict=build-fuzz/words.dict \
-            -artifact_prefix="fuzz/findings/$target/" -max_len=32768 -timeout=60 -rss_limit_mb=3072 \
+            -artifact_prefix="fuzz/damaged/$target/" -max_len=32768 -timeout=60 -rss_limit_mb=3072 \
             -report_slow_units=600 -print_final_stats=1
     )
 done

@@ -1,0 +1,4 @@
+textures/fuzz/a
+{
+q3map_surfacelight 1,5
+}

@@ -1,0 +1,4 @@
+textures/fuzz/a
+{
+q3map_sun 1 1
+}

@@ -1,0 +1,4 @@
+}
+textures/fuzz/a
+{
+}
