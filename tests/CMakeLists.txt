@@ -57,6 +57,12 @@ if(CMAKE_SYSTEM_NAME STREQUAL Linux)
     target_compile_definitions(test_program PRIVATE Q3KILN_PROGRAM="$<TARGET_FILE:q3kiln>")
     q3kiln_test_options(test_program)
     gtest_discover_tests(test_program DISCOVERY_MODE PRE_TEST)
+
+    find_package(TBB REQUIRED)
+    add_executable(test_host host/host_test.cpp)
+    target_link_libraries(test_host PRIVATE q3kiln::light q3kiln::export TBB::tbb test_support)
+    q3kiln_test_options(test_host)
+    gtest_discover_tests(test_host DISCOVERY_MODE PRE_TEST)
 endif()
 
 find_package(tinyexr REQUIRED)
@@ -74,4 +80,5 @@ endif()
 
 add_subdirectory(engines)
 add_subdirectory(package)
+add_subdirectory(released)
 add_subdirectory(scripts)

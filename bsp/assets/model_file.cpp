@@ -212,6 +212,12 @@ std::vector<ImportedMesh> importMeshes(const std::string& name, int frame, const
     return meshes;
 }
 
+/// Assimp believes the counts and offsets in a file, so a damaged one can crash it or make it allocate gigabytes.
+std::vector<ImportedMesh> importConfined(const std::string& name, int frame, const Ask& read) {
+    const auto work = [&](const Ask& ask) { return std::move(Archive().put(importMeshes(name, frame, ask)).bytes()); };
+    return Archive(runConfined(work, read)).take<std::vector<ImportedMesh>>();
+}
+
 } // namespace
 
 std::vector<ModelMesh> loadModel(const Assets& assets, const std::string& path, int frame) {
@@ -222,14 +228,12 @@ std::vector<ModelMesh> loadModel(const Assets& assets, const std::string& path, 
     if (file->bytes.starts_with("IDP3"))
         prepareMd3(file->bytes, std::exchange(frame, 0));
 
-    // Assimp believes the counts and offsets in a file, so a damaged one can crash it or make it allocate gigabytes.
-    Archive imported(
-        runConfined([&](const Ask& read) { return std::move(Archive().put(importMeshes(name, frame, read)).bytes()); },
-                    [&](const std::string& wanted) {
-                        return wanted == name ? file->bytes : readUnmarked(assets, wanted).value_or(AssetFile{}).bytes;
-                    }));
+    const Ask read = [&](const std::string& wanted) {
+        return wanted == name ? file->bytes : readUnmarked(assets, wanted).value_or(AssetFile{}).bytes;
+    };
+    const auto importer = assets.options().confineModelImporter ? importConfined : importMeshes;
     std::vector<ModelMesh> meshes;
-    for (ImportedMesh& part : imported.take<std::vector<ImportedMesh>>())
+    for (ImportedMesh& part : importer(name, frame, read))
         meshes.push_back({part.name, shaderOf(part, name.substr(0, name.rfind('/') + 1), assets), std::move(part.mesh),
                           std::move(part.secondUvs)});
     return meshes;
