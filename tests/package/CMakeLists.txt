@@ -1,5 +1,5 @@
 # Never built: it gives the linter the examples' flags.
-file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.cpp)
+file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*.cpp headers/*.cpp released_examples/*.cpp)
 add_library(examples OBJECT EXCLUDE_FROM_ALL ${examples})
 target_link_libraries(examples PRIVATE q3kiln::light q3kiln::export)
 q3kiln_compile_options(examples)

@@ -49,9 +49,9 @@ class InFolder(unittest.TestCase):
         assert result.returncode == 0, f'{words}\n{result.stdout}\n{result.stderr}'
         return result.stdout
 
-    def check_census(self):
+    def check_census(self, build: str = 'example') -> None:
         lights = (SOURCE / 'maps/demo.map').read_text().count('"classname" "light"')
-        self.assertIn(f'{lights} light', self.call('example/census', 'maps/demo.map').splitlines())
+        self.assertIn(f'{lights} light', self.call(f'{build}/census', 'maps/demo.map').splitlines())
 
 
 class Program:
@@ -113,17 +113,42 @@ class Installed(Program, InFolder):
         cls.call('cmake', '--install', BUILD, '--prefix', cls.folder / 'first')
         cls.prefix = (cls.folder / 'first').rename(cls.folder / 'moved here')
 
-    def test_another_project_finds_and_links_the_libraries(self):
-        for file in self.prefix.rglob('*.cmake'):
-            self.assertNotRegex(file.read_text(), f'/usr/|{re.escape(str(SOURCE))}/', file)
+    def build_project(self, source: Path, build: str) -> None:
+        """As on a machine that has no Eigen."""
         embree = re.search(r'^embree_DIR:.*', (BUILD / 'CMakeCache.txt').read_text(), re.MULTILINE)[0]
-        self.call('cmake', '-S', self.prefix / 'share/doc/libq3kiln-dev/examples', '-B', 'example', '-G', 'Ninja',
-                  f'-DCMAKE_PREFIX_PATH={self.prefix}', f'-D{embree}')
-        self.call('cmake', '--build', 'example')
-        self.check_census()
-        self.assertRegex(self.call('example/bake', 'maps/demo.map'), r'^[1-9]\d* lights, [1-9]\d+ luxels')
+        self.call('cmake', '-S', source, '-B', build, '-G', 'Ninja', f'-DCMAKE_PREFIX_PATH={self.prefix}',
+                  f'-D{embree}', '-DCMAKE_DISABLE_FIND_PACKAGE_Eigen3=ON')
+        self.assertNotRegex((self.folder / build / 'build.ninja').read_text(), '(?i)eigen3')
+        self.call('cmake', '--build', build)
+
+    def check_examples(self, source: Path, build: str) -> None:
+        self.build_project(source, build)
+        self.check_census(build)
+        self.assertRegex(self.call(f'{build}/bake', 'maps/demo.map'), r'^[1-9]\d* lights, [1-9]\d+ luxels')
         self.assertEqual((self.folder / 'level.glb').read_bytes()[:4], b'glTF')
         self.assertIn('IBSP 46', self.q3kiln('info', 'level.bsp'))
+        for name in 'level.glb', 'level.bsp':
+            (self.folder / name).unlink()
+
+    def test_another_project_finds_and_links_the_libraries(self):
+        for file in self.prefix.rglob('*.cmake'):
+            self.assertNotRegex(file.read_text(), f'/usr/|{re.escape(str(SOURCE))}/|Eigen', file)
+        self.check_examples(self.prefix / 'share/doc/libq3kiln-dev/examples', 'example')
+
+    def test_the_examples_of_release_0_1_work_unchanged(self) -> None:
+        self.check_examples(SOURCE / 'tests/package/released_examples', 'released')
+
+    def test_the_installed_headers_are_those_that_the_manual_names(self) -> None:
+        rows = re.findall(r'^\| `(q3kiln/\w+/)` \|(.*)', (SOURCE / 'docs/install.md').read_text(), re.MULTILINE)
+        named = {folder + name for folder, names in rows for name in re.findall(r'`(\S+\.h)`', names)}
+        include = self.prefix / 'include'
+        self.assertIn('q3kiln/bsp/level.h', named)
+        self.assertEqual({str(file.relative_to(include)) for file in include.rglob('*') if file.is_file()}, named)
+
+    def test_each_header_compiles_alone_and_released_names_still_work(self) -> None:
+        self.build_project(SOURCE / 'tests/package/headers', 'headers')
+        self.assertEqual(len(list((self.folder / 'headers').rglob('*.h.cpp.o'))), len(list(self.prefix.rglob('*.h'))))
+        self.assertEqual(self.call('headers/released_names'), 'torch 7\n4\n512 64 0.5 shaders\n')
 
 
 class Debian(Program, InFolder):

@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.22)
+project(q3kiln_headers LANGUAGES CXX)
+find_package(q3kiln 0.1 REQUIRED)
+
+add_executable(released_names released_names.cpp through_shader.cpp)
+target_link_libraries(released_names PRIVATE q3kiln::light q3kiln::export)
+
+# Each installed header is compiled alone, with only what its own library gives.
+get_target_property(include_folder q3kiln::core INTERFACE_INCLUDE_DIRECTORIES)
+foreach(library core bsp light export)
+    file(GLOB_RECURSE headers ${include_folder}/q3kiln/${library}/*)
+    set(sources "")
+    foreach(header IN LISTS headers)
+        file(RELATIVE_PATH name ${include_folder} ${header})
+        file(CONFIGURE OUTPUT ${name}.cpp CONTENT "#include <${name}>\n")
+        list(APPEND sources ${PROJECT_BINARY_DIR}/${name}.cpp)
+    endforeach()
+    add_library(${library}_headers OBJECT ${sources})
+    target_link_libraries(${library}_headers PRIVATE q3kiln::${library})
+endforeach()
