@@ -2,8 +2,8 @@
 
 #include "bsp/level/placement.h"
 #include "core/parallel.h"
-#include "light/layer_names.h"
 #include "light/layers/layer_baker.h"
+#include "light/settings/light_settings.h"
 #include "light/solve/debug_light.h"
 #include "light/solve/meter.h"
 #include "light/solve/sharing.h"
@@ -95,7 +95,7 @@ bool isSameFlood(const std::optional<FloodLight>& a, const std::optional<FloodLi
 }
 
 LightOptions optionsFor(const Level& level, const LightOptions& asked) {
-    return withDebugSettings(withWorldLayers(withWorldKeys(asked, level.entities[0]), level.entities[0]));
+    return withDebugSettings(withWorldKeys(asked, level.entities[0]));
 }
 
 std::vector<std::vector<Plane>> importanceOf(const Level& level) {

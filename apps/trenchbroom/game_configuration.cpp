@@ -1,5 +1,7 @@
 #include "apps/trenchbroom/game_configuration.h"
 
+#include "apps/trenchbroom/editor_files.h"
+#include "apps/trenchbroom/fgd.h"
 #include "apps/trenchbroom/tool_images.h"
 #include "bsp/assets/built_in_shaders.h"
 
@@ -96,9 +98,8 @@ std::string compileProfiles(const std::filesystem::path& program) {
 } // namespace
 
 std::vector<OutputFile> trenchBroomFiles(const std::filesystem::path& program) {
-    std::vector<OutputFile> files;
-    for (const EmbeddedFile& file : editorFiles())
-        files.push_back({file.path, std::string(file.bytes)});
+    std::vector<OutputFile> files{{"GameConfig.cfg", std::string(editorFile("GameConfig.cfg"))},
+                                  {"q3kiln.fgd", fgdText()}};
     files.push_back({"CompilationProfiles.cfg", compileProfiles(program)});
     files.push_back({"Icon.png", encodePng(kilnIcon())});
 

@@ -1,12 +1,8 @@
 #pragma once
 
-#include "core/embedded_file.h"
 #include "q3kiln/core/files.h"
 
 namespace q3kiln {
-
-/// What fgd/ holds.
-std::span<const EmbeddedFile> editorFiles();
 
 /// A whole game configuration whose compile profiles run `program`. Paths are relative to its folder.
 std::vector<OutputFile> trenchBroomFiles(const std::filesystem::path& program);

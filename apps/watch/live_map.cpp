@@ -2,6 +2,7 @@
 
 #include "apps/input/job_assets.h"
 #include "apps/input/map_input.h"
+#include "light/settings/light_settings.h"
 #include "q3kiln/core/files.h"
 
 #include <algorithm>
@@ -40,7 +41,7 @@ const EditedMap& LiveMap::compile(Job& job) {
         openAssets(job);
     Map map = readMap(file_, job.diagnostics);
     endStage(job, "read");
-    if (edited_ && edited_->follow(map, *assets_, job.diagnostics)) {
+    if (edited_ && edited_->follow(map, *assets_, job.diagnostics, lightSettingKeys())) {
         job.report.rebuild = Rebuild::Light;
         endStage(job, "bsp");
     } else {

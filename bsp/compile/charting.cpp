@@ -1,6 +1,7 @@
 #include "bsp/compile/charting.h"
 
 #include "bsp/compile/unwrap/unwrap.h"
+#include "bsp/settings/entity_keys.h"
 #include "core/box_index.h"
 #include "core/text.h"
 
@@ -14,24 +15,17 @@ namespace {
 
 using Method = Charting::Method;
 
-constexpr double kMostStretch = 4;
+constexpr const Key& kMethodKey = surfaceKey("_lightmapUVs");
+constexpr const Key& kStretchKey = surfaceKey("_lightmapStretch");
+
 /// As a share of a model's size, since its units are its own.
 constexpr double kModelWeldReach = 1e-6;
 
 std::optional<Method> methodOf(const Entity& keys) {
-    constexpr std::array<std::pair<std::string_view, Method>, 4> kNames{
-        {{"project", Method::Project}, {"unwrap", Method::Unwrap}, {"keep", Method::Keep}, {"borrow", Method::Borrow}}};
-    std::string word(keys.text({"_lightmapUVs"}));
-    std::erase(word, ' ');
-    for (const auto& [name, method] : kNames)
-        if (equalsIgnoringCase(word, name) && (method != Method::Borrow || keys.is("misc_model")))
-            return method;
-    return std::nullopt;
-}
-
-std::optional<float> stretchOf(const Entity& keys) {
-    const double stretch = keys.number({"_lightmapStretch"}).value_or(0);
-    return stretch >= 1 && stretch <= kMostStretch ? std::optional(static_cast<float>(stretch)) : std::nullopt;
+    const std::optional<int> chosen = kMethodKey.chosen(keys);
+    if (!chosen || (static_cast<Method>(*chosen) == Method::Borrow && !keys.is("misc_model")))
+        return std::nullopt;
+    return static_cast<Method>(*chosen);
 }
 
 /// The meshes with their places, and a vertex more wherever a seam runs through one.
@@ -102,16 +96,17 @@ float scaleOf(const std::vector<Mesh>& meshes, const DVec3& shape, const glm::dm
 
 Charting chartingOf(const Entity& keys, Charting around) {
     around.method = methodOf(keys).value_or(around.method);
-    around.stretch = stretchOf(keys).value_or(around.stretch);
+    around.stretch = static_cast<float>(kStretchKey.over(keys, around.stretch));
     return around;
 }
 
 void checkChartingKeys(const MapEntity& entity, const Map& map, Diagnostics& diagnostics) {
-    if (!entity.keys.text({"_lightmapUVs"}).empty() && !methodOf(entity.keys))
+    if (!kMethodKey.text(entity.keys).empty() && !methodOf(entity.keys))
         diagnostics.warn("_lightmapUVs is ignored; write project, unwrap, keep or, on a misc_model, borrow",
                          map.locate(entity.place));
-    if (!entity.keys.text({"_lightmapStretch"}).empty() && !stretchOf(entity.keys))
-        diagnostics.warn(fmt::format("_lightmapStretch is ignored; write a factor from 1 to {}", kMostStretch),
+    if (kStretchKey.written(entity.keys) && !kStretchKey.given(entity.keys))
+        diagnostics.warn(fmt::format("_lightmapStretch is ignored; write a factor from {} to {}", kStretchKey.range.min,
+                                     kStretchKey.range.max),
                          map.locate(entity.place));
 }
 

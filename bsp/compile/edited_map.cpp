@@ -2,6 +2,8 @@
 
 #include "bsp/compile/engine_limits.h"
 #include "bsp/compile/space.h"
+#include "bsp/settings/entity_keys.h"
+#include "bsp/settings/light_keys.h"
 #include "core/text.h"
 
 #include <algorithm>
@@ -12,18 +14,13 @@ namespace {
 
 using Entities = std::vector<const MapEntity*>;
 
-/// Only keys that are known to be harmless are listed, so that a new one costs a compile and not a wrong result.
-Entity withoutLightAndGameKeys(Entity worldspawn) {
-    for (const char* key :
-         {"_ambient", "ambient", "_color", "_minlight", "_minvertexlight", "_mingridlight", "_maxlight", "_floodlight",
-          "_noshadersun", "_bounces", "_bouncescale", "_keepLights", "message", "music", "gravity", "author"})
+/// Only keys that are known to be harmless go, so that another costs a compile and not a wrong result.
+Entity withoutLightAndGameKeys(Entity worldspawn, std::span<const Key> bakeKeys) {
+    for (const char* key : {"_keepLights", "message", "music", "gravity", "author"})
         worldspawn.erase(key);
-    for (const char* key : {"_sourceradius", "_sourceangle", "_shadowexponent", "_smoothdeviance", "_diffuseboost"})
-        worldspawn.erase(key);
-    std::erase_if(worldspawn.pairs, [](const auto& pair) {
-        return startsWithIgnoringCase(pair.first, "_environment") || startsWithIgnoringCase(pair.first, "_sunlight") ||
-               startsWithIgnoringCase(pair.first, "_dirt");
-    });
+    for (const std::span<const Key> table : {bakeKeys, {kWorldLightKeys}, {kSoftShadowKeys}})
+        for (const Key& key : table)
+            std::erase_if(worldspawn.pairs, [&](const auto& pair) { return key.isNamed(pair.first); });
     return worldspawn;
 }
 
@@ -35,7 +32,8 @@ bool isSkyBox(const Entity& keys) {
 Entities shapingEntities(const Map& map, const CompileOptions& options) {
     const auto projects = [&](const Entity& keys) {
         return keys.is("_decal") ||
-               (options.flares && keys.isLight() && !keys.text({"_flare", "_flareshader"}).empty());
+               (options.flares && keys.isLight() &&
+                !(flareKey("_flare").text(keys).empty() && flareKey("_flareshader").text(keys).empty()));
     };
     std::set<std::string_view> aims;
     for (const MapEntity& entity : map.entities)
@@ -47,7 +45,7 @@ Entities shapingEntities(const Map& map, const CompileOptions& options) {
         const Entity& keys = entity.keys;
         if (!entity.brushes.empty() || !entity.patches.empty() || joinsWorld(keys) || keys.is("misc_model") ||
             isSkyBox(keys) || projects(keys) || aims.contains(keys.text({"targetname"})) ||
-            !keys.text({"_clone", "_ins", "_instance"}).empty() || keys.text({"model"}).starts_with('*') ||
+            !cloneKey("_clone").text(keys).empty() || keys.text({"model"}).starts_with('*') ||
             (hasSkyBox && startsWithIgnoringCase(keys.classname(), "info_player")))
             shaping.push_back(&entity);
     }
@@ -68,12 +66,13 @@ bool isSamePatch(const MapPatch& a, const MapPatch& b) {
            });
 }
 
-bool isSameShape(const MapEntity* a, const MapEntity* b) {
+bool isSameShape(const MapEntity* a, const MapEntity* b, std::span<const Key> bakeKeys) {
     const auto isSameBrush = [](const MapBrush& p, const MapBrush& q) {
         return std::ranges::equal(p.faces, q.faces, isSameFace);
     };
-    return (a->keys.is("worldspawn") ? withoutLightAndGameKeys(a->keys) == withoutLightAndGameKeys(b->keys)
-                                     : a->keys == b->keys) &&
+    return (a->keys.is("worldspawn")
+                ? withoutLightAndGameKeys(a->keys, bakeKeys) == withoutLightAndGameKeys(b->keys, bakeKeys)
+                : a->keys == b->keys) &&
            a->place.group == b->place.group && std::ranges::equal(a->brushes, b->brushes, isSameBrush) &&
            std::ranges::equal(a->patches, b->patches, isSamePatch);
 }
@@ -125,10 +124,11 @@ EditedMap::EditedMap(Map map, Compiled compiled, std::vector<Message> messages, 
         std::erase_if(messages_, [&](const Message& message) { return message.text == again.text; });
 }
 
-bool EditedMap::follow(Map& map, const Assets& assets, Diagnostics& diagnostics) {
+bool EditedMap::follow(Map& map, const Assets& assets, Diagnostics& diagnostics, std::span<const Key> bakeKeys) {
     const Entities before = shapingEntities(map_, options_);
     const Entities after = shapingEntities(map, options_);
-    if (map.groups != map_.groups || !std::ranges::equal(before, after, isSameShape))
+    const auto isSame = [&](const MapEntity* a, const MapEntity* b) { return isSameShape(a, b, bakeKeys); };
+    if (map.groups != map_.groups || !std::ranges::equal(before, after, isSame))
         return false;
     Diagnostics said;
     MapParts parts = gatherParts(map, assets, options_, said);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bsp/compile/flood.h"
+#include "bsp/settings/key.h"
 #include "q3kiln/bsp/compile/compile.h"
 
 namespace q3kiln {
@@ -14,7 +15,8 @@ public:
 
     /// If only lights, other point entities or worldspawn's light differ in `map`, takes it, makes compiled() what a
     /// compile would, and says what a compile would. Otherwise it returns false, and has changed and said nothing.
-    bool follow(Map& map, const Assets& assets, Diagnostics& diagnostics);
+    /// `bakeKeys` are more keys of worldspawn that only the bake reads.
+    bool follow(Map& map, const Assets& assets, Diagnostics& diagnostics, std::span<const Key> bakeKeys = {});
 
     const Map& map() const { return map_; }
     const Compiled& compiled() const { return compiled_; }

@@ -1,5 +1,8 @@
 #include "bsp/compile/flares.h"
 
+#include "bsp/settings/entity_keys.h"
+#include "bsp/settings/light_keys.h"
+
 namespace q3kiln {
 namespace {
 
@@ -58,15 +61,15 @@ std::vector<DraftSurface> lightFlares(const Map& map, const Assets& assets) {
     std::vector<DraftSurface> flares;
     for (const MapEntity& entity : map.entities) {
         const Entity& keys = entity.keys;
-        const std::string_view shader = keys.text({"_flareshader"});
-        if (!keys.isLight() || (shader.empty() && !keys.flag({"_flare"})) ||
+        const std::string_view shader = flareKey("_flareshader").text(keys);
+        if (!keys.isLight() || (shader.empty() && !flareKey("_flare").isOn(keys)) ||
             largest(glm::abs(keys.origin())) > kWorldLimit)
             continue;
         const MapEntity* target = targetOf(keys, map);
         const DVec3 down{0, 0, -1};
         flares.push_back(flare(assets.shader(shader.empty() ? "flareshader" : shader), keys.origin(),
                                target != nullptr ? unitOr(target->keys.origin() - keys.origin(), down) : down,
-                               hueOf(glm::min(keys.vector({"_color"}).value_or(DVec3{1}), 1e9)), entity.place));
+                               hueOf(glm::min(lightKey("_color").vector(keys), 1e9)), entity.place));
     }
     return flares;
 }

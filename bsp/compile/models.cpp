@@ -4,6 +4,7 @@
 #include "bsp/compile/directives.h"
 #include "bsp/level/geometry_limits.h"
 #include "bsp/level/placement.h"
+#include "bsp/settings/entity_keys.h"
 #include "core/parallel.h"
 #include "core/text.h"
 
@@ -14,16 +15,11 @@
 namespace q3kiln {
 namespace {
 
-// A misc_model's spawnflags.
-constexpr int kLightmapped = 4;
-constexpr int kColourToAlpha = 32;
-constexpr int kKeepNormals = 64;
-constexpr int kFillDownwards = 16 | 512;
-constexpr int kFillUpwards = 1024;
-constexpr int kFillToBounds = 2048;
-constexpr int kAnyCollision = 2 | 8 | 128 | 256 | 4096 | kFillDownwards | kFillUpwards | kFillToBounds;
+using namespace model_flags;
 
-constexpr double kLeastClipDepth = 0.125;
+constexpr int kAnyFillDownwards = 16 | kFillDownwards;
+constexpr int kAnyCollision = kSolid | 8 | 128 | 256 | 4096 | kAnyFillDownwards | kFillUpwards | kFillToBounds;
+
 constexpr double kLeastClipArea = 0.01;
 
 /// Empty if the skin leaves the mesh out.
@@ -75,7 +71,7 @@ std::vector<DPlane> planesBehind(const Winding& triangle, const Extrusion& extru
     DPlane back{-normal, extrusion.depth - front};
     const DBounds reach = (extrusion.flags & kFillToBounds) != 0 ? extrusion.model : windingBounds(triangle);
     constexpr double kSteepest = 0.05;
-    if ((extrusion.flags & kFillDownwards) != 0 && normal.z > kSteepest)
+    if ((extrusion.flags & kAnyFillDownwards) != 0 && normal.z > kSteepest)
         back = {{0, 0, -1}, extrusion.depth - reach.min.z};
     else if ((extrusion.flags & kFillUpwards) != 0 && normal.z < -kSteepest)
         back = {{0, 0, 1}, extrusion.depth + reach.max.z};
@@ -136,8 +132,8 @@ void ModelPlacer::add(const MapEntity& entity, const BakeSettings& bake, const D
 
     std::vector<DraftSurface> drafts;
     std::vector<ModelUnwrapper::Part> charted;
-    Extrusion extrusion{flags,
-                        std::max(entity.keys.number({"_clipdepth"}).value_or(options_.clipDepth), kLeastClipDepth)};
+    const Key& depth = modelKey("_clipdepth");
+    Extrusion extrusion{flags, std::max(depth.over(entity.keys, options_.clipDepth), depth.range.min)};
     for (const auto& [part, worn] : partsOf(entity)) {
         const Shader& shader = *worn;
         const bool lightmapped = ((flags & kLightmapped) != 0 || shader.geometry.forceMeta) && !shader.autosprite;
@@ -172,8 +168,8 @@ void ModelPlacer::add(const MapEntity& entity, const BakeSettings& bake, const D
 }
 
 const std::vector<ModelMesh>& ModelPlacer::meshesOf(const MapEntity& entity) {
-    const std::string path(entity.keys.text({"model"}));
-    const int frame = static_cast<int>(std::clamp(entity.keys.number({"_frame", "frame"}).value_or(0), 0.0, 1e9));
+    const std::string path(modelKey("model").text(entity.keys));
+    const int frame = static_cast<int>(modelKey("_frame").number(entity.keys));
     const auto [file, isNew] = files_.try_emplace({lowerCase(path), frame});
     if (path.empty()) {
         diagnostics_.warn("the misc_model has no model key and is left out", map_.locate(entity.place));
@@ -189,10 +185,10 @@ const std::vector<ModelMesh>& ModelPlacer::meshesOf(const MapEntity& entity) {
 }
 
 Skin ModelPlacer::skinOf(const MapEntity& entity) const {
-    const std::string_view name = entity.keys.text({"_skin", "skin"});
+    const std::string_view name = modelKey("_skin").text(entity.keys);
     try {
         if (!name.empty())
-            return loadSkin(assets_, std::string(entity.keys.text({"model"})), name);
+            return loadSkin(assets_, std::string(modelKey("model").text(entity.keys)), name);
     } catch (const Error& error) {
         // Editors write skin 0 for a model's own shaders.
         if (name != "0")
@@ -204,7 +200,7 @@ Skin ModelPlacer::skinOf(const MapEntity& entity) const {
 Skin ModelPlacer::remapsOf(const MapEntity& entity) const {
     Skin remaps;
     for (const auto& [key, value] : entity.keys.pairs) {
-        if (!startsWithIgnoringCase(key, "_remap"))
+        if (!startsWithIgnoringCase(key, modelKey("_remap").name()))
             continue;
         const std::size_t split = value.find(';');
         if (split == std::string::npos || split == 0 || split + 1 == value.size())

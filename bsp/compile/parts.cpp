@@ -5,6 +5,8 @@
 #include "bsp/compile/patches.h"
 #include "bsp/compile/terrain.h"
 #include "bsp/level/geometry_limits.h"
+#include "bsp/settings/compile_settings.h"
+#include "bsp/settings/entity_keys.h"
 #include "core/parallel.h"
 #include "core/text.h"
 
@@ -50,35 +52,27 @@ bool admit(Solid& solid, const Entity& keys, const CompileOptions& options) {
 }
 
 BakeSettings withKeys(BakeSettings bake, const Entity& keys) {
-    const auto positive = [&](KeyNames names) {
-        const std::optional<double> value = keys.number(names);
-        return value > 0.0 ? std::optional(static_cast<float>(std::min(*value, kWorldLimit))) : std::nullopt;
-    };
-    const auto shadowGroup = [&](KeyNames names, int otherwise) {
-        return static_cast<int>(std::clamp(keys.number(names).value_or(otherwise), -1e9, 1e9));
-    };
-    if (const auto size = positive({"_lightmapsamplesize", "_samplesize", "_ss"}))
-        bake.sampleSize = size;
-    bake.sampleScale = positive({"_lightmapscale", "lightmapscale", "_ls"}).value_or(bake.sampleScale);
-    bake.shadeAngle = positive({"_shadeangle", "_smoothnormals", "_sn", "_sa", "_smooth"}).value_or(bake.shadeAngle);
-    bake.receiveShadows = shadowGroup({"_receiveShadows", "_rs"}, bake.receiveShadows);
+    const auto take = [&]<class T>(const Key& key, T& value) { value = static_cast<T>(key.over(keys, value)); };
+    if (const std::optional<double> size = surfaceKey("_lightmapsamplesize").given(keys))
+        bake.sampleSize = static_cast<float>(*size);
+    take(surfaceKey("_lightmapscale"), bake.sampleScale);
+    take(surfaceKey("_shadeangle"), bake.shadeAngle);
+    take(surfaceKey("_receiveShadows"), bake.receiveShadows);
     bake.charting = chartingOf(keys, bake.charting);
     // A model would otherwise borrow its own shadow.
-    bake.castShadows =
-        shadowGroup({"_castShadows", "_cs"}, bake.charting.method == Charting::Method::Borrow ? 0 : bake.castShadows);
-    if (const auto ambient = keys.number({"_ambient", "ambient"}); ambient && !keys.is("worldspawn"))
-        bake.ambient = Vec3(glm::clamp(keys.vector({"_color"}).value_or(DVec3{1}) * *ambient, -1e9, 1e9));
-    // On worldspawn, these are for the whole level and are read when it is lit.
+    if (bake.charting.method == Charting::Method::Borrow)
+        bake.castShadows = 0;
+    take(surfaceKey("_castShadows"), bake.castShadows);
+    // On worldspawn, the rest are for the whole level and are read when it is lit.
     if (keys.is("worldspawn"))
         return bake;
-    const auto factor = [&](KeyNames names, float otherwise) {
-        return static_cast<float>(std::clamp(keys.number(names).value_or(otherwise), 0.0, kWorldLimit));
-    };
-    bake.diffuseBoost =
-        keys.number({"_bounce"}) == -1.0 ? 0 : factor({"_diffuseboost", "_bouncescale"}, bake.diffuseBoost);
-    bake.lightBoost = factor({"_lightboost"}, bake.lightBoost);
-    if (const double dirt = keys.number({"_dirt"}).value_or(0); dirt != 0)
-        bake.dirty = dirt > 0;
+    if (const std::optional<double> ambient = ownLightKey("_ambient").given(keys))
+        bake.ambient = Vec3(glm::clamp(ownLightKey("_color").vector(keys) * *ambient, -1e9, 1e9));
+    take(ownLightKey("_diffuseboost"), bake.diffuseBoost);
+    if (ownLightKey("_bounce").given(keys) == -1.0)
+        bake.diffuseBoost = 0;
+    take(ownLightKey("_lightboost"), bake.lightBoost);
+    take(ownLightKey("_dirt"), bake.dirty);
     return bake;
 }
 
@@ -188,15 +182,13 @@ private:
     /// The step at which the entity's patches become triangles, if they do.
     std::optional<float> patchStepOf(const Entity& own) const {
         const Entity& around = joinsWorld(own) ? map_.entities[0].keys : own;
-        const auto number = [&](KeyNames names) {
-            return own.number(names).value_or(around.number(names).value_or(0));
+        const auto over = [&](const Key& key, double value) {
+            return key.over(key.written(own) ? own : around, value);
         };
-        if (!options_.patchesAsTriangles && number({"_patchMeta", "patchMeta"}) == 0)
+        if (over(patchKey("_patchMeta"), options_.patchesAsTriangles ? 1 : 0) == 0)
             return std::nullopt;
-        const double step = number({"_patchSubdivide", "patchSubdivide"});
-        const double quality = number({"_patchQuality", "patchQuality"});
-        return static_cast<float>(
-            std::clamp(step > 0 ? step : options_.patchStep / (quality > 0 ? quality : 1), 0.01, kWorldLimit));
+        const double step = over(patchKey("_patchSubdivide"), options_.patchStep / over(patchKey("_patchQuality"), 1));
+        return static_cast<float>(std::clamp(step, 0.01, kWorldLimit));
     }
 
     void addPatches(const MapEntity& entity, const BakeSettings& bake, ModelParts& model) {
@@ -229,7 +221,7 @@ private:
         for (const MapEntity& entity : map_.entities) {
             if (!entity.keys.is("misc_model"))
                 continue;
-            const std::string_view target = entity.keys.text({"_target", "target"});
+            const std::string_view target = modelKey("target").text(entity.keys);
             placer_.count(entity, std::max<std::size_t>(owners[target], 1));
             if (const auto owner = attached_.find(target); owner != attached_.end())
                 owner->second.push_back(&entity);
@@ -249,25 +241,25 @@ private:
     }
 
     void addModel(const MapEntity& entity) {
-        const std::string_view target = entity.keys.text({"_target", "target"});
+        const std::string_view target = modelKey("target").text(entity.keys);
         if (!attached_.contains(target)) {
             if (!target.empty())
                 diagnostics_.warn(fmt::format("no brush entity is named {}, so the model joins the world", target),
                                   map_.locate(entity.place));
             placeModel(entity, map_.entities[0], parts_.models[0]);
         }
-        if (options_.keepModels || map_.entities[0].keys.flag({"_keepModels"}))
+        if (options_.keepModels)
             keep(entity.keys, entity.place);
     }
 
     /// An entity with _clone shows the model of the one with that _clonename.
     void linkClones() {
         for (std::size_t i = 0; i < parts_.entities.size(); ++i) {
-            const std::string name(parts_.entities[i].text({"_clone", "_ins", "_instance"}));
+            const std::string name(cloneKey("_clone").text(parts_.entities[i]));
             if (name.empty())
                 continue;
             const auto original = std::ranges::find_if(parts_.entities, [&](const Entity& other) {
-                return other.text({"_clonename"}) == name && other.text({"model"}).starts_with('*');
+                return cloneKey("_clonename").text(other) == name && other.text({"model"}).starts_with('*');
             });
             if (original != parts_.entities.end())
                 parts_.entities[i].set("model", std::string(original->text({"model"})));
@@ -287,7 +279,7 @@ private:
         if (!keys.text({"_celshader"}).empty())
             once("_celshader");
         const std::string_view model = keys.text({"model2", "model"});
-        if (keys.number({"_castShadows", "_cs"}).value_or(0) != 0 && !model.empty() && !model.starts_with('*') &&
+        if (surfaceKey("_castShadows").number(keys) != 0 && !model.empty() && !model.starts_with('*') &&
             !keys.is("misc_model"))
             once("a shadow from the game's own model or model2");
     }
@@ -322,7 +314,7 @@ private:
             parts_.occupants.push_back(&entity);
         if (keys.isLight()) {
             parts_.source.lights.push_back({keys, entity.place});
-            if (!options_.keepLights && !map_.entities[0].keys.flag({"_keepLights"}))
+            if (!options_.keepLights)
                 return;
         }
         if (!keys.is("group_info"))
@@ -396,7 +388,7 @@ private:
 } // namespace
 
 MapParts gatherParts(const Map& map, const Assets& assets, const CompileOptions& options, Diagnostics& diagnostics) {
-    return Gatherer(map, assets, options, diagnostics).gather();
+    return Gatherer(map, assets, withWorldKeys(options, map.entities[0].keys), diagnostics).gather();
 }
 
 /// A func_illusionary with a name stays an entity, for the game to switch.

@@ -1,9 +1,9 @@
 #include "bsp/compile/space.h"
 
 #include "bsp/compile/visible_faces.h"
+#include "bsp/settings/entity_keys.h"
 #include "core/box_index.h"
 #include "core/disjoint_sets.h"
-#include "core/text.h"
 
 #include <fmt/core.h>
 
@@ -12,19 +12,16 @@
 namespace q3kiln {
 namespace {
 
-constexpr double kDefaultBlockSize = 1024;
 constexpr double kMostBlocksAcross = 128;
 constexpr double kMostDefaultBlocksAcross = 32;
 constexpr int kMostAreas = 256;
 
 DVec3 blockSizeOf(const Entity& world, const DBounds& bounds) {
-    const std::vector<double> asked = leadingNumbers(world.text({"_blocksize", "blocksize", "chopsize"}));
-    DVec3 size{asked.empty() ? kDefaultBlockSize : asked[0]};
-    if (asked.size() >= 3)
-        size = {asked[0], asked[1], asked[2]};
+    const Key& key = worldKey("_blocksize");
+    DVec3 size = key.vector(world);
     for (int axis = 0; axis < 3; ++axis) {
         size[axis] = glm::floor(size[axis]);
-        const double most = asked.empty() ? kMostDefaultBlocksAcross : kMostBlocksAcross;
+        const double most = key.given(world) ? kMostBlocksAcross : kMostDefaultBlocksAcross;
         while (size[axis] > 0 && bounds.size()[axis] > most * size[axis])
             size[axis] *= 2;
     }
@@ -157,7 +154,7 @@ Flood findInside(const MapParts& parts, const Cells& rough, const Map& map, Diag
     for (const MapEntity* entity : parts.occupants)
         starts.push_back(entity->keys.origin());
     Flood flood = floodFrom(starts, rough, parts.models[0].solids);
-    if (parts.entities[0].flag({"_ignoreleaks", "ignoreleaks"})) {
+    if (worldKey("_ignoreleaks").isOn(parts.entities[0])) {
         flood.sealed = true;
         flood.leakPath.clear();
     } else if (!flood.sealed) {

@@ -2,6 +2,7 @@
 
 #include "bsp/compile/leaf_lists.h"
 #include "bsp/level/placement.h"
+#include "bsp/settings/entity_keys.h"
 #include "core/text.h"
 
 #include <fmt/core.h>
@@ -42,7 +43,7 @@ int areaAround(const Entity& entity, const Space& space) {
 
 void addGlobalFog(ModelParts& world, const Map& map, const Assets& assets, Diagnostics& diagnostics) {
     const MapEntity& worldspawn = map.entities[0];
-    const std::string_view name = worldspawn.keys.text({"_fog", "fog"});
+    const std::string_view name = worldKey("_fog").text(worldspawn.keys);
     // In Quake maps, the key holds a density and a colour for the engine.
     if (name.empty() || !leadingNumbers(name).empty())
         return;
@@ -58,7 +59,7 @@ void addGlobalFog(ModelParts& world, const Map& map, const Assets& assets, Diagn
 
 void addFogHull(const DBounds& world, const Map& map, const Assets& assets, std::vector<DraftSurface>& surfaces) {
     const MapEntity& worldspawn = map.entities[0];
-    const std::string_view name = worldspawn.keys.text({"_foghull"});
+    const std::string_view name = worldKey("_foghull").text(worldspawn.keys);
     if (name.empty())
         return;
     const Shader& shader = shaderNamed(name, assets);

@@ -1,5 +1,6 @@
 #include "bsp/compile/terrain.h"
 
+#include "bsp/settings/entity_keys.h"
 #include "core/text.h"
 
 #include <fmt/core.h>
@@ -10,11 +11,11 @@ namespace q3kiln {
 
 std::shared_ptr<Terrain> Terrain::of(const Entity& keys, const DBounds& bounds, const Location& where,
                                      const Assets& assets, Diagnostics& diagnostics) {
-    const std::string_view file = keys.text({"_indexmap", "alphamap"});
+    const std::string_view file = terrainKey("_indexmap").text(keys);
     if (file.empty())
         return nullptr;
-    const double groundKinds = keys.number({"_layers", "layers"}).value_or(0);
-    const std::string_view shader = keys.text({"_shader", "shader"});
+    const double groundKinds = terrainKey("_layers").number(keys);
+    const std::string_view shader = terrainKey("_shader").text(keys);
     std::optional<Image> image = assets.image(file);
     if (!image || groundKinds < 1 || shader.empty()) {
         diagnostics.warn(image ? "the terrain is not blended; _indexmap needs _layers and _shader too"
@@ -24,11 +25,12 @@ std::shared_ptr<Terrain> Terrain::of(const Entity& keys, const DBounds& bounds, 
     }
     auto terrain = std::make_shared<Terrain>();
     terrain->image_ = std::move(*image);
-    terrain->groundKinds_ = static_cast<int>(std::min(groundKinds, 256.0));
+    terrain->groundKinds_ = static_cast<int>(groundKinds);
     terrain->shaderName_ = fmt::format("textures/{}", shader);
-    terrain->offsets_ = leadingNumbers(keys.text({"_offsets", "offsets"}));
+    terrain->offsets_ = leadingNumbers(terrainKey("_offsets").text(keys));
     terrain->offsets_.resize(terrain->groundKinds_);
-    terrain->bounds_ = {keys.vector({"min"}).value_or(bounds.min), keys.vector({"max"}).value_or(bounds.max)};
+    terrain->bounds_ = {terrainKey("min").givenVector(keys).value_or(bounds.min),
+                        terrainKey("max").givenVector(keys).value_or(bounds.max)};
     return terrain;
 }
 

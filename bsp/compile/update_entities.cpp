@@ -2,6 +2,8 @@
 #include "bsp/compile/parts.h"
 #include "core/text.h"
 
+#include "bsp/settings/entity_keys.h"
+
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -31,8 +33,8 @@ void checkModels(const Level& level, const MapParts& parts, const Map& map) {
 void keepBakedSettings(const Level& level, MapParts& parts) {
     if (!level.grid.empty()) {
         parts.entities[0].erase("gridsize");
-        if (const std::string_view size = level.entities[0].text({"gridsize"}); !size.empty())
-            parts.entities[0].set("gridsize", std::string(size));
+        if (const std::string_view size = worldKey("gridsize").text(level.entities[0]); !size.empty())
+            parts.entities[0].set(worldKey("gridsize").name(), std::string(size));
     }
     const auto isSky = [](const Entity& entity) { return entity.is("_skybox"); };
     std::vector<MapPlace>& places = parts.source.entityPlaces;

@@ -1,5 +1,6 @@
 #include "bsp/level/level_queries.h"
 
+#include "bsp/settings/entity_keys.h"
 #include "core/text.h"
 
 #include <algorithm>
@@ -43,7 +44,7 @@ std::vector<int> modelEntities(const Level& level) {
             continue;
         // A clone may come before its original, which stands where the model was built.
         int& owner = entities[static_cast<int>(model)];
-        if (owner < 0 || !level.entities[i].text({"_clonename"}).empty())
+        if (owner < 0 || !cloneKey("_clonename").text(level.entities[i]).empty())
             owner = static_cast<int>(i);
     }
     return entities;
@@ -65,7 +66,7 @@ GridLayout gridLayout(const Level& level) {
     // Keeps the product of three counts within 64 bits, whatever the bounds and the spacing.
     constexpr float kMostPoints = 1 << 20;
     GridLayout layout;
-    const std::vector<double> written = leadingNumbers(level.entities.front().text({"gridsize"}));
+    const std::vector<double> written = leadingNumbers(worldKey("gridsize").text(level.entities.front()));
     const Bounds& world = level.models.front().bounds;
     for (int axis = 0; axis < 3; ++axis) {
         if (static_cast<std::size_t>(axis) < written.size() && written[axis] >= 1e-3 && written[axis] <= 1e9)

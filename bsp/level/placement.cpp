@@ -1,5 +1,7 @@
 #include "bsp/level/placement.h"
 
+#include "bsp/settings/entity_keys.h"
+
 #include <glm/matrix.hpp>
 
 #include <algorithm>
@@ -7,8 +9,6 @@
 
 namespace q3kiln {
 namespace {
-
-constexpr double kDefaultSceneryScale = 64;
 
 /// Counter-clockwise seen from the tip of the axis. Quarter turns are exact.
 glm::dmat3 turn(int axis, double degrees) {
@@ -23,7 +23,8 @@ glm::dmat3 turn(int axis, double degrees) {
 }
 
 glm::dmat3 axesOf(const Entity& keys, const DVec3& scale) {
-    const DVec3 angles = keys.vector({"angles"}).value_or(DVec3(0, keys.number({"angle"}).value_or(0), 0));
+    const DVec3 angles =
+        placementKey("angles").givenVector(keys).value_or(DVec3(0, placementKey("angle").number(keys), 0));
     glm::dmat3 axes = turn(2, angles[1]) * turn(1, angles[0]) * turn(0, angles[2]);
     for (int axis = 0; axis < 3; ++axis)
         axes[axis] *= glm::abs(scale[axis]) < 1e-9 ? 1 : std::clamp(scale[axis], -1e9, 1e9);
@@ -71,15 +72,12 @@ void Pose::apply(Surface& surface) const {
 }
 
 Pose modelPose(const Entity& keys) {
-    const DVec3 scale =
-        keys.vector({"modelscale_vec"})
-            .value_or(keys.vector({"modelscale"}).value_or(DVec3(keys.number({"modelscale"}).value_or(1))));
+    const DVec3 scale = modelKey("modelscale_vec").givenVector(keys).value_or(modelKey("modelscale").vector(keys));
     return {axesOf(keys, scale), keys.origin()};
 }
 
 Pose sceneryPose(const Entity& keys) {
-    const glm::dmat3 axes =
-        axesOf(keys, keys.vector({"_scale"}).value_or(DVec3(keys.number({"_scale"}).value_or(kDefaultSceneryScale))));
+    const glm::dmat3 axes = axesOf(keys, skyBoxKey("_scale").vector(keys));
     return {axes, axes * -keys.origin()};
 }
 

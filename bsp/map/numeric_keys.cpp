@@ -1,5 +1,7 @@
 #include "bsp/map/numeric_keys.h"
 
+#include "bsp/settings/compile_settings.h"
+#include "bsp/settings/key_tables.h"
 #include "core/text.h"
 
 #include <algorithm>
@@ -7,51 +9,11 @@
 namespace q3kiln {
 namespace {
 
-constexpr std::string_view kVectorKeys[] = {"origin", "angles",   "modelscale_vec",   "gridsize",
-                                            "_color", "_*_color", "_environmentcolor"};
-constexpr std::string_view kNumberKeys[] = {"light",
-                                            "_light",
-                                            "angle",
-                                            "modelscale",
-                                            "scale",
-                                            "radius",
-                                            "fade",
-                                            "style",
-                                            "_style",
-                                            "spawnflags",
-                                            "ambient",
-                                            "_ambient",
-                                            "_*scale",
-                                            "_*angle",
-                                            "_*radius",
-                                            "_*boost",
-                                            "_*distance",
-                                            "_min*light",
-                                            "_maxlight",
-                                            "_bounce",
-                                            "_bounces",
-                                            "_dirt*",
-                                            "_deviance",
-                                            "_samples",
-                                            "_*samplesize",
-                                            "_*shadows",
-                                            "_clipdepth",
-                                            "_extradist",
-                                            "_frame",
-                                            "_floodlight",
-                                            "_environment",
-                                            "_sun",
-                                            "_sunlight?",
-                                            "_indirectsaturation",
-                                            "_shadowexponent",
-                                            "_directionstrength",
-                                            "_probes",
-                                            "_probespacing",
-                                            "_patch*",
-                                            "_keep*",
-                                            "_noshadersun",
-                                            "_smoothdeviance",
-                                            "_ignoreleaks"};
+bool takesNumbers(const Key& key) {
+    if (key.type == KeyType::Choice)
+        return !key.choices.empty() && key.choices.front().word.empty();
+    return key.type != KeyType::Text && key.type != KeyType::List && key.type != KeyType::Target;
+}
 
 /// Nothing if any word is no number.
 std::optional<std::size_t> countNumbers(std::string_view text) {
@@ -69,13 +31,31 @@ std::optional<std::size_t> countNumbers(std::string_view text) {
 
 } // namespace
 
-std::optional<std::string> faultInNumbers(std::string_view key, std::string_view value) {
-    const auto names = [&](std::string_view pattern) { return matchesPattern(key, pattern); };
+NumericKeys::NumericKeys(std::span<const Key> more) {
+    for (const KeyTable& table : keyTables())
+        if (table.checked)
+            add(table.keys);
+    CompileOptions options;
+    const SettingGroup settings = compileSettings(options);
+    add(keysOf({&settings, 1}));
+    add(more);
+}
+
+void NumericKeys::add(std::span<const Key> keys) {
+    for (const Key& key : keys) {
+        const bool isVector = key.type == KeyType::Vector || key.type == KeyType::Colour;
+        for (std::string_view names = key.names; takesNumbers(key) && !names.empty();)
+            (isVector ? vectors_ : numbers_).push_back(takeWord(names));
+    }
+}
+
+std::optional<std::string> NumericKeys::faultIn(std::string_view key, std::string_view value) const {
+    const auto isKey = [&](std::string_view name) { return equalsIgnoringCase(key, name); };
     const std::optional<std::size_t> count = countNumbers(value);
-    if (value.empty() || count >= 3U || startsWithIgnoringCase(key, "_tb_"))
+    if (value.empty() || count >= 3U)
         return std::nullopt;
-    const bool isVector = std::ranges::any_of(kVectorKeys, names);
-    if (!isVector && (count >= 1U || std::ranges::none_of(kNumberKeys, names)))
+    const bool isVector = std::ranges::any_of(vectors_, isKey);
+    if (!isVector && (count >= 1U || std::ranges::none_of(numbers_, isKey)))
         return std::nullopt;
     const std::size_t read = leadingNumbers(value).size();
     if (read > 0 && value.find(',') != std::string_view::npos)

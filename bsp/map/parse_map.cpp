@@ -1,3 +1,4 @@
+#include "bsp/map/parse_map.h"
 #include "bsp/map/editor_groups.h"
 #include "bsp/map/map_lexer.h"
 #include "bsp/map/map_limits.h"
@@ -5,7 +6,6 @@
 #include "bsp/map/projections.h"
 #include "core/text.h"
 #include "q3kiln/bsp/flags.h"
-#include "q3kiln/bsp/map/map.h"
 
 #include <fmt/core.h>
 
@@ -52,8 +52,8 @@ std::optional<DPlane> planeThrough(const DVec3& p0, const DVec3& p1, const DVec3
 
 class MapParser {
 public:
-    MapParser(std::string_view text, const std::string& file, Diagnostics& diagnostics)
-        : in_(text, file), diagnostics_(diagnostics) {}
+    MapParser(std::string_view text, const std::string& file, std::span<const Key> moreKeys, Diagnostics& diagnostics)
+        : in_(text, file), numericKeys_(moreKeys), diagnostics_(diagnostics) {}
 
     std::vector<MapEntity> entities() {
         if (in_.peek() == 'V' || in_.peek() == 'v')
@@ -154,7 +154,7 @@ private:
                 primitive(result);
             } else if (in_.peek() == '"') {
                 auto pair = keyAndValue();
-                if (const std::optional<std::string> fault = faultInNumbers(pair.first, pair.second))
+                if (const std::optional<std::string> fault = numericKeys_.faultIn(pair.first, pair.second))
                     diagnostics_.warn(
                         fmt::format("{} is {}, and {}", excerpt(pair.first), excerpt(pair.second), *fault), in_.here());
                 if (!pair.first.empty() && !pair.second.empty())
@@ -333,6 +333,7 @@ private:
     }
 
     MapLexer in_;
+    NumericKeys numericKeys_;
     Diagnostics& diagnostics_;
     std::size_t primitives_ = 0;
     std::string_view lastWritten_;
@@ -370,12 +371,16 @@ void putWorldFirst(Map& map, Diagnostics& diagnostics) {
 } // namespace
 
 Map parseMap(std::string_view text, const std::string& file, Diagnostics& diagnostics) {
+    return parseMap(text, file, {}, diagnostics);
+}
+
+Map parseMap(std::string_view text, const std::string& file, std::span<const Key> moreKeys, Diagnostics& diagnostics) {
     refuseOtherFiles(text, file);
     if (text.find(std::string(16, '\0')) != std::string_view::npos)
         diagnostics.warn("the file has a run of zero bytes, as a crash leaves one, so some of the map may be lost; "
                          "compare it with an autosave",
                          {file});
-    Map map{.file = file, .entities = MapParser(text, file, diagnostics).entities()};
+    Map map{.file = file, .entities = MapParser(text, file, moreKeys, diagnostics).entities()};
     putWorldFirst(map, diagnostics);
     resolveGroups(map, diagnostics);
     return map;

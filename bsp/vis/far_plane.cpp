@@ -1,5 +1,6 @@
 #include "bsp/vis/far_plane.h"
 
+#include "bsp/settings/entity_keys.h"
 #include "core/parallel.h"
 #include "core/text.h"
 #include "q3kiln/bsp/flags.h"
@@ -28,7 +29,7 @@ bool touchesSky(const Level& level, const Leaf& leaf) {
 } // namespace
 
 void applyFarPlane(const Level& level, const LevelPortals& portals, BitMatrix& visible, Diagnostics& diagnostics) {
-    const std::string_view value = level.entities[0].text({"_farplanedist", "fogclip", "distancecull"});
+    const std::string_view value = worldKey("_farplanedist").text(level.entities[0]);
     std::string text = lowerCase(value.substr(0, value.find_last_not_of(" \t") + 1));
     if (text.empty())
         return;

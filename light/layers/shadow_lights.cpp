@@ -2,7 +2,7 @@
 
 #include "bsp/light_keys.h"
 #include "core/text.h"
-#include "light/layer_names.h"
+#include "light/settings/light_settings.h"
 
 #include <fmt/core.h>
 

@@ -42,25 +42,6 @@ Vec3 environmentOf(const Entity& worldspawn, KeyNames strength, KeyNames colour,
            amountOf(worldspawn, strength).value_or(0) * options.skyScale;
 }
 
-std::optional<DirtOptions> withWorldDirt(std::optional<DirtOptions> dirt, const Entity& worldspawn) {
-    const double wanted = worldspawn.number({"_dirt"}).value_or(0);
-    if (wanted < 0 || (wanted == 0 && !dirt))
-        return std::nullopt;
-    DirtOptions result = dirt.value_or(DirtOptions{});
-    const auto read = [&](std::string_view key, float& field, float least, float most) {
-        if (const std::optional<float> value = amountOf(worldspawn, {key}))
-            field = std::clamp(*value, least, most);
-    };
-    read("_dirtdepth", result.depth, 1, 1e6F);
-    read("_dirtscale", result.scale, 0, 1e4F);
-    read("_dirtgain", result.gain, 0.01F, 100);
-    read("_dirtfull", result.full, 0.01F, 1);
-    read("_dirtdirect", result.onDirect, 0, 1);
-    read("_dirtindirect", result.onIndirect, 0, 1);
-    read("_dirtgrid", result.onGrid, 0, 1);
-    return result;
-}
-
 } // namespace
 
 Vec3 normalisedColour(const Vec3& colour) {
@@ -97,22 +78,6 @@ WorldLight worldLight(const Entity& worldspawn, const LightOptions& options) {
                          environmentOf(worldspawn, {"_sunlight3", "_environment"},
                                        {"_sunlight3_color", "_sunlight_color3", "_environmentcolor"}, options.sources)};
     return world;
-}
-
-LightOptions withWorldKeys(LightOptions options, const Entity& worldspawn) {
-    constexpr double kLargestScale = 1000;
-    constexpr float kLeastLevelScale = 0.25F;
-    constexpr float kMostLevelScale = 4;
-    if (const std::optional<double> most = worldspawn.number({"_bounces"}))
-        options.bounces = static_cast<int>(glm::clamp<double>(*most, 0, options.bounces));
-    options.bounceScale *=
-        static_cast<float>(glm::clamp(worldspawn.number({"_bouncescale"}).value_or(1), 0.0, kLargestScale));
-    options.diffuseBoost *= amountOf(worldspawn, {"_diffuseboost"}).value_or(1);
-    options.sources.areaScale *= amountOf(worldspawn, {"_lightboost", "_surflightscale"}).value_or(1);
-    options.levelScale = std::clamp(options.levelScale * light_keys::nonZero(worldspawn, {"_levelscale"}, 1),
-                                    kLeastLevelScale, kMostLevelScale);
-    options.dirt = withWorldDirt(options.dirt, worldspawn);
-    return options;
 }
 
 } // namespace q3kiln

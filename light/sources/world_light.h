@@ -36,9 +36,6 @@ struct WorldLight {
 
 WorldLight worldLight(const Entity& worldspawn, const LightOptions& options);
 
-/// `options` with what worldspawn says about bounce, glow, dirt and the level's scale.
-LightOptions withWorldKeys(LightOptions options, const Entity& worldspawn);
-
 /// Divided by its largest channel, so that 0 to 1 and 0 to 255 mean the same. Black is white.
 Vec3 normalisedColour(const Vec3& colour);
 

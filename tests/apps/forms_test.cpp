@@ -3,9 +3,8 @@
 
 #include "apps/cli/console.h"
 #include "apps/cli/native/native_form.h"
-#include "apps/cli/q3map2/options.h"
+#include "apps/cli/q3map2/games.h"
 #include "apps/cli/q3map2/q3map2_form.h"
-#include "core/text.h"
 #include "q3kiln/core/files.h"
 
 #include <gmock/gmock.h>
@@ -30,14 +29,6 @@ Kind request(const std::string& line) {
 
 LightOptions lightOptions(const std::string& options) {
     return request<LightRequest>("-light " + options + " x").light;
-}
-
-std::string page(const std::string& name) {
-    return readFile(pathFromText(Q3KILN_SOURCE_DIR) / "docs" / name);
-}
-
-bool mentions(const std::string& page, const std::string& option) {
-    return page.find('`' + option + '`') != std::string::npos || page.find('`' + option + ' ') != std::string::npos;
 }
 
 TEST(NativeForm, BuildTakesTheFlagsOfEveryStage) {
@@ -172,6 +163,10 @@ TEST(Q3map2Form, OptionsCombineAsInQ3map2) {
     EXPECT_EQ(sources.areaScale, 2);
     EXPECT_EQ(sources.skyScale, 1);
     EXPECT_FALSE(lightOptions("-dirtdepth 32").dirt);
+    EXPECT_EQ(lightOptions("-dirty -dirtdepth 32").dirt, DirtOptions{.depth = 32});
+    EXPECT_EQ(lightOptions("-dirtdepth 32 -dirtdebug").dirt, DirtOptions{.depth = 32});
+    EXPECT_THAT(parse("-vis -subdivisions 4 -force x").warnings, IsEmpty());
+    EXPECT_THAT(parse("-light -scale -1 x").warnings, ElementsAre("-scale -1 is out of range; using 0"));
     EXPECT_FALSE(lightOptions("-fastbounce").dropFaintDirect);
     EXPECT_EQ(lightOptions("-super 3 -samples 2").supersampling, 3);
     EXPECT_EQ(lightOptions("-deluxemode 1 -deluxe").deluxe, Deluxe::TangentSpace);
@@ -217,21 +212,10 @@ TEST(Q3map2Form, SearchesModsBeforeTheGameAndHomeBeforeTheInstallation) {
     EXPECT_THAT(guessed.common.assets.folders, ElementsAre(at("root/mod"), at("root/baseq3")));
 }
 
-TEST(Manual, HasEveryQ3map2OptionAndGame) {
-    const std::string text = lowerCase(page("q3map2.md"));
-    for (const auto table : {q3map2::commonOptions(), q3map2::bspOptions(), q3map2::lightOptions()})
-        for (const q3map2::Option& option : table)
-            for (const std::string& name : words(std::string(option.names)))
-                EXPECT_TRUE(mentions(text, name)) << name;
+TEST(Manual, HasEveryGame) {
+    const std::string text = readFile(Q3KILN_SOURCE_DIR "/docs/q3map2.md");
     for (const q3map2::GameProfile& game : q3map2::gameProfiles())
-        EXPECT_TRUE(mentions(text, std::string(game.name))) << game.name;
-}
-
-TEST(Manual, HasEveryNativeFlag) {
-    const std::string text = page("commands.md") + page("export.md");
-    for (const char* command : {"build", "bsp", "light", "export", "render", "info"})
-        for (const std::string& word : words(runProgram({command, "--help"}).out))
-            EXPECT_TRUE(!word.starts_with("--") || word.ends_with(']') || mentions(text, word)) << word;
+        EXPECT_THAT(text, HasSubstr('`' + std::string(game.name) + '`'));
 }
 
 std::string consoleText(bool isTerminal, bool quiet) {

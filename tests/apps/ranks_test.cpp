@@ -5,7 +5,7 @@
 #include "apps/ranks/follower.h"
 #include "apps/ranks/leader.h"
 #include "core/parallel.h"
-#include "light/layer_names.h"
+#include "light/settings/light_settings.h"
 #include "q3kiln/core/files.h"
 
 #include <gmock/gmock.h>

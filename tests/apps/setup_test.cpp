@@ -111,7 +111,7 @@ TEST_F(SetupCommand, InstallsWhatTheConfigurationNames) {
     EXPECT_EQ(config["version"], 9);
     EXPECT_EQ(decodeImageSize(readFile(installed / config["icon"].get<std::string>()), "icon"), IVec2(32, 32));
     EXPECT_EQ(readFile(installed / config["entities"]["definitions"][0].get<std::string>()),
-              readFile(Q3KILN_SOURCE_DIR "/fgd/q3kiln.fgd"));
+              runProgram({"reference", "fgd"}).out);
     const Json& flags = config["faceattribs"]["contentflags"];
     EXPECT_EQ(flags.back()["name"], "detail");
     EXPECT_EQ(1U << (flags.size() - 1), contents::kDetail);

@@ -4,7 +4,7 @@
 #include "bsp/file/baked_layers.h"
 #include "bsp/level/light_styles.h"
 #include "core/parallel.h"
-#include "light/layer_names.h"
+#include "light/settings/light_settings.h"
 #include "q3kiln/bsp/file/bsp_file.h"
 
 #include <fmt/core.h>

@@ -19,6 +19,7 @@ struct Flag {
     /// Called each time that the flag is given. A UsageError that it throws gets the flag's name put in front.
     std::function<void(const FlagValues&)> apply;
     bool required = false;
+    std::string range; ///< of its number, in words for the manual
 };
 
 struct FlagGroup {

@@ -1,251 +1,169 @@
 #include "apps/cli/q3map2/options.h"
 
+#include "apps/settings/command_settings.h"
+#include "light/settings/light_settings.h"
 #include "q3kiln/bsp/file/bsp_file.h"
-#include "q3kiln/core/files.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
+#include <cstdlib>
+
+// An option that only sets a setting is spelled in that setting's row. Here are the others.
 
 namespace q3kiln::q3map2 {
 namespace {
 
-using S = Settings&;
 using V = const Values&;
 
-constexpr Option accepted(std::string_view names, std::string_view values = "") {
-    return {names, values};
+Option accepted(const char* names, std::string_view values = "", const std::string& why = "") {
+    return {names, values, why.empty() ? "Accepted" : "Accepted: " + why};
 }
 
-constexpr Option unsupported(std::string_view names, std::string_view values = "") {
-    return {names, values, nullptr, true};
+Option unsupported(const char* names, std::string_view values = "") {
+    return {names, values, "Not supported", nullptr, true};
 }
 
-void multiply(V values, std::initializer_list<float*> scales) {
-    const float factor = values.number(kScaleRange);
-    for (float* scale : scales)
-        *scale *= factor;
+Range rangeOf(std::span<const SettingGroup> groups, std::string_view name) {
+    return settingNamed(groups, name).field.range;
 }
 
-void supersample(LightOptions& light, int side) {
-    light.supersampling = std::clamp(side, light.supersampling.value_or(1), static_cast<int>(kSupersamplingRange.max));
+void supersample(Settings& s, int side) {
+    std::optional<int>& supersampling = s.light.light.supersampling;
+    supersampling =
+        std::clamp(side, supersampling.value_or(1), static_cast<int>(rangeOf(s.ofLight, "supersampling").max));
 }
 
-void setSrgb(LightOptions& light, bool srgb) {
-    light.tone.srgb = light.sources.srgbTextures = light.sources.srgbColours = srgb;
-}
-
-void setBacksplash(S s, V v) {
+void setBacksplash(Settings& s, V v) {
     constexpr double kKeepDistanceBelow = -900;
-    s.light.sources.backsplashScale = v.number(kScaleRange);
+    SourceOptions& sources = s.light.light.sources;
+    sources.backsplashScale = v.number(rangeOf(s.ofLight, "backsplash-scale"));
     if (!v.below(kKeepDistanceBelow, 1))
-        s.light.sources.backsplashDistance = v.number({kKeepDistanceBelow, kDistanceRange.max}, 1);
+        sources.backsplashDistance = v.number({kKeepDistanceBelow, rangeOf(s.ofLight, "backsplash-distance").max}, 1);
 }
 
-void setLightmapSize(S s, V v) {
-    s.storage.pageSize = v.pageSize();
-    s.storage.external |= s.storage.pageSize != lightmapPageSide(s.compile.format);
+void setLightmapSize(Settings& s, V v) {
+    LightmapStorage& storage = s.light.storage;
+    storage.pageSize = v.pageSize(kPageSizeRange);
+    storage.external |= storage.pageSize != lightmapPageSide(s.bsp.compile.format);
 }
 
-// One row a line reads best.
 // clang-format off
-constexpr Option kCommon[] = {
-    {"-fs_basepath", "t", [](S s, V v) { s.paths.basePaths.push_back(v.path()); }},
-    {"-fs_game", "t", [](S s, V v) { s.paths.mods.push_back(v.text()); }},
-    {"-fs_basegame", "t", [](S s, V v) { s.paths.baseFolder = v.text(); }},
-    {"-fs_homepath", "t", [](S s, V v) { s.paths.homePath = v.path(); }},
-    {"-fs_home", "t", [](S s, V v) { s.paths.home = v.path(); }},
-    {"-fs_homebase", "t", [](S s, V v) { s.paths.homeFolder = v.text(); }},
-    {"-fs_pakpath", "t", [](S s, V v) { s.paths.pakPaths.push_back(v.path()); }},
-    {"-threads --threads", "n", [](S s, V v) { s.common.threads = v.below(0) ? 0 : v.whole(kThreadsRange); }},
-    {"-force --force", "", [](S s, V) { s.force = true; }},
-    {"-custinfoparms --custom-surfaceparms", "", [](S s, V) { s.common.assets.customInfoParms = true; }},
-    {"-subdivisions", "n", [](S s, V v) { s.compile.options.patchStep = v.number(kPatchStepRange); }},
-    {"--assets", "t", [](S s, V v) { s.common.assets.folders.push_back(v.path()); }},
-    {"--fix-aas", "", [](S s, V) { s.common.fixBotFile = true; }},
-    {"--quiet", "", [](S s, V) { s.common.quiet = true; }},
-    {"--json", "", [](S s, V) { s.common.json = true; }},
-    accepted("-game", "t"), // read before the others, since it sets their defaults
-    accepted("-v"),
-    accepted("-connect", "t"),
-    accepted("-maxmapdrawsurfs", "n"),
-    unsupported("-fs_forbiddenpath", "t"),
-};
 
-constexpr Option kBsp[] = {
-    {"-meta", "", [](S s, V) { s.compile.options.mergeSurfaces = true; }},
-    {"-samplesize", "n", [](S s, V v) { s.compile.options.sampleSize = v.number(kSampleSizeRange); }},
-    {"-minsamplesize", "n", [](S s, V v) { s.compile.options.minSampleSize = v.number(kSampleSizeRange); }},
-    {"-keeplights", "", [](S s, V) { s.compile.options.keepLights = true; }},
-    {"-notjunc", "", [](S s, V) { s.compile.options.repairTJunctions = false; }},
-    {"-nosubdivide", "", [](S s, V) { s.compile.options.subdivide = false; }},
-    {"-np", "n", [](S s, V v) { s.compile.options.shadeAngle = v.number(kAngleRange); }},
-    {"-leaktest", "", [](S s, V) { s.compile.leakTest = true; }},
-    {"-onlyents", "", [](S s, V) { s.compile.onlyEntities = true; }},
-    {"-patchmeta", "", [](S s, V) { s.compile.options.patchesAsTriangles = true; }},
-    {"-flares", "", [](S s, V) { s.compile.options.flares = true; }},
-    {"-noflares", "", [](S s, V) { s.compile.options.flares = false; }},
-    {"-keepmodels", "", [](S s, V) { s.compile.options.keepModels = true; }},
-    {"-skyfix", "", [](S s, V) { s.compile.options.skyImageSurfaces = true; }},
-    {"-nodetail", "", [](S s, V) { s.compile.options.detail = CompileOptions::Detail::Drop; }},
-    {"-fulldetail", "", [](S s, V) { s.compile.options.detail = CompileOptions::Detail::Structural; }},
-    {"-nowater", "", [](S s, V) { s.compile.options.liquids = false; }},
-    {"-nofog", "", [](S s, V) { s.compile.options.fog = false; }},
-    {"-nocurves", "", [](S s, V) { s.compile.options.patches = false; }},
-    {"-nohint", "", [](S s, V) { s.compile.options.hints = false; }},
-    {"-mv", "n", [](S s, V v) { s.compile.options.mostVertices = v.whole(kSurfaceVerticesRange); }},
-    {"-mi", "n", [](S s, V v) { s.compile.options.indexLimit = v.whole(kSurfaceIndicesRange); }},
-    {"-clipdepth", "n", [](S s, V v) { s.compile.options.clipDepth = v.number(kClipDepthRange); }},
-    accepted("-verboseentities -nobrushsnap -altsplit -deep -maxarea"),
-    accepted("-srgbtex -nosrgbtex -srgbcolor -nosrgbcolor -nosrgb"),
-    accepted("-ne -de -metaadequatescore -metagoodscore", "n"),
-    unsupported("-flat -noob -rename -autocaulk -fakemap"),
-    unsupported("-debugsurfaces -debuginset -debugportals -debugclip"),
-    unsupported("-snap", "n"),
-    unsupported("-celshader -globalflag -tempname", "t"),
-};
+std::vector<Option> otherCommonOptions(Settings& s) {
+    SearchPaths& paths = s.paths;
+    return {
+        {"-fs_basepath", "t", "The installation; repeatable. With none, the nearest folder above the file that holds the game",
+         [&](V v) { paths.basePaths.push_back(v.path()); }},
+        {"-fs_game", "t", "A mod's folder; repeatable", [&](V v) { paths.mods.push_back(v.text()); }},
+        {"-fs_basegame", "t", "The base game's folder", [&](V v) { paths.baseFolder = v.text(); }},
+        {"-fs_homepath", "t", "Where the user's own game folders are. On Windows there is no default",
+         [&](V v) { paths.homePath = v.path(); }},
+        {"-fs_home", "t", "The first part of that path", [&](V v) { paths.home = v.path(); }},
+        {"-fs_homebase", "t", "Its second part", [&](V v) { paths.homeFolder = v.text(); }},
+        {"-fs_pakpath", "t", "One more asset folder; repeatable", [&](V v) { paths.pakPaths.push_back(v.path()); }},
+        {"-threads --threads", "n", "`--threads`; below 0 is one for each core",
+         [&](V v) { s.common.threads = v.below(0) ? 0 : v.whole(rangeOf(s.ofAnyMode, "threads")); }},
+        {"-game", "t", "Sets the [defaults](q3map2.md#games)"}, // so it is read before the others
+        accepted("-v"),
+        accepted("-connect", "t"),
+        accepted("-maxmapdrawsurfs", "n"),
+        unsupported("-fs_forbiddenpath", "t"),
+    };
+}
 
-constexpr Option kVis[] = {
-    {"-fast", "", [](S s, V) { s.vis.fast = true; }},
-    {"-saveprt", "", [](S s, V) { s.savePortalFile = true; }},
-    accepted("-merge -mergeportals -hint -nopassage -passageonly -nosort -tmpin -tmpout"),
-};
+std::vector<Option> otherBspOptions(Settings& s) {
+    CompileOptions& options = s.bsp.compile.options;
+    return {
+        {"-nodetail", "", "Leave detail brushes out", [&](V) { options.detail = CompileOptions::Detail::Drop; }},
+        {"-fulldetail", "", "Make them structural", [&](V) { options.detail = CompileOptions::Detail::Structural; }},
+        accepted("-verboseentities -nobrushsnap -altsplit -deep -maxarea"),
+        accepted("-ne -de -metaadequatescore -metagoodscore", "n"),
+        accepted("-srgbtex -nosrgbtex -srgbcolor -nosrgbcolor -nosrgb", "", "give them to `-light`"),
+        unsupported("-flat -noob -rename -autocaulk -fakemap"),
+        unsupported("-debugsurfaces -debuginset -debugportals -debugclip"),
+        unsupported("-snap", "n"),
+        unsupported("-celshader -globalflag -tempname", "t"),
+    };
+}
 
-constexpr Option kLight[] = {
-    {"-fast", "", [](S s, V) { s.light.dropFaintDirect = s.light.dropFaintBounce = s.light.dropFaintInGrid = true; }},
-    {"-fastbounce", "", [](S s, V) { s.light.dropFaintBounce = true; }},
-    {"-fastgrid", "", [](S s, V) { s.light.dropFaintInGrid = true; }},
-    {"-patchshadows", "", [](S s, V) { s.light.patchShadows = true; }},
-    {"-notrace", "", [](S s, V) { s.light.shadows = false; }},
-    {"-filter", "", [](S s, V) { s.light.filter = true; }},
-    // Each level of -samples after the first halves the samples' spacing.
-    {"-samples", "n", [](S s, V v) { supersample(s.light, 1 << std::clamp(v.whole(kScaleRange) - 1, 0, 3)); }},
-    {"-super -supersample", "n", [](S s, V v) { supersample(s.light, v.whole(kScaleRange)); }},
-    {"-samplescale", "n", [](S s, V v) { s.light.sampleScale = v.number(kSampleScaleRange); }},
-    {"-shadeangle", "n", [](S s, V v) { s.light.shadeAngle = v.number(kAngleRange); }},
+std::vector<Option> otherVisOptions() {
+    return {accepted("-merge -mergeportals -hint -nopassage -passageonly -nosort -tmpin -tmpout")};
+}
 
-    {"-bounce", "n", [](S s, V v) { s.light.bounces = v.whole(kBouncesRange); }},
-    {"-bouncegrid", "", [](S s, V) { s.light.grid.bounce = true; }},
-    {"-bouncescale", "n", [](S s, V v) { multiply(v, {&s.light.bounceScale}); }},
-    {"-bouncecolorratio", "n", [](S s, V v) { s.light.bounceColourRatio = v.number(kFractionRange); }},
-    {"-bounceonly", "", [](S s, V) { s.light.bounceOnly = true; }},
-    {"-floodlight", "", [](S s, V) { s.light.floodLight = true; }},
-    {"-dirty", "", [](S s, V) { s.light.dirt.emplace(); }},
-    {"-dirtdebug -debugdirt", "", [](S s, V) { s.light.debug = DebugLight::Occlusion; }},
-    {"-dirtdepth", "n", [](S s, V v) { s.dirt.depth = v.number(kDirtDepthRange); }},
-    {"-dirtscale", "n", [](S s, V v) { s.dirt.scale = v.number(kScaleRange); }},
-    {"-dirtgain", "n", [](S s, V v) { s.dirt.gain = v.number(kDivisorRange); }},
+std::vector<Option> otherLightOptions(Settings& s) {
+    LightOptions& light = s.light.light;
+    LightmapStorage& storage = s.light.storage;
+    return {
+        // Each level of -samples after the first halves the samples' spacing.
+        {"-samples", "n", "`--supersampling` 1, 2, 4 or 8, for N from 1 to 4",
+         [&](V v) { supersample(s, 1 << std::clamp(v.whole(kScaleRange) - 1, 0, 3)); }},
+        {"-super -supersample", "n", "`--supersampling`. With `-samples`, the larger wins",
+         [&](V v) { supersample(s, v.whole(kScaleRange)); }},
+        {"-backsplash", "nn", "`--backsplash-scale` and `--backsplash-distance`; a distance below -900 keeps the default",
+         [&](V v) { setBacksplash(s, v); }},
+        {"-lightanglehl", "n", "`--half-lambert` if N is 1",
+         [&](V v) { light.sources.halfLambert = v.whole({0, 1}) != 0; }},
+        {"-deluxe -deluxemap", "", "`--deluxe world`", [&](V) { light.deluxe = Deluxe::WorldSpace; }},
+        {"-nodeluxe -nodeluxemap", "", "`--deluxe off`", [&](V) { light.deluxe = Deluxe::Off; }},
+        {"-deluxemode", "n", "1 puts deluxemaps in tangent space", [&](V v) { s.tangentDeluxe = v.whole({0, 1}) == 1; }},
+        {"-lightmapsize", "no", "`--lightmap-size` with `-external`. Pages are square, so of two sides the longer counts",
+         [&](V v) { setLightmapSize(s, v); }},
+        {"-lightmapdir", "t", "`--lightmap-dir` with `-external`",
+         [&](V v) { storage.folder = v.path(); storage.external = true; }},
+        {"-extlmhacksize", "no", "`--lightmap-size`. The images are as bright as internal pages, so they need no `-brightness`",
+         [&](V v) { storage.pageSize = v.pageSize(kPageSizeRange); storage.scripted = true; }},
+        {"-dirtdebug -debugdirt", "", "`--debug occlusion`, with open luxels at 255",
+         [&](V) { light.debug = DebugLight::Occlusion; assign(s.ofLight, "dirt", {}); }},
+        {"-fillpink", "", "`--debug unused`",
+         [&](V) { if (light.debug == DebugLight::Off) light.debug = DebugLight::Unused; }},
 
-    {"-gamma", "n", [](S s, V v) { s.light.tone.gamma = v.number(kDivisorRange); }},
-    {"-compensate", "n", [](S s, V v) { s.light.tone.compensate = v.number(kDivisorRange); }},
-    {"-exposure", "n", [](S s, V v) { s.light.tone.exposure = v.number(kScaleRange); }},
-    {"-brightness", "n", [](S s, V v) { s.light.tone.brightness = v.number(kScaleRange); }},
-    {"-contrast", "n", [](S s, V v) { s.light.tone.contrast = v.number(kContrastRange); }},
-    {"-saturation", "n", [](S s, V v) { s.light.tone.saturation = v.number(kSaturationRange); }},
-    {"-srgb", "", [](S s, V) { setSrgb(s.light, true); }},
-    {"-nosrgb", "", [](S s, V) { setSrgb(s.light, false); }},
-    {"-srgblight", "", [](S s, V) { s.light.tone.srgb = true; }},
-    {"-nosrgblight", "", [](S s, V) { s.light.tone.srgb = false; }},
-    {"-srgbtex", "", [](S s, V) { s.light.sources.srgbTextures = true; }},
-    {"-nosrgbtex", "", [](S s, V) { s.light.sources.srgbTextures = false; }},
-    {"-srgbcolor", "", [](S s, V) { s.light.sources.srgbColours = true; }},
-    {"-nosrgbcolor", "", [](S s, V) { s.light.sources.srgbColours = false; }},
+        accepted("-samplesize -minsamplesize", "n", "as in q3map2, the values given to `-bsp` win"),
+        accepted("-faster -nofastpoint -lowquality -cheap -cheapgrid -lomem -nobouncestore", "",
+                 "they trade quality or safety for q3map2's time and memory"),
+        accepted("-randomsamples -dark -shade -trianglecheck -extravisnudge", "", "q3kiln places samples its own way"),
+        accepted("-samplessearchboxsize -dirtmode -thresh", "n", "likewise"),
+        accepted("-nocollapse -nolightmapsearch -slowallocate -fastallocate -fill", "", "q3kiln packs charts its own way"),
+        accepted("-lightmapsearchblocksize -lightmapsearchpower -rawlightmapsizelimit", "n", "likewise"),
+        unsupported("-cpma -trisoup -nosurf -border -dump -normalmap"),
+        unsupported("-debug -debugaxis -debugcluster -debugorigin -debugnormals -debugsurfaces -debugsurface"),
+        unsupported("-debugdeluxe -debugsamplesize"),
+        unsupported("-novertex", "o"),
+    };
+}
 
-    {"-scale", "n", [](S s, V v) {
-         SourceOptions& o = s.light.sources;
-         multiply(v, {&o.pointScale, &o.linearScale, &o.spotScale, &o.areaScale, &o.skyScale});
-     }},
-    {"-point -pointscale", "n", [](S s, V v) {
-         multiply(v, {&s.light.sources.pointScale, &s.light.sources.linearScale, &s.light.sources.spotScale});
-     }},
-    {"-spherical -sphericalscale", "n", [](S s, V v) {
-         multiply(v, {&s.light.sources.pointScale, &s.light.sources.linearScale});
-     }},
-    {"-spot -spotscale", "n", [](S s, V v) { multiply(v, {&s.light.sources.spotScale}); }},
-    {"-area -areascale", "n", [](S s, V v) { multiply(v, {&s.light.sources.areaScale}); }},
-    {"-sky -skyscale", "n", [](S s, V v) { multiply(v, {&s.light.sources.skyScale}); }},
-    {"-backsplash", "nn", setBacksplash},
-    {"-extradist", "n", [](S s, V v) { s.light.sources.extraDistance = v.number(kDistanceRange); }},
-    {"-lightanglehl", "n", [](S s, V v) { s.light.sources.halfLambert = v.whole(kFractionRange) != 0; }},
-    {"-wolf", "", [](S s, V) { s.light.sources.linearByDefault = true; }},
-    {"-q3", "", [](S s, V) { s.light.sources.linearByDefault = false; }},
-    {"-sunonly", "", [](S s, V) { s.light.sources.sunOnly = true; }},
-    {"-onesky", "", [](S s, V) { s.light.sources.oneSky = true; }},
-    {"-style -styles", "", [](S s, V) { s.light.sources.styles = true; }},
-    {"-nostyle -nostyles", "", [](S s, V) { s.light.sources.styles = false; }},
-
-    {"-nogrid", "", [](S s, V) { s.light.grid.enabled = false; }},
-    {"-gridscale", "n", [](S s, V v) { multiply(v, {&s.light.grid.scale}); }},
-    {"-gridambientscale", "n", [](S s, V v) { multiply(v, {&s.light.grid.ambientScale}); }},
-    {"-griddirectionality", "n", [](S s, V v) { s.light.grid.directionality = v.number(kFractionRange); }},
-    {"-gridambientdirectionality", "n", [](S s, V v) {
-         s.light.grid.ambientDirectionality = v.number(kAmbientDirectionalityRange);
-     }},
-    {"-nolm", "", [](S s, V) { s.light.lightmaps = false; }},
-    {"-approx", "n", [](S s, V v) { s.light.vertexTolerance = v.number(kLevelsRange); }},
-    {"-vertexscale", "n", [](S s, V v) { multiply(v, {&s.light.vertexScale}); }},
-    {"-deluxe -deluxemap", "", [](S s, V) { s.light.deluxe = Deluxe::WorldSpace; }},
-    {"-nodeluxe -nodeluxemap", "", [](S s, V) { s.light.deluxe = Deluxe::Off; }},
-    {"-deluxemode", "n", [](S s, V v) { s.tangentDeluxe = v.whole(kFractionRange) == 1; }},
-
-    {"-stitch", "", [](S s, V) { s.light.stitch = true; }},
-    {"-nostitch", "", [](S s, V) { s.light.stitch = false; }},
-    {"-fillpink", "", [](S s, V) { if (s.light.debug == DebugLight::Off) s.light.debug = DebugLight::Unused; }},
-    {"-external", "", [](S s, V) { s.storage.external = true; }},
-    {"-lightmapsize", "no", setLightmapSize},
-    {"-lightmapdir", "t", [](S s, V v) { s.storage.folder = v.path(); s.storage.external = true; }},
-    {"-extlmhacksize", "no", [](S s, V v) { s.storage.pageSize = v.pageSize(); s.storage.scripted = true; }},
-    {"-export", "", [](S s, V) { s.storage.copies = true; }},
-
-    accepted("-faster -nofastpoint -randomsamples -nobouncestore -dark -shade -lowquality -cheap -cheapgrid"),
-    accepted("-nocollapse -nolightmapsearch -slowallocate -fastallocate -fill -trianglecheck -extravisnudge -lomem"),
-    accepted("-samplesize -minsamplesize -samplessearchboxsize -dirtmode -thresh -rawlightmapsizelimit", "n"),
-    accepted("-lightmapsearchblocksize -lightmapsearchpower", "n"),
-    unsupported("-cpma -trisoup -nosurf -border -dump -normalmap"),
-    unsupported("-debug -debugaxis -debugcluster -debugorigin -debugnormals -debugsurfaces -debugsurface"),
-    unsupported("-debugdeluxe -debugsamplesize"),
-    unsupported("-novertex", "o"),
-};
 // clang-format on
+
+std::vector<Option> joined(std::initializer_list<std::vector<Option>> lists) {
+    std::vector<Option> options;
+    for (const std::vector<Option>& list : lists)
+        options.insert(options.end(), list.begin(), list.end());
+    return options;
+}
 
 } // namespace
 
-std::filesystem::path Values::path() const {
-    return pathFromText(text());
+Settings::Settings(const GameProfile& game)
+    : tangentDeluxe(game.deluxe == Deluxe::TangentSpace), ofAnyMode{commonSettings(common)}, ofBsp(settingsOf(bsp)),
+      ofVis(settingsOf(vis)), ofLight(settingsOf(light)) {
+    applyDefaults(game, bsp.compile, light.light);
+    vis.removePortalFile = true;
+    light.storage.scriptedStyles = true;
+    paths.baseFolder = game.baseFolder;
+    paths.homeFolder = game.homeFolder;
+    common.assets.scriptFolder = game.scriptFolder;
+#ifndef _WIN32
+    if (const char* home = std::getenv("HOME"))
+        paths.home = home;
+#endif
 }
 
-float Values::number(Range range, std::size_t index) const {
-    const double given = numberValue(texts_[index]);
-    const double used = std::clamp(given, range.min, range.max);
-    if (used != given)
-        warnings_.push_back(fmt::format("{} {} is out of range; using {}", option_, texts_[index], used));
-    return static_cast<float>(used);
-}
-
-int Values::pageSize() const {
-    const float width = number(kPageSizeRange);
-    const float height = number(kPageSizeRange, texts_.size() - 1);
-    const auto side = static_cast<int>(std::bit_floor(static_cast<unsigned>(std::max(width, height))));
-    if (width != height || width != static_cast<float>(side))
-        warnings_.push_back(fmt::format("{}: pages are squares whose side is a power of two; using {}", option_, side));
-    return side;
-}
-
-std::span<const Option> commonOptions() {
-    return kCommon;
-}
-
-std::span<const Option> bspOptions() {
-    return kBsp;
-}
-
-std::span<const Option> visOptions() {
-    return kVis;
-}
-
-std::span<const Option> lightOptions() {
-    return kLight;
+std::vector<ModeOptions> optionsOf(Settings& settings) {
+    Settings& s = settings;
+    return {
+        {"Any mode", joined({spelledOptions(s.ofAnyMode, false), spelledOptions(s.ofBsp, true),
+                             spelledOptions(s.ofVis, true), spelledOptions(s.ofLight, true), otherCommonOptions(s)})},
+        {"-bsp", joined({spelledOptions(s.ofBsp, false), otherBspOptions(s)})},
+        {"-vis", joined({spelledOptions(s.ofVis, false), otherVisOptions()})},
+        {"-light", joined({spelledOptions(s.ofLight, false), otherLightOptions(s)})}};
 }
 
 } // namespace q3kiln::q3map2

@@ -9,7 +9,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 namespace q3kiln {
 namespace {
@@ -25,12 +24,9 @@ constexpr std::string_view kOtherModes =
     "-convert -export -import -exportents -scale -shift -minimap -pk3 -repack -json -mergebsp -fixaas -analyze";
 
 bool isAmong(std::string_view word, std::string_view names) {
-    while (!names.empty()) {
-        const std::string_view name = names.substr(0, names.find(' '));
-        if (equalsIgnoringCase(word, name))
+    while (!names.empty())
+        if (equalsIgnoringCase(word, takeWord(names)))
             return true;
-        names.remove_prefix(std::min(names.size(), name.size() + 1));
-    }
     return false;
 }
 
@@ -54,26 +50,23 @@ std::string modeOf(const Words& arguments) {
     return other == arguments.end() ? "-bsp" : lowerCase(*other);
 }
 
-std::span<const Option> optionsOf(const std::string& mode) {
-    if (mode == "-bsp")
-        return q3map2::bspOptions();
-    if (mode == "-vis")
-        return q3map2::visOptions();
-    if (mode == "-light")
-        return q3map2::lightOptions();
-    if (isAmong(mode, "-info -export -import -fixaas"))
-        return {};
+/// Those of any mode, and those of `mode`.
+std::vector<Option> optionsIn(const std::string& mode, Settings& settings) {
+    std::vector<q3map2::ModeOptions> modes = optionsOf(settings);
+    std::vector<Option> options = std::move(modes.front().options);
+    const auto own = std::ranges::find(modes, mode, &q3map2::ModeOptions::heading);
+    if (own != modes.end())
+        options.insert(options.end(), own->options.begin(), own->options.end());
+    if (own != modes.end() || isAmong(mode, "-info -export -import -fixaas"))
+        return options;
     throw UsageError(fmt::format("q3map2's mode {} is not supported; the modes are -bsp, -vis, -light, -info, -export, "
                                  "-import and -fixaas",
                                  mode));
 }
 
-const Option* findOption(const std::string& word, std::span<const Option> modeOptions) {
-    for (const std::span<const Option> table : {q3map2::commonOptions(), modeOptions})
-        for (const Option& option : table)
-            if (isAmong(word, option.names))
-                return &option;
-    return nullptr;
+const Option* findOption(const std::string& word, std::span<const Option> options) {
+    const auto found = std::ranges::find_if(options, [&](const Option& option) { return isAmong(word, option.names); });
+    return found == options.end() ? nullptr : &*found;
 }
 
 /// The values at the start of `rest` that `option` takes.
@@ -107,33 +100,18 @@ const q3map2::GameProfile& gameOf(const Words& arguments, Words& warnings) {
     return games.front();
 }
 
-Settings defaultsFor(const q3map2::GameProfile& game) {
-    Settings settings;
-    applyDefaults(game, settings.compile, settings.light);
-    settings.storage.scriptedStyles = true;
-    settings.tangentDeluxe = game.deluxe == Deluxe::TangentSpace;
-    settings.paths.baseFolder = game.baseFolder;
-    settings.paths.homeFolder = game.homeFolder;
-    settings.common.assets.scriptFolder = game.scriptFolder;
-#ifndef _WIN32
-    if (const char* home = std::getenv("HOME"))
-        settings.paths.home = home;
-#endif
-    return settings;
-}
-
 /// Applies the options, and returns the words that are neither options nor their values.
 Words applyOptions(std::span<const std::string> rest, const std::string& mode, Settings& settings, Words& warnings) {
-    const std::span<const Option> modeOptions = optionsOf(mode);
+    const std::vector<Option> options = optionsIn(mode, settings);
     Words others;
     while (!rest.empty()) {
         const std::string& word = rest.front();
         rest = rest.subspan(1);
-        if (const Option* option = findOption(word, modeOptions)) {
+        if (const Option* option = findOption(word, options)) {
             const std::span<const std::string> values = valuesOf(word, *option, rest);
             rest = rest.subspan(values.size());
             if (option->apply != nullptr)
-                option->apply(settings, {word, values, warnings});
+                option->apply({word, values, warnings});
             if (option->unsupported)
                 warnings.push_back(word + " is not supported, so the result differs from q3map2's");
         } else if (!looksLikeOption(word)) {
@@ -143,15 +121,12 @@ Words applyOptions(std::span<const std::string> rest, const std::string& mode, S
             warnings.push_back(fmt::format("{} is not an option of {}, and is ignored", word, mode));
         }
     }
-    if (settings.light.debug == DebugLight::Occlusion) {
-        settings.light.dirt.emplace();
-        // q3map2 stores an open luxel as 255, not as the 64 that the engine shows as white.
-        settings.light.tone.brightness *= 255.0F / 64;
-    }
-    if (settings.light.dirt)
-        settings.light.dirt = settings.dirt;
-    if (settings.light.deluxe != Deluxe::Off)
-        settings.light.deluxe = settings.tangentDeluxe ? Deluxe::TangentSpace : Deluxe::WorldSpace;
+    LightOptions& light = settings.light.light;
+    // q3map2 stores an open luxel as 255, not as the 64 that the engine shows as white.
+    if (light.debug == DebugLight::Occlusion)
+        light.tone.brightness *= 255.0F / 64;
+    if (light.deluxe != Deluxe::Off)
+        light.deluxe = settings.tangentDeluxe ? Deluxe::TangentSpace : Deluxe::WorldSpace;
     return others;
 }
 
@@ -171,19 +146,23 @@ Path withExtension(Path file, const char* extension) {
     return hasExtension(file, extension) ? file : file.replace_extension(extension);
 }
 
+/// `request`, with `file` in `member`.
+template <class Kind>
+Kind reading(Kind request, Path Kind::* member, const Path& file) {
+    request.*member = file;
+    return request;
+}
+
 Request requestFor(const std::string& mode, const Path& file, const Settings& settings) {
     // Radiant saves a region of a map as a .reg file.
+    const bool isMap = hasExtension(file, ".reg") || (settings.bsp.compile.onlyEntities && hasExtension(file, ".ent"));
     if (mode == "-bsp")
-        return BspRequest{.map = hasExtension(file, ".reg") ||
-                                         (settings.compile.onlyEntities && hasExtension(file, ".ent"))
-                                     ? file
-                                     : withExtension(file, ".map"),
-                          .compile = settings.compile};
+        return reading(settings.bsp, &BspRequest::map, isMap ? file : withExtension(file, ".map"));
     const Path bsp = namesPack(file) ? file : withExtension(file, ".bsp");
     if (mode == "-vis")
-        return VisRequest{.bsp = bsp, .vis = settings.vis, .removePortalFile = !settings.savePortalFile};
+        return reading(settings.vis, &VisRequest::bsp, bsp);
     if (mode == "-light")
-        return LightRequest{.bsp = bsp, .light = settings.light, .storage = settings.storage, .force = settings.force};
+        return reading(settings.light, &LightRequest::bsp, bsp);
     if (mode == "-export" || mode == "-import")
         return LightmapsRequest{.bsp = bsp, .importing = mode == "-import"};
     if (mode == "-fixaas")
@@ -192,16 +171,14 @@ Request requestFor(const std::string& mode, const Path& file, const Settings& se
 }
 
 /// The names of the options that do something, wrapped for a terminal.
-std::string optionList(const char* heading, std::span<const Option> options) {
+std::string optionList(std::string_view heading, std::span<const Option> options) {
     constexpr std::size_t kColumns = 100;
     std::string text = fmt::format("\n{}\n", heading);
     std::string line = " ";
     for (const Option& option : options) {
         if (option.apply == nullptr)
             continue;
-        std::string usage = " " + std::string(option.names.substr(0, option.names.find(' ')));
-        for (const char kind : option.values)
-            usage += kind == 't' ? " NAME" : " N";
+        const std::string usage = " " + usageOf(option.names.substr(0, option.names.find(' ')), option);
         if (line.size() + usage.size() > kColumns)
             text += std::exchange(line, " ") + '\n';
         line += usage;
@@ -215,9 +192,11 @@ std::string helpText() {
                        "\nGames, for -game NAME\n ";
     for (const q3map2::GameProfile& game : q3map2::gameProfiles())
         text += fmt::format(" {}", game.name);
-    return text + '\n' + optionList("Any mode", q3map2::commonOptions()) + optionList("-bsp", q3map2::bspOptions()) +
-           optionList("-vis", q3map2::visOptions()) + optionList("-light", q3map2::lightOptions()) +
-           "\nq3map2's other options are accepted, with a warning if they would have changed the result.\n";
+    text += '\n';
+    Settings settings(q3map2::gameProfiles().front());
+    for (const q3map2::ModeOptions& mode : optionsOf(settings))
+        text += optionList(mode.heading, mode.options);
+    return text + "\nq3map2's other options are accepted, with a warning if they would have changed the result.\n";
 }
 
 } // namespace
@@ -227,7 +206,9 @@ bool isQ3map2Form(const Words& arguments) {
         const std::string& word = arguments[i];
         if (!word.starts_with("--"))
             return word.starts_with('-') ? word != "-h" && word != "-o" : hasExtension(pathFromText(word), ".map");
-        if (const Option* shared = findOption(word, {}))
+        Settings unused(q3map2::gameProfiles().front());
+        const std::vector<Option> common = optionsOf(unused).front().options;
+        if (const Option* shared = findOption(word, common))
             i += shared->values.size();
     }
     return false;
@@ -244,7 +225,7 @@ Invocation parseQ3map2Form(const Words& arguments) {
         invocation.warnings.push_back(fmt::format("-game {}: only the surfaceparms that Quake 3 has too are known, so "
                                                   "materials and special clips will be missing",
                                                   game.name));
-    Settings settings = defaultsFor(game);
+    Settings settings(game);
     Words files = applyOptions(arguments, mode, settings, invocation.warnings);
     if (files.empty())
         throw UsageError(fmt::format("{} needs a file at the end of the line; see q3kiln -help", mode));

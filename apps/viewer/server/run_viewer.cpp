@@ -1,7 +1,7 @@
-#include "apps/viewer/page/server/run_viewer.h"
+#include "apps/viewer/server/run_viewer.h"
 
-#include "apps/viewer/page/server/browser.h"
-#include "apps/viewer/page/server/server.h"
+#include "apps/viewer/server/browser.h"
+#include "apps/viewer/server/server.h"
 #include "apps/watch/watch_loop.h"
 #include "q3kiln/core/files.h"
 

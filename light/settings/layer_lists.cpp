@@ -1,4 +1,4 @@
-#include "light/layer_names.h"
+#include "light/settings/light_settings.h"
 
 #include "core/text.h"
 #include "q3kiln/core/diagnostics.h"
@@ -41,23 +41,6 @@ void addShadowMaps(std::string_view list, LayerOptions& options) {
         throw Error(fmt::format("takes at most {} characters of names; mark the lights with the key _shadowmap instead",
                                 options.shadowMaps.size() - 2));
     std::ranges::copy(names, options.shadowMaps.begin());
-}
-
-LightOptions withWorldLayers(LightOptions options, const Entity& worldspawn) {
-    LayerOptions& layers = options.layers;
-    try {
-        enableLayers(worldspawn.text({"_lightlayers"}), layers);
-    } catch (const Error& error) {
-        throw Error("worldspawn's _lightlayers " + error.text());
-    }
-    const auto take = [&](const char* key, float& setting, double least, double most) {
-        setting = static_cast<float>(std::clamp(worldspawn.number({key}).value_or(setting), least, most));
-    };
-    take("_occlusiondistance", layers.occlusionDistance, 1, 1e6);
-    take("_directionstrength", layers.directionStrength, 0, 16);
-    take("_probespacing", layers.probeSpacing, 8, 4096);
-    layers.probes = layers.probes || worldspawn.flag({"_probes"});
-    return options;
 }
 
 } // namespace q3kiln

@@ -1,0 +1,27 @@
+#include "bsp/settings/key_tables.h"
+
+#include "bsp/settings/entity_keys.h"
+#include "bsp/settings/light_keys.h"
+
+namespace q3kiln {
+
+std::span<const KeyTable> keyTables() {
+    static constexpr KeyTable kTables[] = {
+        {"world-light", "Worldspawn", kWorldLightKeys},
+        {"world", "Worldspawn", kWorldKeys},
+        {"light", "Lights", kLightKeys},
+        {"flare", "Lights", kFlareKeys},
+        {"soft-shadow", "Lights and worldspawn", kSoftShadowKeys},
+        {"surface", "Worldspawn, brush entities and models", kSurfaceKeys},
+        {"patch", "Worldspawn and brush entities", kPatchKeys},
+        {"terrain", "Worldspawn and brush entities", kTerrainKeys, false},
+        {"own-light", "Brush entities and models", kOwnLightKeys},
+        {"model", "misc_model", kModelKeys},
+        {"sky-box", "_skybox", kSkyBoxKeys},
+        {"placement", "Any entity", kPlacementKeys},
+        {"clone", "Any entity", kCloneKeys},
+    };
+    return kTables;
+}
+
+} // namespace q3kiln
