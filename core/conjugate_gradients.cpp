@@ -16,8 +16,8 @@ class ImplicitMatrix;
 } // namespace
 } // namespace q3kiln
 
-template <class Vector>
-struct Eigen::internal::traits<q3kiln::ImplicitMatrix<Vector>> : traits<SparseMatrix<typename Vector::value_type>> {};
+template <class Element>
+struct Eigen::internal::traits<q3kiln::ImplicitMatrix<Element>> : traits<SparseMatrix<typename Element::value_type>> {};
 
 namespace q3kiln {
 namespace {

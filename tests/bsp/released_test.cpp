@@ -102,6 +102,7 @@ TEST_F(ReleasedBsp, HasLayersThatSumToItsLightAndBothSetsOfProbes) {
     level = withStylesOn(level);
     const BakedLayers baked = readLayers(level, diagnostics);
     std::vector<std::pair<std::string, LayerKind>> layers;
+    layers.reserve(baked.layers.size());
     for (const PageLayer& layer : baked.layers)
         layers.emplace_back(layer.name, layer.kind);
     using enum LayerKind;
