@@ -85,7 +85,7 @@ void fillScene(Scene& scene, const Level& level, const Lighting& lighting, const
         [&] { addNodes(scene, level, primitivesOf(surfaces, materials, atlas, udim, options), names); });
     if (options.baseTextures && (memory == nullptr || !recallTextures(*memory, scene))) {
         const std::size_t first = scene.images.size();
-        addBaseTextures(scene, materials.looks, textureFolder, assets, diagnostics);
+        addBaseTextures(scene, materials.shaders, textureFolder, assets, diagnostics);
         if (options.sky)
             addSky(scene, level, textureFolder, assets);
         if (memory != nullptr)

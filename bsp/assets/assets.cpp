@@ -2,6 +2,7 @@
 
 #include "bsp/assets/built_in_shaders.h"
 #include "bsp/assets/file_system.h"
+#include "bsp/assets/first_stage_image.h"
 #include "bsp/assets/shader_scripts.h"
 #include "core/text.h"
 #include "q3kiln/core/files.h"
@@ -15,13 +16,6 @@ namespace q3kiln {
 namespace {
 
 constexpr IVec2 kMissingSize{64, 64};
-
-std::string firstStageImage(const Shader& shader) {
-    for (const ShaderStage& stage : shader.stages)
-        if (!stage.image.empty() && !stage.image.starts_with('$'))
-            return stage.image;
-    return {};
-}
 
 std::string listFolders(const std::vector<std::filesystem::path>& folders) {
     std::string text;
@@ -177,15 +171,6 @@ IVec2 Assets::textureSize(const Shader& shader) const {
     const IVec2 size = state_->measure(shader);
     lock.lock();
     return state_->sizes[shader.name] = size;
-}
-
-std::string Assets::lightImageName(const Shader& shader) const {
-    const std::string stage = firstStageImage(shader);
-    const std::string top = shader.skyBox.empty() ? "" : shader.skyBox + "_up";
-    for (const std::string& name : {shader.lightImage, top, shader.editorImage, stage, shader.name})
-        if (hasImage(name))
-            return name;
-    return {};
 }
 
 } // namespace q3kiln

@@ -2,9 +2,9 @@
 
 #include "core/parallel.h"
 #include "core/text.h"
+#include "export/materials/flatten.h"
 #include "export/materials/image_files.h"
 #include "export/materials/sky.h"
-#include "export/materials/stages.h"
 #include "export/scene/names.h"
 
 #include <fmt/core.h>
@@ -21,7 +21,7 @@ using Blend = Appearance::Blend;
 struct Texture {
     std::string name;
     Blend conversion = Blend::Opaque; ///< Add, Multiply, or Opaque for none
-    const Look* flattened = nullptr;
+    const shading::ResolvedShader* flattened = nullptr;
     std::string bytes; ///< empty if the image is missing or damaged
     std::string glowBytes;
     int image = -1;
@@ -29,8 +29,8 @@ struct Texture {
 };
 
 void load(Texture& texture, const Assets& assets, Diagnostics& diagnostics) {
-    if (const Look* look = texture.flattened) {
-        if (std::optional<FlatStages> flat = flattenStages(*look->shader, look->appearance, assets)) {
+    if (texture.flattened != nullptr) {
+        if (std::optional<FlatStages> flat = flattenStages(*texture.flattened, assets)) {
             texture.bytes = encodeBlended(std::move(flat->base), texture.conversion);
             texture.glowBytes = flat->glow ? encodePng(*flat->glow) : "";
         }
@@ -120,16 +120,16 @@ void reportMissingTextures(const std::vector<SceneMaterial>& materials, Diagnost
 
 } // namespace
 
-void addBaseTextures(Scene& scene, const std::vector<Look>& looks, const std::string& folder, const Assets& assets,
-                     Diagnostics& diagnostics) {
+void addBaseTextures(Scene& scene, const std::vector<shading::ResolvedShader>& shaders, const std::string& folder,
+                     const Assets& assets, Diagnostics& diagnostics) {
     Textures textures;
-    std::vector<int> baseOf(looks.size(), -1);
-    std::vector<int> glowOf(looks.size(), -1);
-    for (std::size_t i = 0; i < looks.size(); ++i) {
-        const Appearance& look = looks[i].appearance;
+    std::vector<int> baseOf(shaders.size(), -1);
+    std::vector<int> glowOf(shaders.size(), -1);
+    for (std::size_t i = 0; i < shaders.size(); ++i) {
+        const shading::Likeness& look = shaders[i].likeness;
         const Blend conversion = look.blend == Blend::Add || look.blend == Blend::Multiply ? look.blend : Blend::Opaque;
-        if (needsFlattening(*looks[i].shader, look, assets)) {
-            baseOf[i] = textures.indexOf({looks[i].shader->name, conversion, &looks[i]});
+        if (look.needsFlattening) {
+            baseOf[i] = textures.indexOf({shaders[i].name, conversion, &shaders[i]});
         } else if (!look.image.empty()) {
             baseOf[i] = textures.indexOf({look.image, conversion});
             glowOf[i] = look.lit && !look.glowImage.empty() ? textures.indexOf({look.glowImage}) : -1;
@@ -142,7 +142,7 @@ void addBaseTextures(Scene& scene, const std::vector<Look>& looks, const std::st
         progress.advance();
     });
     addFiles(textures.list, folder, scene.images);
-    for (std::size_t i = 0; i < looks.size(); ++i) {
+    for (std::size_t i = 0; i < shaders.size(); ++i) {
         if (baseOf[i] < 0)
             continue;
         const Texture& base = textures.list[baseOf[i]];

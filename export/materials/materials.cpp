@@ -22,22 +22,20 @@ std::optional<Vec4> fogSheet(const LevelShader& compiled, const Shader& script) 
     return glm::min(Vec4(decoded(colour), 0.5F), 1.0F);
 }
 
-SceneMaterial materialOf(const Look& look, int tile, bool levelIsLit, const ExportOptions& options) {
+SceneMaterial materialOf(const shading::Likeness& likeness, int tile, bool levelIsLit, const ExportOptions& options) {
     using Light = SceneMaterial::Light;
-    const Appearance& appearance = look.appearance;
     SceneMaterial material{.tile = tile == kNoTile ? -1 : tile,
-                           .blend = appearance.blend,
-                           .stScale = appearance.stScale,
-                           .clamp = appearance.clamp,
-                           .twoSided = appearance.twoSided,
-                           .surfaceLight = look.shader->light.surfaceLight};
+                           .blend = likeness.blend,
+                           .stScale = likeness.stScale,
+                           .clamp = likeness.clamp,
+                           .twoSided = likeness.twoSided};
     const LightEncoding encoding(options.range, options.overbrightBits);
-    if (!appearance.lit) {
+    if (!likeness.lit) {
         material.light = Light::Self;
     } else if (tile != kNoTile) {
         material.light = Light::Lightmap;
         material.gain = options.range == LightRange::Hdr ? Gain{} : encoding.texelGain();
-    } else if (levelIsLit) {
+    } else if (levelIsLit && likeness.takesVertexLight) {
         material.light = Light::Vertex;
         material.gain = encoding.vertexGain();
     }
@@ -45,10 +43,10 @@ SceneMaterial materialOf(const Look& look, int tile, bool levelIsLit, const Expo
 }
 
 /// It does not depend on the level's other materials, unless two that look the same need telling apart.
-std::string suffixOf(const SceneMaterial& material, bool isOnlyOne) {
+std::string suffixOf(const SceneMaterial& material, bool hasLightmappedForm) {
     if (material.tile >= 0)
         return material.tile == 0 ? "" : fmt::format("_tile{}", material.tile + 1);
-    return material.light == SceneMaterial::Light::Vertex || !isOnlyOne ? "_vertexlit" : "";
+    return hasLightmappedForm ? "_vertexlit" : "";
 }
 
 } // namespace
@@ -80,17 +78,18 @@ Materials chooseMaterials(const Level& level, const std::vector<DrawnSurface>& s
         const std::string& shader = level.shaders[firstUsers.shader].name;
         const Shader& script = assets.shader(shader);
         const std::optional<Vec4> fog = fogSheet(level.shaders[firstUsers.shader], script);
-        const Look look{&script,
-                        fog ? Appearance{.blend = Appearance::Blend::Alpha, .twoSided = script.twoSided, .lit = false}
-                            : appearanceOf(script, assets)};
+        shading::ResolvedShader resolved = shading::resolveShader(script, assets);
+        if (fog)
+            resolved.likeness = {{.blend = Appearance::Blend::Alpha, .twoSided = script.twoSided, .lit = false}};
         for (const auto& [tile, users] : byTile) {
-            SceneMaterial material = materialOf(look, tile, levelIsLit, options);
-            material.name =
-                names.take(materialName(materialPatternOf(options), shader) + suffixOf(material, byTile.size() == 1));
+            SceneMaterial material = materialOf(resolved.likeness, tile, levelIsLit, options);
+            material.name = names.take(materialName(materialPatternOf(options), shader) +
+                                       suffixOf(material, (resolved.likeness.lit && levelIsLit) || byTile.size() > 1));
             material.shader = shader;
             material.fog = fog;
+            material.surfaceLight = script.light.surfaceLight;
             const int index = appended(result.materials, std::move(material));
-            result.looks.push_back(look);
+            result.shaders.push_back(resolved);
             for (const std::size_t surface : users.surfaces)
                 result.ofSurface[surface] = index;
         }

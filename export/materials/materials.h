@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bsp/shading/resolved_shader.h"
 #include "export/light/atlas.h"
 #include "export/scene/scene.h"
 #include "export/scene/surfaces.h"
@@ -8,16 +9,10 @@
 
 namespace q3kiln {
 
-/// What a material's images are made from.
-struct Look {
-    const Shader* shader = nullptr;
-    Appearance appearance;
-};
-
 struct Materials {
     /// One for each shader and lightmap tile, the lack of a lightmap counting as a tile. They have no images yet.
     std::vector<SceneMaterial> materials;
-    std::vector<Look> looks; ///< one for each material
+    std::vector<shading::ResolvedShader> shaders; ///< one for each material
     std::vector<int> ofSurface;
 };
 

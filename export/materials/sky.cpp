@@ -1,10 +1,11 @@
 #include "export/materials/sky.h"
 
+#include "bsp/shading/loaded_shader.h"
 #include "bsp/shading/sky_box.h"
 #include "core/parallel.h"
 #include "export/light/encoding.h"
+#include "export/materials/flatten.h"
 #include "export/materials/image_files.h"
-#include "export/materials/stages.h"
 #include "export/scene/space.h"
 #include "export/scene/surfaces.h"
 
@@ -35,18 +36,19 @@ struct FarBox {
     int side = 0;                   ///< the longest of any image
 };
 
-FarBox farBoxOf(const Shader& sky, const Assets& assets) {
+FarBox farBoxOf(const shading::ResolvedShader& shader, const Assets& assets) {
+    const std::string& prefix = shader.sky->box;
     FarBox box;
     int shortest = kMaxImageSide;
     for (const BoxSide& side : kBoxSides) {
-        std::optional<AssetFile> file = sky.skyBox.empty() ? std::nullopt : assets.imageFile(sky.skyBox + side.suffix);
+        std::optional<AssetFile> file = prefix.empty() ? std::nullopt : assets.imageFile(prefix + side.suffix);
         if (!file)
             continue;
         try {
             const IVec2 size = decodeImageSize(file->bytes, file->path);
             box.side = std::max({box.side, size.x, size.y});
             shortest = std::min({shortest, size.x, size.y});
-            if (sky.stages.empty())
+            if (shader.stages.empty())
                 box.files.push_back(passedOn(std::move(*file)));
         } catch (const Error&) {
             // Loading the stages has warned of it.
@@ -66,15 +68,16 @@ Vec3 panoramaDirection(const Vec2& st) {
 
 class SkyPainter {
 public:
-    SkyPainter(const Shader& sky, const Assets& assets, LightRange range)
-        : identity_(range == LightRange::Clamped ? 1 : 0.5F), stages_(sky, assets, identity_) {}
+    SkyPainter(const shading::ResolvedShader& sky, const Assets& assets, LightRange range)
+        : identity_(range == LightRange::Clamped ? 1 : 0.5F),
+          stages_(sky, shading::loadTextures({&sky}, assets), identity_) {}
 
     Image paint(int width, int height, const std::function<Vec3(const Vec2&)>& directionAt) const {
         Image image(width, height);
         parallelFor(height, [&](std::size_t row) {
             for (int x = 0, y = static_cast<int>(row); x < width; ++x) {
                 const Vec3 direction = directionAt((Vec2(x, y) + 0.5F) / Vec2(width, height));
-                image.at(x, y) = asPixel(stages_->sky(zUp(glm::normalize(direction))) / identity_);
+                image.at(x, y) = asPixel(stages_.sky(zUp(glm::normalize(direction))) / identity_);
             }
         });
         return image;
@@ -86,7 +89,7 @@ public:
 
 private:
     float identity_;
-    LoadedStages stages_;
+    shading::LoadedShader stages_;
 };
 
 Vec3 meanColour(const SkyPainter& painter, const std::vector<SkyFace>& faces) {
@@ -105,7 +108,7 @@ void addSky(Scene& scene, const Level& level, const std::string& folder, const A
     std::erase_if(skies, [&](const Shader* sky) { return isDropped(sky->name, scene.options); });
     if (skies.empty())
         return;
-    const Shader& shader = *skies.front();
+    const shading::ResolvedShader shader = shading::resolveShader(*skies.front(), assets);
     const SkyPainter painter(shader, assets, scene.options.range);
     FarBox box = farBoxOf(shader, assets);
     const int side = std::clamp(box.side, kCloudSide, kMaxDrawnSide);

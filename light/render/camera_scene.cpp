@@ -35,26 +35,30 @@ void shiftBytes(Rgba8& stored, int shift) {
     stored = Rgba8(Rgb8(shiftLight(Vec3(stored), shift) + 0.5F), stored.a);
 }
 
+std::vector<shading::ResolvedShader> resolveShaders(const Level& level, const Assets& assets) {
+    std::vector<shading::ResolvedShader> shaders;
+    shaders.reserve(level.shaders.size());
+    for (const LevelShader& shader : level.shaders)
+        shaders.push_back(shading::resolveShader(assets.shader(shader.name), assets));
+    return shaders;
+}
+
+bool isDrawn(const LevelShader& compiled, const Assets& assets) {
+    return (compiled.surfaceFlags & surface_flags::kNoDraw) == 0 && assets.shader(compiled.name).isDrawn();
+}
+
 } // namespace
 
 CameraScene::CameraScene(const Level& level, const Assets& assets, const RenderOptions& options, const Vec3& eye)
     : level_(level), mode_(options.mode), lightShift_(options.overbright ? 1 : 2),
       identity_(options.overbright ? 0.5F : 1), fullBright_(mode_ == RenderMode::TexturesOnly || isUnlit(level)),
-      materials_(makeMaterials(assets)), rays_(gatherFaces(eye)) {
-    loadTextures(assets);
+      resolved_(resolveShaders(level, assets)), rays_(gatherFaces(assets, eye)) {
+    loadShaders(assets);
     loadLight();
     loadFog(assets, eye);
 }
 
-std::vector<shading::Material> CameraScene::makeMaterials(const Assets& assets) const {
-    std::vector<shading::Material> materials;
-    materials.reserve(level_.shaders.size());
-    for (const LevelShader& shader : level_.shaders)
-        materials.emplace_back(assets.shader(shader.name), assets, identity_);
-    return materials;
-}
-
-std::vector<Triangle> CameraScene::gatherFaces(const Vec3& eye) {
+std::vector<Triangle> CameraScene::gatherFaces(const Assets& assets, const Vec3& eye) {
     std::vector<Triangle> triangles;
     const std::vector<Vec3> offsets = surfaceOffsets(level_);
     const std::vector<int> owners = modelEntities(level_);
@@ -63,22 +67,21 @@ std::vector<Triangle> CameraScene::gatherFaces(const Vec3& eye) {
             continue;
         const Model& model = level_.models[m];
         for (int surface = model.firstSurface; surface < model.firstSurface + model.surfaceCount; ++surface)
-            addFaces(surface, offsets[surface] - eye, triangles);
+            if (isDrawn(level_.shaders[level_.surfaces[surface].shader], assets))
+                addFaces(surface, offsets[surface] - eye, triangles);
     }
     return triangles;
 }
 
 void CameraScene::addFaces(int surface, const Vec3& offset, std::vector<Triangle>& triangles) {
     const int shaderIndex = level_.surfaces[surface].shader;
-    const shading::Material& material = materials_[shaderIndex];
-    const Shader& shader = material.shader();
-    if (!material.isVisible() || !shader.isDrawn() ||
-        (level_.shaders[shaderIndex].surfaceFlags & surface_flags::kNoDraw) != 0)
+    const shading::ResolvedShader& shader = resolved_[shaderIndex];
+    if (shader.stages.empty() && !shader.sky)
         return;
-    if (shader.isSky() && voidSky_ == nullptr)
-        voidSky_ = &material;
+    if (shader.sky && voidSky_ < 0)
+        voidSky_ = shaderIndex;
     const Mesh mesh = surfaceMesh(level_.surfaces[surface], kPatchError);
-    const float scale = shader.polygonOffset ? kDecalScale : material.isOpaque() ? 1 : kOverlayScale;
+    const float scale = shader.polygonOffset ? kDecalScale : shader.isOpaque() ? 1 : kOverlayScale;
     const int first = static_cast<int>(vertices_.size());
     for (Vertex vertex : mesh.vertices) {
         vertex.position = (vertex.position + offset) * scale;
@@ -88,36 +91,30 @@ void CameraScene::addFaces(int surface, const Vec3& offset, std::vector<Triangle
         const std::array corners{first + mesh.indices[i], first + mesh.indices[i + 1], first + mesh.indices[i + 2]};
         const Triangle t{vertices_[corners[0]].position, vertices_[corners[1]].position,
                          vertices_[corners[2]].position};
-        if (shader.twoSided || shader.autosprite || glm::dot(glm::cross(t[1] - t[0], t[2] - t[0]), t[0]) < 0) {
+        if (shader.likeness.twoSided || glm::dot(glm::cross(t[1] - t[0], t[2] - t[0]), t[0]) < 0) {
             triangles.push_back(t);
             faces_.push_back({corners, surface});
         }
     }
 }
 
-void CameraScene::loadTextures(const Assets& assets) {
-    std::vector<bool> used(materials_.size());
+/// Only the images that the eye may see are decoded.
+void CameraScene::loadShaders(const Assets& assets) {
+    std::vector<bool> used(resolved_.size());
     for (const Face& face : faces_)
         used[level_.surfaces[face.surface].shader] = true;
-    std::vector<shading::Material*> needed;
-    for (std::size_t i = 0; i < materials_.size(); ++i)
-        if (used[i] || &materials_[i] == voidSky_)
-            needed.push_back(&materials_[i]);
-    std::vector<decltype(textures_)::iterator> slots;
-    for (const shading::Material* material : needed) {
+    std::vector<const shading::ResolvedShader*> needed;
+    for (int i = 0; i < std::ssize(resolved_); ++i) {
+        if (!used[i] && i != voidSky_)
+            continue;
+        needed.push_back(&resolved_[i]);
         // Asking for its size is what reports a missing image.
-        if (!assets.hasImage(appearanceOf(material->shader(), assets).image))
-            assets.textureSize(material->shader());
-        for (const std::string& name : material->imageNames())
-            if (const auto [slot, added] = textures_.try_emplace(name); added)
-                slots.push_back(slot);
+        if (resolved_[i].likeness.image.empty())
+            assets.textureSize(assets.shader(level_.shaders[i].name));
     }
-    parallelFor(slots.size(), [&](std::size_t i) {
-        if (std::optional<Image> image = assets.image(slots[i]->first))
-            slots[i]->second.emplace(std::move(*image));
-    });
-    for (shading::Material* material : needed)
-        material->bind(textures_);
+    const shading::TextureSet textures = shading::loadTextures(needed, assets);
+    for (const shading::ResolvedShader& shader : resolved_)
+        shaders_.emplace_back(shader, textures, identity_);
 }
 
 void CameraScene::loadLight() {
@@ -141,7 +138,8 @@ void CameraScene::loadFog(const Assets& assets, const Vec3& eye) {
                 bounds.max[axis] = level_.planes[sides[2 * axis + 1].plane].dist;
             }
         }
-        fogs_.push_back({{bounds.min - eye, bounds.max - eye}, &assets.shader(fog.shader)});
+        const shading::ResolvedShader shader = shading::resolveShader(assets.shader(fog.shader), assets);
+        fogs_.push_back({{bounds.min - eye, bounds.max - eye}, shader.fog.value_or(shading::ResolvedShader::Fog{})});
     }
 }
 
@@ -167,7 +165,7 @@ shading::Fragment CameraScene::fragmentAt(const HitPacket& hits, int lane, const
     };
     shading::Fragment fragment{
         .st = {mix(a.st, b.st, c.st), stChange(differential.across), stChange(differential.down)}};
-    if (materials_[surface.shader].reflects()) {
+    if (shaders_[surface.shader].reflects()) {
         fragment.view = glm::normalize(direction);
         fragment.normal = unitOr(mix(a.normal, b.normal, c.normal), Vec3{0, 0, 1});
     }
@@ -178,7 +176,7 @@ shading::Fragment CameraScene::fragmentAt(const HitPacket& hits, int lane, const
         fragment.lightmap = Vec3(identity_);
         return fragment;
     }
-    if (surface.lightmap[0] >= 0) {
+    if (surface.lightmap[0] >= 0 && surface.type != SurfaceType::Soup) {
         const Vec2 uv = mix(a.lightmapUv[0], b.lightmapUv[0], c.lightmapUv[0]);
         fragment.lightmap = Vec3(shading::sampleBilinear(lightmaps_[surface.lightmap[0]], uv, true));
     }
@@ -187,21 +185,21 @@ shading::Fragment CameraScene::fragmentAt(const HitPacket& hits, int lane, const
 
 /// As in the engine, fog thickens with the square root of the way through it.
 Vec3 CameraScene::fogged(const Vec3& colour, int fog, const Vec3& point) const {
-    if (fog < 0 || fogs_[fog].shader->fogDepth <= 0)
+    if (fog < 0 || fogs_[fog].fog.depth <= 0)
         return colour;
     const FogVolume& volume = fogs_[fog];
     float entry = 0;
     for (int axis = 0; axis < 3; ++axis)
         if (point[axis] != 0)
             entry = std::max(entry, (point[axis] > 0 ? volume.bounds.min : volume.bounds.max)[axis] / point[axis]);
-    const float depth = std::clamp(glm::length(point) * (1 - entry) / volume.shader->fogDepth, 0.F, 1.F);
-    return glm::mix(colour, volume.shader->fogColour * identity_, std::sqrt(depth));
+    const float depth = std::clamp(glm::length(point) * (1 - entry) / volume.fog.depth, 0.F, 1.F);
+    return glm::mix(colour, volume.fog.colour * identity_, std::sqrt(depth));
 }
 
 Vec3 CameraScene::opaqueColour(const Surface& surface, const shading::Fragment& fragment, const Vec3& point) const {
     if (mode_ == RenderMode::LightOnly)
         return fragment.lightmap.value_or(Vec3(fragment.vertex));
-    const Vec3 colour = materials_[surface.shader].shade(fragment, Vec3{0});
+    const Vec3 colour = shaders_[surface.shader].shade(fragment, Vec3{0});
     return mode_ == RenderMode::Lit ? fogged(colour, surface.fog, point) : colour;
 }
 
@@ -218,14 +216,14 @@ Lanes<Vec3> CameraScene::shade(RayPacket& rays, LaneMask active, const RayDiffer
         if ((active & kLaneBits[lane]) == 0)
             continue;
         const Vec3 direction = rays.direction[lane];
-        const shading::Material* material = hits.triangle[lane] < 0 ? voidSky_ : &materials_[surfaceAt(lane).shader];
-        if (material == nullptr || material->shader().isSky()) {
+        const int shader = hits.triangle[lane] < 0 ? voidSky_ : surfaceAt(lane).shader;
+        if (shader < 0 || resolved_[shader].sky) {
             const Vec3 unit = glm::normalize(direction);
-            colours[lane] = material != nullptr ? material->sky(unit) : shading::backdrop(unit) * identity_;
+            colours[lane] = shader < 0 ? shading::backdrop(unit) * identity_ : shaders_[shader].sky(unit);
             continue;
         }
         const shading::Fragment fragment = fragmentAt(hits, lane, direction, differential);
-        if (depth == kMaxDepth || material->covers(fragment)) {
+        if (depth == kMaxDepth || shaders_[shader].covers(fragment)) {
             colours[lane] = opaqueColour(surfaceAt(lane), fragment, direction * hits.t[lane]);
         } else {
             seeThrough[lane] = fragment;
@@ -240,7 +238,7 @@ Lanes<Vec3> CameraScene::shade(RayPacket& rays, LaneMask active, const RayDiffer
         if (seeThrough[lane])
             colours[lane] = mode_ == RenderMode::LightOnly
                                 ? behind[lane]
-                                : materials_[surfaceAt(lane).shader].shade(*seeThrough[lane], behind[lane]);
+                                : shaders_[surfaceAt(lane).shader].shade(*seeThrough[lane], behind[lane]);
     return colours;
 }
 

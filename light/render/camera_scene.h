@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bsp/shading/material.h"
+#include "bsp/shading/loaded_shader.h"
 #include "light/render/render.h"
 #include "light/trace/ray_scene.h"
 
@@ -27,13 +27,12 @@ private:
     };
     struct FogVolume {
         Bounds bounds;
-        const Shader* shader;
+        shading::ResolvedShader::Fog fog;
     };
 
-    std::vector<shading::Material> makeMaterials(const Assets& assets) const;
-    std::vector<Triangle> gatherFaces(const Vec3& eye);
+    std::vector<Triangle> gatherFaces(const Assets& assets, const Vec3& eye);
     void addFaces(int surface, const Vec3& offset, std::vector<Triangle>& triangles);
-    void loadTextures(const Assets& assets);
+    void loadShaders(const Assets& assets);
     void loadLight();
     void loadFog(const Assets& assets, const Vec3& eye);
 
@@ -48,12 +47,12 @@ private:
     int lightShift_;
     float identity_;
     bool fullBright_;
-    std::vector<shading::Material> materials_; ///< one for each of the level's shaders
+    std::vector<shading::ResolvedShader> resolved_; ///< one for each of the level's shaders
     std::vector<Vertex> vertices_;
     std::vector<Face> faces_;
-    const shading::Material* voidSky_ = nullptr;
-    RayScene rays_; ///< made by gatherFaces, which also fills the three members above
-    std::map<std::string, std::optional<shading::Texture>> textures_;
+    int voidSky_ = -1;                           ///< the shader of what no face hides; -1: none
+    RayScene rays_;                              ///< made by gatherFaces, which also fills the three members above
+    std::vector<shading::LoadedShader> shaders_; ///< as `resolved_`
     std::vector<Image> lightmaps_;
     std::vector<FogVolume> fogs_;
 };

@@ -277,6 +277,21 @@ TEST_F(Export, WhatShowsThroughTheBaseImageIsDrawnIntoIt) {
     EXPECT_EQ(scene.materials[0].glowImage, -1);
 }
 
+TEST_F(Export, StagesWithNoImageGiveTheirColour) {
+    game.addShader("paint", "{\nmap $whiteimage\nrgbGen const ( 1 0.2 0 )\n}\n{\nmap $lightmap\nblendFunc filter\n}");
+    addQuad(addPage(Rgb8(8)), "paint");
+    EXPECT_EQ(image(build().materials.at(0).baseImage).at(0, 0), Rgba8(255, 51, 0, 255));
+    EXPECT_THAT(game.messages(), Not(HasSubstr("paint")));
+}
+
+TEST_F(Export, ALightmapStageIsWhiteWhereThereIsNoLightmap) {
+    game.addShader("prop", "{\nmap textures/test/grey.tga\n}\n{\nmap $lightmap\nblendFunc filter\n}");
+    addQuad(kNoLightmap, "prop");
+    EXPECT_EQ(build().materials.at(0).light, SceneMaterial::Light::None);
+    EXPECT_EQ(scene.materials[0].name, "prop_vertexlit");
+    EXPECT_TRUE(primitive().colours.empty());
+}
+
 TEST_F(Export, AMaterialsNameDoesNotDependOnTheOthers) {
     addQuad();
     EXPECT_EQ(build().materials.at(0).name, "test_grey_vertexlit");
@@ -431,7 +446,7 @@ TEST_F(Export, StylesAreAddedToTheirOwnSurfaceAlone) {
     EXPECT_EQ(lightAt(primitive(), 8), Vec3(255, 10, 15));
 }
 
-TEST_F(Export, AStyleKeepsItsDetailOverASteadyLayerOfOneTexel) {
+TEST_F(Export, AStyleKeepsItsDetailOverASteadySlotOfOneTexel) {
     options.overbrightBits = 0;
     Surface& quad = addQuad(addPage(Rgb8(0)));
     quad.styles[1] = 7;

@@ -64,7 +64,7 @@ TEST_F(Nodes, PointEntitiesFaceAlongTheirX) {
     EXPECT_TRUE(node("func_door_1").bounds.contains({8, 32, -16}));
 }
 
-TEST_F(Nodes, LayersAndGroupsHoldTheirSurfacesAndEntities) {
+TEST_F(Nodes, EditorLayersAndGroupsHoldTheirSurfacesAndEntities) {
     compile(world(room()) + playerStart() +
             entity("func_group", {{"_tb_type", "_tb_layer"}, {"_tb_name", "Props"}, {"_tb_id", "1"}}) +
             entity("func_group",
@@ -205,7 +205,7 @@ TEST_F(Sky, AFarBoxIsPassedOnWithItsOrientation) {
     EXPECT_FALSE(build().sky);
 }
 
-TEST_F(Sky, CloudLayersAreDrawnIntoABox) {
+TEST_F(Sky, CloudsAreDrawnIntoABox) {
     game.addTexture("sky/px", Image(2, 2, Rgba8{0, 0, 100, 255}));
     game.addShader("clouds", "surfaceparm sky\nskyparms - 512 -\n{\nmap textures/test/grey.tga\n}\n"
                              "{\nmap textures/sky/px.tga\nblendFunc add\n}");

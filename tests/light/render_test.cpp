@@ -75,6 +75,14 @@ TEST_F(Render, VertexLightAndUnlitLevels) {
     }
 }
 
+TEST_F(Render, ATriangleSoupIgnoresItsLightmap) {
+    Surface& wall = addWall("test/white");
+    wall.type = SurfaceType::Soup;
+    for (Vertex& vertex : wall.vertices)
+        vertex.colour[0] = Rgba8(10);
+    EXPECT_EQ(red(), 40);
+}
+
 TEST_F(Render, BackFacesShowOnlyIfTwoSided) {
     addWall("test/grey", 200);
     addWall("test/white").indices = {2, 1, 0, 3, 2, 0};
@@ -98,9 +106,23 @@ TEST_F(Render, MasksBlendsAndGlow) {
     const std::string grate = "{ map textures/half\nalphaFunc GE128 }\n{ map $lightmap\nblendFunc filter }";
     EXPECT_EQ(through("grate", grate, 4), 100);
     EXPECT_EQ(through("grate", grate, 12), 64);
+    const std::string fence = "{ map textures/half\nalphaFunc GE128\ndepthWrite }\n{ map $lightmap\ndepthFunc equal }";
+    EXPECT_EQ(through("fence", fence, 4), 128);
+    EXPECT_EQ(through("fence", fence, 12), 64);
     EXPECT_EQ(through("glass", "{ map textures/dim\nblendFunc blend }", 8), 55);
     EXPECT_EQ(through("flame", "{ map textures/dim\nblendFunc add }", 8), 84);
     EXPECT_EQ(through("lamp", "{ map $lightmap }\n{ map textures/dim\nblendFunc add }", 8), 148);
+}
+
+TEST_F(Render, NeighbouringRaysPassDifferentNumbersOfPanes) {
+    game.addTexture("dim", Image(1, 1, Rgba8{20, 0, 0, 255}));
+    game.addShader("pane", "{ map textures/dim\nblendFunc add }");
+    addWall("test/grey", 200);
+    addWall("pane", 100);
+    for (Vertex& vertex : addWall("pane", 50).vertices)
+        vertex.position.y += 56.25F;
+    EXPECT_EQ(red(6), 104);
+    EXPECT_EQ(red(7), 84);
 }
 
 TEST_F(Render, ADecalShowsOnTheWallInItsPlane) {

@@ -1,0 +1,130 @@
+#include "bsp/shading/likeness.h"
+
+#include "core/text.h"
+
+#include <algorithm>
+
+namespace q3kiln::shading {
+namespace {
+
+using Blend = Appearance::Blend;
+
+Blend blendOf(const Stage& stage) {
+    using enum BlendFactor;
+    // Times the background and added to it, as water often is, an image only ever brightens.
+    if ((stage.source == DestinationColour && stage.destination != One) || stage.source == Zero)
+        return Blend::Multiply;
+    if (stage.destination == One || stage.destination == OneMinusSourceColour || stage.destination == SourceColour)
+        return Blend::Add;
+    if (stage.alphaFunc != AlphaFunc::None)
+        return Blend::Mask;
+    return stage.destination == Zero ? Blend::Opaque : Blend::Alpha;
+}
+
+/// The first stage decides how the surface meets what is behind it.
+Blend blendOf(std::span<const Stage> stages, const Shader& shader) {
+    return stages.empty() || shader.isSky() ? Blend::Opaque : blendOf(stages.front());
+}
+
+bool takesVertexLight(const Stage& stage) {
+    return stage.rgbGen == RgbGen::Vertex || stage.rgbGen == RgbGen::BakedLight;
+}
+
+bool isLightmap(const Stage& stage) {
+    return stage.map == StageMap::Lightmap;
+}
+
+bool isReflection(const Stage& stage) {
+    return stage.tcGen == TcGen::Environment;
+}
+
+/// Whether it gives later stages something to be an effect on.
+bool isBacking(const Stage& stage) {
+    return !isReflection(stage) && blendOf(stage) != Blend::Add;
+}
+
+/// It shows only in a highlight, which follows the player.
+bool isHighlight(const Stage& stage) {
+    return stage.alphaGen == AlphaGen::Specular && stage.source == BlendFactor::SourceAlpha;
+}
+
+std::string glowImageOf(std::span<const Stage> stages, const Stage& base) {
+    // What is added before the lightmap multiplies it does not glow.
+    const Stage* lastLit = &base;
+    for (const Stage& stage : stages)
+        if (&stage > lastLit && isLightmap(stage) && blendOf(stage) == Blend::Multiply)
+            lastLit = &stage;
+    for (const Stage& stage : stages)
+        if (&stage > lastLit && stage.map == StageMap::Image && blendOf(stage) == Blend::Add && !isHighlight(stage) &&
+            stage.tcGen == TcGen::Base && stage.tcScale == base.tcScale)
+            return stage.image;
+    return {};
+}
+
+/// Whether one repeat of the base image holds whole repeats of the stage, and no vertex or distance changes it.
+bool repeatsWith(const Stage& stage, const Vec2& baseScale) {
+    if (stage.alphaGen == AlphaGen::Vertex || stage.alphaGen == AlphaGen::OneMinusVertex ||
+        stage.alphaGen == AlphaGen::Portal)
+        return false;
+    const Vec2 repeats = stage.tcScale / baseScale;
+    return stage.map == StageMap::White || isReflection(stage) ||
+           (stage.tcGen == TcGen::Base && repeats == glm::round(repeats));
+}
+
+bool needsFlattening(std::span<const Stage> stages, const Appearance& look) {
+    if (look.blend != Blend::Opaque && look.blend != Blend::Add)
+        return false;
+    int images = 0;
+    bool tinted = false;
+    for (const Stage& stage : stages) {
+        if (stage.map == StageMap::MissingImage && look.image.empty())
+            return false;
+        if (isLightmap(stage) || stage.map == StageMap::MissingImage ||
+            (stage.alphaGen == AlphaGen::Specular && stage.blends()))
+            continue;
+        if (!repeatsWith(stage, look.stScale))
+            return false;
+        images += stage.map == StageMap::Image ? 1 : 0;
+        tinted |= Vec3(stage.colour) != Vec3(1) || stage.source == BlendFactor::SourceAlpha;
+    }
+    return look.image.empty() || tinted || images > (look.lit && !look.glowImage.empty() ? 2 : 1);
+}
+
+} // namespace
+
+const Stage* mainStage(std::span<const Stage> stages, StageMap kind, const Shader& shader) {
+    const bool opaque = blendOf(stages, shader) == Blend::Opaque;
+    const auto stem = [](const std::string& name) { return lowerCase(name.substr(0, name.rfind('.'))); };
+    const auto prominence = [&](const Stage& stage) {
+        const bool named = stem(stage.image) == stem(shader.editorImage) || stem(stage.image) == lowerCase(shader.name);
+        // Over a bare reflection, what is added is the picture itself.
+        const bool effect = opaque && blendOf(stage) == Blend::Add && std::any_of(stages.data(), &stage, isBacking);
+        return (isReflection(stage) ? 0 : 4) + (effect ? 0 : 2) + (named ? 1 : 0);
+    };
+    const Stage* best = nullptr;
+    for (const Stage& stage : stages)
+        if (stage.map == kind && (best == nullptr || prominence(stage) > prominence(*best)))
+            best = &stage;
+    return best;
+}
+
+Likeness likenessOf(std::span<const Stage> stages, const Shader& shader) {
+    // The faces of fog only bound it.
+    if (shader.hasFogParms && stages.empty())
+        return {{.blend = Blend::Multiply, .twoSided = true, .lit = false}};
+    // A sprite turns to face the player, so it shows from every side.
+    Likeness look{{.blend = blendOf(stages, shader), .twoSided = shader.twoSided || shader.autosprite}};
+    look.takesVertexLight = !shader.isSky() && std::ranges::any_of(stages, takesVertexLight);
+    look.lit = look.takesVertexLight || (!shader.isSky() && std::ranges::any_of(stages, isLightmap));
+    if (const Stage* base = mainStage(stages, StageMap::Image, shader)) {
+        look.image = base->image;
+        look.stScale = base->tcScale;
+        look.clamp = base->clamp;
+        if (look.blend != Blend::Add && look.blend != Blend::Multiply)
+            look.glowImage = glowImageOf(stages, *base);
+    }
+    look.needsFlattening = needsFlattening(stages, look);
+    return look;
+}
+
+} // namespace q3kiln::shading

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "bsp/shading/stage.h"
+
+#include <span>
+
+namespace q3kiln::shading {
+
+/// A shader's best still likeness: one image times the light, plus one that glows.
+struct Likeness : Appearance {
+    /// Whether it shows a surface's vertex colours. A lit shader that does not is white where it has no lightmap.
+    bool takesVertexLight = false;
+    /// Whether the stages show more than `image` and `glowImage` as they are, and one repeat of `image` can hold it.
+    /// Stages with no image show one colour, and need it too.
+    bool needsFlattening = false;
+};
+
+/// The stage of that kind which most surely holds the picture that people know the shader by. Null if there is none.
+const Stage* mainStage(std::span<const Stage> stages, StageMap kind, const Shader& shader);
+
+/// `stages` are the shader's, resolved.
+Likeness likenessOf(std::span<const Stage> stages, const Shader& shader);
+
+} // namespace q3kiln::shading

@@ -1,0 +1,178 @@
+#include "bsp/shading/loaded_shader.h"
+
+#include "bsp/shading/sky_box.h"
+#include "core/parallel.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace q3kiln::shading {
+namespace {
+
+/// A checkerboard stands in for an image that is not there.
+std::shared_ptr<const Texture> textureOf(const std::string& name, const TextureSet& textures) {
+    if (const auto found = textures.find(name); found != textures.end() && found->second)
+        return found->second;
+    static const auto checkerboard = [] {
+        constexpr int kSide = 64;
+        Image image(kSide, kSide);
+        for (int y = 0; y < kSide; ++y)
+            for (int x = 0; x < kSide; ++x)
+                image.at(x, y) = Rgba8(Rgb8((x < kSide / 2) == (y < kSide / 2) ? 200 : 170), 255);
+        return std::make_shared<const Texture>(image);
+    }();
+    return checkerboard;
+}
+
+std::vector<std::string> skyBoxImages(const ResolvedShader& shader) {
+    std::vector<std::string> names;
+    if (shader.sky && !shader.sky->box.empty())
+        for (const BoxSide& side : kBoxSides)
+            names.push_back(shader.sky->box + side.suffix);
+    return names;
+}
+
+Vec2 environmentSt(const Fragment& fragment) {
+    const Vec3 reflected = glm::reflect(fragment.view, fragment.normal);
+    return {0.5F + reflected.y / 2, 0.5F - reflected.z / 2};
+}
+
+/// The engine hangs clouds on a sphere round a world of radius 4096, and maps them by the angles from X and Y.
+Vec2 cloudSt(const Vec3& direction, float height) {
+    constexpr float kRadius = 4096;
+    const float rise = kRadius * direction.z;
+    const float distance = std::sqrt(rise * rise + height * (2 * kRadius + height)) - rise;
+    const Vec3 unit = glm::clamp((direction * distance + Vec3{0, 0, kRadius}) / (kRadius + height), -1.F, 1.F);
+    return {std::acos(unit.x), std::acos(unit.y)};
+}
+
+Vec3 weight(BlendFactor factor, const Vec4& source, const Vec3& destination) {
+    switch (factor) {
+    case BlendFactor::Zero:
+        return Vec3{0};
+    case BlendFactor::One:
+        break;
+    case BlendFactor::SourceColour:
+        return source;
+    case BlendFactor::DestinationColour:
+        return destination;
+    case BlendFactor::SourceAlpha:
+        return Vec3{source.a};
+    case BlendFactor::OneMinusSourceColour:
+        return 1.F - Vec3(source);
+    case BlendFactor::OneMinusDestinationColour:
+        return 1.F - destination;
+    case BlendFactor::OneMinusSourceAlpha:
+        return Vec3{1 - source.a};
+    }
+    return Vec3{1};
+}
+
+bool passes(AlphaFunc test, float alpha) {
+    return test == AlphaFunc::None || (test == AlphaFunc::AboveZero && alpha > 0) ||
+           (test == AlphaFunc::BelowHalf && alpha < 0.5F) || (test == AlphaFunc::FromHalf && alpha >= 0.5F);
+}
+
+} // namespace
+
+Vec3 backdrop(const Vec3& direction) {
+    const Vec3 horizon{0.55F, 0.6F, 0.66F};
+    const Vec3 pole = direction.z > 0 ? Vec3{0.25F, 0.4F, 0.65F} : Vec3{0.16F, 0.17F, 0.2F};
+    return glm::mix(horizon, pole, std::sqrt(std::abs(direction.z)));
+}
+
+TextureSet loadTextures(const std::vector<const ResolvedShader*>& shaders, const Assets& assets) {
+    TextureSet textures;
+    std::vector<TextureSet::iterator> slots;
+    const auto add = [&](const std::string& name) {
+        if (const auto [slot, isNew] = textures.try_emplace(name); isNew)
+            slots.push_back(slot);
+    };
+    for (const ResolvedShader* shader : shaders) {
+        for (const Stage& stage : shader->stages)
+            if (stage.map == StageMap::Image)
+                add(stage.image);
+        std::ranges::for_each(skyBoxImages(*shader), add);
+    }
+    parallelFor(slots.size(), [&](std::size_t i) {
+        if (std::optional<Image> image = assets.image(slots[i]->first))
+            slots[i]->second = std::make_shared<const Texture>(std::move(*image));
+    });
+    return textures;
+}
+
+LoadedShader::LoadedShader(const ResolvedShader& shader, const TextureSet& textures, float identity)
+    : identity_(identity), cloudHeight_(shader.sky ? shader.sky->cloudHeight : 0), cutOut_(shader.isCutOut()) {
+    for (const std::string& name : skyBoxImages(shader))
+        skyBox_.push_back(textureOf(name, textures));
+    for (const Stage& resolved : shader.stages) {
+        // A missing image is left out if it is only an effect.
+        const bool missing = resolved.map == StageMap::MissingImage;
+        if (missing && (shader.sky || (resolved.blends() && resolved.source != BlendFactor::DestinationColour)))
+            continue;
+        LoadedStage& stage = stages_.emplace_back(LoadedStage{resolved});
+        if (missing || stage.map == StageMap::Image)
+            stage.texture = textureOf(stage.image, textures);
+        if (stage.identityLighting)
+            stage.colour *= Vec4(Vec3(identity), 1);
+        // A still picture has no use for a highlight that follows the player.
+        if (stage.alphaGen == AlphaGen::Specular)
+            stage.colour.a = 0;
+        reflects_ |= stage.tcGen == TcGen::Environment;
+    }
+}
+
+bool LoadedShader::covers(const Fragment& fragment) const {
+    const auto hides = [&](const LoadedStage& stage) {
+        return stage.isOpaque() || (!stage.blends() && colourOf(stage, fragment));
+    };
+    return cutOut_ ? !stages_.empty() && hides(stages_.front()) : std::ranges::any_of(stages_, hides);
+}
+
+std::optional<Vec4> LoadedShader::colourOf(const LoadedStage& stage, const Fragment& fragment) {
+    Vec4 colour = stage.colour;
+    if (stage.texture) {
+        const Footprint at = stage.tcGen == TcGen::Environment ? Footprint{environmentSt(fragment)} : fragment.st;
+        colour *= stage.texture->sample(at.scaled(stage.tcScale), stage.clamp);
+    } else if (stage.map == StageMap::Lightmap) {
+        colour *= Vec4(fragment.lightmap.value_or(Vec3{1}), 1);
+    }
+    if (stage.rgbGen != RgbGen::Constant) {
+        const Vec3 vertex(fragment.vertex);
+        const Vec3 light = stage.rgbGen == RgbGen::BakedLight ? fragment.lightmap.value_or(vertex) : vertex;
+        colour *= Vec4(stage.rgbGen == RgbGen::OneMinusVertex ? 1.F - vertex : light, 1);
+    }
+    if (stage.alphaGen == AlphaGen::Vertex || stage.alphaGen == AlphaGen::ImpliedVertex)
+        colour.a *= fragment.vertex.a;
+    else if (stage.alphaGen == AlphaGen::OneMinusVertex)
+        colour.a *= 1 - fragment.vertex.a;
+    return passes(stage.alphaFunc, colour.a) ? std::optional(colour) : std::nullopt;
+}
+
+Vec3 LoadedShader::shade(const Fragment& fragment, Vec3 behind) const {
+    for (const LoadedStage& stage : stages_) {
+        const std::optional<Vec4> colour = colourOf(stage, fragment);
+        if (!colour && &stage == stages_.data() && cutOut_)
+            break;
+        if (colour)
+            behind = glm::clamp(Vec3(*colour) * weight(stage.source, *colour, behind) +
+                                    behind * weight(stage.destination, *colour, behind),
+                                0.F, 1.F);
+    }
+    return behind;
+}
+
+Vec3 LoadedShader::sky(const Vec3& direction) const {
+    Vec3 colour = stages_.empty() ? backdrop(direction) : Vec3{0};
+    if (!skyBox_.empty()) {
+        const int axis = dominantAxis(direction);
+        const int side = 2 * axis + (direction[axis] < 0 ? 1 : 0);
+        const Vec3 onBox = direction / std::abs(direction[axis]);
+        const Vec2 st{1 + glm::dot(onBox, kBoxSides[side].right), 1 - glm::dot(onBox, kBoxSides[side].up)};
+        colour = skyBox_[side]->sample({st / 2.F}, true);
+    }
+    const Fragment clouds{.st = {cloudSt(direction, cloudHeight_)}, .vertex = Vec4(Vec3(identity_), 1)};
+    return shade(clouds, colour * identity_);
+}
+
+} // namespace q3kiln::shading

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "q3kiln/bsp/assets/assets.h"
+
+namespace q3kiln::shading {
+
+enum class StageMap { Image, MissingImage, Lightmap, White };
+enum class TcGen { Base, Environment, Vector };
+enum class RgbGen {
+    Constant,
+    Vertex,
+    OneMinusVertex,
+    BakedLight, ///< the surface's lightmap or, with none, its vertex colours
+};
+enum class AlphaGen {
+    Constant,
+    Vertex,
+    ImpliedVertex, ///< by rgbGen vertex, so its author seldom meant it to vary
+    OneMinusVertex,
+    Portal,
+    Specular,
+};
+enum class AlphaFunc { None, AboveZero, BelowHalf, FromHalf };
+enum class BlendFactor {
+    Zero,
+    One,
+    SourceColour,
+    DestinationColour,
+    SourceAlpha,
+    OneMinusSourceColour,
+    OneMinusDestinationColour,
+    OneMinusSourceAlpha,
+};
+
+/// One pass of the engine's renderer, with its defaults filled in. As it stands, it draws white.
+struct Stage {
+    StageMap map = StageMap::White;
+    std::string image; ///< as written, for an image, found or missing
+    bool clamp = false;
+    TcGen tcGen = TcGen::Base;
+    Vec2 tcScale{1};
+    Vec4 colour{1}; ///< multiplies what the two generators give
+    RgbGen rgbGen = RgbGen::Constant;
+    AlphaGen alphaGen = AlphaGen::Constant;
+    /// Whether the engine dims it to make room for overbright light.
+    bool identityLighting = true;
+    AlphaFunc alphaFunc = AlphaFunc::None;
+    BlendFactor source = BlendFactor::One;
+    BlendFactor destination = BlendFactor::Zero;
+
+    bool blends() const { return source != BlendFactor::One || destination != BlendFactor::Zero; }
+    /// Whether nothing that was drawn before it shows anywhere.
+    bool isOpaque() const { return !blends() && alphaFunc == AlphaFunc::None; }
+};
+
+/// What the engine makes of a stage as a script has it.
+Stage resolveStage(const ShaderStage& written, const Assets& assets);
+
+} // namespace q3kiln::shading
