@@ -35,9 +35,11 @@ install(DIRECTORY docs DESTINATION ${doc}/q3kiln COMPONENT program)
 
 # The program holds these itself. The copies are for other editors, and for reading.
 install(DIRECTORY fgd export/engines DESTINATION ${CMAKE_INSTALL_DATADIR}/q3kiln COMPONENT program
-    PATTERN __pycache__ EXCLUDE PATTERN *.fgd.in EXCLUDE)
+    PATTERN __pycache__ EXCLUDE PATTERN *.fgd.in EXCLUDE PATTERN three EXCLUDE)
 install(FILES ${PROJECT_BINARY_DIR}/apps/q3kiln.fgd DESTINATION ${CMAKE_INSTALL_DATADIR}/q3kiln/fgd
     COMPONENT program OPTIONAL)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/export/engines/three DESTINATION ${CMAKE_INSTALL_DATADIR}/q3kiln/engines
+    COMPONENT program)
 
 # The licences of what is compiled into the program, where the build has them.
 install(FILES node_modules/three/LICENSE DESTINATION ${doc}/q3kiln/licences RENAME three COMPONENT program OPTIONAL)

@@ -4,7 +4,7 @@
 
 namespace q3kiln {
 
-/// Every file below export/engines, by its path from there.
+/// Every file below export/engines, by its path from there. three/ holds only q3kiln.js, its modules bundled.
 std::span<const EmbeddedFile> engineFiles();
 
 } // namespace q3kiln

@@ -241,8 +241,12 @@ TEST_F(Files, AnEnginesScriptsAreCopiedAsTheyAre) {
             if (!script.path.starts_with(folder))
                 continue;
             const std::string path(script.path);
-            EXPECT_EQ(file(path.substr(folder.size())),
-                      readFile(pathFromText(Q3KILN_SOURCE_DIR "/export/engines/" + path)));
+            if (engine == Engine::Three)
+                EXPECT_THAT(file("q3kiln.js"),
+                            testing::AllOf(HasSubstr("class Q3KilnPlugin"), Not(HasSubstr("import { Level }"))));
+            else
+                EXPECT_EQ(file(path.substr(folder.size())),
+                          readFile(pathFromText(Q3KILN_SOURCE_DIR "/export/engines/" + path)));
             ++scripts;
         }
         EXPECT_EQ(written.size(), plain + scripts);
