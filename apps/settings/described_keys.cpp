@@ -57,6 +57,8 @@ std::string_view effectOnFlag(const Key& key) {
         return "caps";
     case KeyType::List:
         return "adds to";
+    case KeyType::Switch:
+        return "turns on";
     default:
         return "wins over";
     }
