@@ -123,6 +123,20 @@ TEST_F(Watch, RelightsForEntitiesAndRewritesOnlyWhatChanged) {
     EXPECT_THAT(report, HasSubstr(R"("rays":0)"));
 }
 
+TEST_F(Watch, RelightsForTheKeysOfTheBake) {
+    game.addShader("test/glow", "qer_editorImage textures/test/white\nq3map_surfacelight 100");
+    const auto with = [&](const Keys& keys) {
+        return world(room({.ceiling = "test/glow"}), keys) + playerStart() + lamp;
+    };
+    start(with({}));
+    const std::string plain = output();
+    for (const Keys& keys : {Keys{{"_lightboost", "2"}}, Keys{{"_levelscale", "4"}}, Keys{{"_lightlayers", "all"}},
+                             Keys{{"_probes", "1"}}}) {
+        expectBuilt(save(with(keys)), "light");
+        EXPECT_TRUE(output() != plain) << keys[0].first;
+    }
+}
+
 TEST_F(Watch, BuildsAfreshForWhatShapesTheLevel) {
     flags = "--flares";
     start(shell + lamp);

@@ -1,5 +1,6 @@
 #include "tests/support/test_map.h"
 
+#include "bsp/level/level_queries.h"
 #include "bsp/settings/compile_settings.h"
 #include "bsp/settings/entity_keys.h"
 
