@@ -10,7 +10,7 @@
 namespace q3kiln {
 namespace {
 
-using Cells = std::vector<std::string>;
+using Texts = std::vector<std::string>;
 
 constexpr std::string_view kIntroduction = R"(# Reference
 
@@ -35,7 +35,7 @@ constexpr std::string_view kOfQ3map2 = R"(
 [q3map2's command lines](q3map2.md) has the modes, the games and the defaults.
 )";
 
-std::string row(const Cells& cells) {
+std::string row(const Texts& cells) {
     std::string text = "|";
     for (const std::string& cell : cells) {
         text += cell.empty() ? "" : " ";
@@ -46,15 +46,15 @@ std::string row(const Cells& cells) {
     return text + '\n';
 }
 
-std::string tableHead(const Cells& titles) {
-    return '\n' + row(titles) + row(Cells(titles.size(), "---"));
+std::string tableHead(const Texts& titles) {
+    return '\n' + row(titles) + row(Texts(titles.size(), "---"));
 }
 
 /// A flag, with all the commands that take it.
 struct SharedFlag {
     std::string heading;
     std::string row;
-    Cells commands;
+    Texts commands;
 };
 
 std::string flagRow(const Flag& flag) {
@@ -104,7 +104,7 @@ std::string flagTables(std::vector<SharedFlag> flags) {
 }
 
 std::string valuesOf(const Key& key) {
-    Cells parts;
+    Texts parts;
     for (const KeyChoice& choice : key.choices)
         parts.push_back(choice.word.empty() ? std::to_string(choice.number) : std::string(choice.word));
     if (key.type == KeyType::Switch || key.type == KeyType::Tristate)
@@ -154,7 +154,7 @@ std::string q3map2Sections() {
     for (const q3map2::ModeOptions& mode : q3map2::optionsOf(settings)) {
         text += fmt::format("\n### {}\n", mode.heading) + tableHead({"Option", "Here"});
         for (const q3map2::Option& option : mode.options) {
-            Cells usages;
+            Texts usages;
             for (std::string_view names = option.names; !names.empty();)
                 usages.push_back(q3map2::usageOf(takeWord(names), option));
             text += row({fmt::format("`{}`", fmt::join(usages, "`, `")), option.meaning});
