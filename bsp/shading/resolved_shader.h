@@ -4,7 +4,7 @@
 
 namespace q3kiln::shading {
 
-/// All that a shader looks like. `render`, the export and the baker read this, and none reads a script's stages.
+/// What a shader looks like, for `render`, the export and the baker alike.
 struct ResolvedShader {
     struct Sky {
         std::string box; ///< the prefix of the far box's images; empty if there are none
