@@ -1,9 +1,9 @@
 // Measures each quality against the reference path tracer, at an even sample of a level's luxels, and the steps
 // across its seams.
 
-#include "light/store/encoded.h"
-#include "light/store/seams.h"
-#include "light/store/tone.h"
+#include "light/level/level_options.h"
+#include "light/level/steps.h"
+#include "light/level/store/tone.h"
 #include "q3kiln/bsp/file/bsp_file.h"
 #include "q3kiln/core/files.h"
 
@@ -47,13 +47,14 @@ void measure(const std::filesystem::path& file, const std::vector<std::filesyste
     Diagnostics diagnostics;
     const Level level = decodeBsp(readFile(file), pathText(file), diagnostics);
     const Assets assets({.folders = folders}, diagnostics);
-    LightOptions options;
-    const WorldLight world = worldLight(level.entities[0], options);
-    const BakeScene scene(level, assets, world.ambient, options);
-    const Sources sources = findSources(scene, world, assets, options, diagnostics);
-    const Layout layout = layOut(scene, options.pageSize - 2 * options.chartPadding, diagnostics);
-    const ChartIndex index(layout, scene.surfaces());
-    const std::vector<SeamSample> seams = findSeams(layout, index, scene);
+    const LightOptions options;
+    const LevelLights lights = readLights(level, assets, readOptionsOf(options), diagnostics);
+    const LevelScene described = describeLevel(level, assets, lights, options);
+    const TracedScene& scene = described.scene;
+    const Sources sources = placeSources(lights, placeGlows(lights, scene), scene, diagnostics);
+    const Layout layout = layOutLevel(described, options, diagnostics);
+    const std::vector<SeamSample> seams = findSeams(layout, scene);
+    const ChartLookups lookups = chartLookups(layout, scene, true);
     std::atomic<std::size_t> rays = 0;
 
     std::vector<std::size_t> chosen;
@@ -63,8 +64,9 @@ void measure(const std::filesystem::path& file, const std::vector<std::filesyste
                                                   static_cast<double>(layout.luxelCount)));
         receivers.push_back(layout.receivers[chosen.back()]);
     }
-    options.quality = Quality::Reference;
-    BakeJob referenceJob{scene, sources, options, effortFor(options), diagnostics, rays};
+    BakeOptions baking = bakeOptionsOf(options);
+    baking.quality = Quality::Reference;
+    BakeJob referenceJob{scene, sources, baking, effortFor(baking), diagnostics, rays};
     std::vector<Vec3> indirect;
     const std::vector<Vec3> coarse = PathTracer(referenceJob, 0).lightAt(receivers, indirect).colour;
     referenceJob.effort.gatherRays *= 4;
@@ -74,19 +76,19 @@ void measure(const std::filesystem::path& file, const std::vector<std::filesyste
 
     for (const auto& [quality, name] :
          {std::pair{Quality::Draft, "draft"}, {Quality::Normal, "normal"}, {Quality::Final, "final"}}) {
-        options.quality = quality;
-        const BakeJob job{scene, sources, options, effortFor(options), diagnostics, rays};
+        baking.quality = quality;
+        const BakeJob job{scene, sources, baking, effortFor(baking), diagnostics, rays};
         const std::clock_t start = std::clock();
-        const Solution solution = SurfaceSolver(layout, index, Lifetime::OneBake).solve(job);
+        const Solution solution = lightSurfaces(layout, job);
         const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
         std::vector<Vec3> ours;
         ours.reserve(chosen.size());
         for (const std::size_t receiver : chosen)
-            ours.push_back(solution.layers[0].received.colour[receiver]);
+            ours.push_back(solution.styles[0].received.colour[receiver]);
         const auto [error, ratio] = compare(ours, reference);
-        const ChartLookups lookups(layout, index, job);
+        const StoreJob store{level, described, layout, lookups, solution, lights, options};
         fmt::print("  {:9}  error {:5.2f}%  mean {:.3f}  seams within 2 levels {:.2f}%  {:.2f} processor seconds\n",
-                   name, 100 * error, ratio, 100 * seamShare(seams, Encoded(layout, lookups, solution, job)), seconds);
+                   name, 100 * error, ratio, 100 * seamShare(seams, Encoded(store)), seconds);
     }
 }
 

@@ -1,7 +1,8 @@
 // The inner loops of a bake, on the demo level.
 
 #include "core/parallel.h"
-#include "light/solve/bounce.h"
+#include "light/baker/indirect/bounce.h"
+#include "light/level/scene/level_scene.h"
 #include "q3kiln/bsp/compile/compile.h"
 #include "q3kiln/core/files.h"
 
@@ -19,16 +20,16 @@ struct Demo {
     Assets assets{{.folders = {maps}}, diagnostics};
     Level level =
         compileMap(parseMap(readFile(maps / "demo.map"), "demo.map", diagnostics), assets, {}, diagnostics).level;
-    LightOptions options;
-    BakeScene scene{level, assets, Vec3{0}, options};
-    Sources sources = findSources(scene, {}, assets, options, diagnostics);
-    Layout layout = layOut(scene, options.pageSize, diagnostics);
-    ChartIndex index{layout, scene.surfaces()};
+    LevelLights lights = readLights(level, assets, {}, diagnostics);
+    TracedScene scene = describeLevel(level, assets, lights, {}).scene;
+    BakeOptions options;
+    Sources sources = placeSources(lights, placeGlows(lights, scene), scene, diagnostics);
+    Layout layout = layOut(scene, {}, diagnostics);
     LuxelCells cells{layout};
     Tiling tiling{layout.receivers, cells.slots(), scene};
     std::atomic<std::size_t> rays = 0;
     BakeJob job{scene, sources, options, effortFor(options), diagnostics, rays};
-    Reflectors reflectors{layout, index, job};
+    Reflectors reflectors{layout, job};
 };
 
 Demo& demo() {
@@ -90,14 +91,14 @@ void replayBounce(benchmark::State& state) {
 void shadeTile(benchmark::State& state) {
     const Tile tile = demo().tiling.tile(demo().tiling.tileCount() / 2);
     for ([[maybe_unused]] auto round : state)
-        for (const Light& light : demo().sources.lights)
+        for (const Lamp& light : demo().sources.lamps)
             benchmark::DoNotOptimize(unshadowed(light, tile, 0));
-    state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(demo().sources.lights.size()) * kLanes);
+    state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(demo().sources.lamps.size()) * kLanes);
 }
 
 void layOutCharts(benchmark::State& state) {
     for ([[maybe_unused]] auto round : state)
-        benchmark::DoNotOptimize(layOut(demo().scene, demo().options.pageSize, demo().diagnostics));
+        benchmark::DoNotOptimize(layOut(demo().scene, {}, demo().diagnostics));
     state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(demo().layout.luxelCount));
 }
 

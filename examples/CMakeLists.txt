@@ -16,3 +16,7 @@ target_link_libraries(census PRIVATE q3kiln::bsp)
 
 add_executable(bake bake.cpp)
 target_link_libraries(bake PRIVATE q3kiln::light q3kiln::export)
+
+find_package(assimp REQUIRED)
+add_executable(bake_mesh bake_mesh.cpp)
+target_link_libraries(bake_mesh PRIVATE q3kiln::light assimp::assimp)

@@ -1,6 +1,8 @@
 #include "export/build_scene.h"
 
+#include "bsp/file/layers_lump.h"
 #include "bsp/level/light_styles.h"
+#include "bsp/lights/level_lights.h"
 #include "core/parallel.h"
 #include "export/geometry/collision.h"
 #include "export/geometry/nodes.h"
@@ -30,6 +32,22 @@ Lighting lightingOfBytes(const Level& level) {
     return lighting;
 }
 
+/// Summing the styles of `level` into `steady` may have copied some pages.
+BakedLayers withCopiedPages(BakedLayers baked, const Level& level, const Level& steady) {
+    const auto copy = [&](auto& pages) {
+        pages.resize(steady.lightmaps.size());
+        for (std::size_t surface = 0; surface < level.surfaces.size(); ++surface)
+            if (const int page = steady.surfaces[surface].lightmap[0]; page >= 0 && pages[page].pixels.empty())
+                pages[page] = pages[level.surfaces[surface].lightmap[0]];
+    };
+    for (PageLayer& layer : baked.layers) {
+        copy(layer.pages);
+        if (!layer.unclamped.empty())
+            copy(layer.unclamped);
+    }
+    return baked;
+}
+
 /// Gives the scene the textures of the last export, unless its materials or the numbers of its images have changed.
 bool recallTextures(const ExportMemory& memory, Scene& scene) {
     const auto isAlike = [](const SceneMaterial& a, const SceneMaterial& b) {
@@ -57,7 +75,8 @@ void reportOtherEncodings(const std::vector<Entity>& entities, Diagnostics& diag
                                                           "save the map as UTF-8");
 }
 
-/// `level` has steady light only. `lighting` is filled for LightRange::Hdr alone.
+/// `level` has steady light only. `lighting` has lightmaps for LightRange::Hdr alone, and layers unless it is a
+/// preview.
 void fillScene(Scene& scene, const Level& level, const Lighting& lighting, const std::string& textureFolder,
                const Assets& assets, Diagnostics& diagnostics, ExportMemory* memory) {
     const ExportOptions& options = scene.options;
@@ -78,7 +97,7 @@ void fillScene(Scene& scene, const Level& level, const Lighting& lighting, const
             if (options.preview)
                 return;
             addLightmaps(scene, atlas, udim, level, lighting);
-            addBakedLayers(scene, atlas, udim, level, diagnostics);
+            addBakedLayers(scene, atlas, udim, *lighting.layers);
             if (options.lightgrid)
                 addLightgrid(scene, level, diagnostics);
         },
@@ -98,8 +117,10 @@ void fillScene(Scene& scene, const Level& level, const Lighting& lighting, const
         turnIntoPreview(scene, encodedTiles(atlas, level, options), names);
     if (options.collision)
         addCollision(scene, level);
-    if (options.punctualLights)
-        addPunctualLights(scene, level, assets, names, diagnostics);
+    if (options.punctualLights && lighting.lights)
+        addPunctualLights(scene, *lighting.lights, names, diagnostics);
+    else if (options.punctualLights)
+        addPunctualLights(scene, readLights(level, assets, {}, diagnostics), names, diagnostics);
 }
 
 } // namespace
@@ -108,14 +129,20 @@ Scene buildScene(const Level& level, const std::string& name, const std::string&
                  const ExportOptions& options, Diagnostics& diagnostics, const Lighting* lighting,
                  ExportMemory* memory) {
     const bool hdr = options.range == LightRange::Hdr;
-    Lighting unclamped;
-    if (hdr)
-        unclamped = lighting != nullptr ? *lighting : lightingOfBytes(level);
+    Lighting light;
+    if (lighting != nullptr)
+        light = hdr ? *lighting : Lighting{{}, lighting->lights, lighting->layers};
+    else if (hdr)
+        light = lightingOfBytes(level);
     std::optional<Level> steady;
     if (hasStyledLight(level))
-        steady = hdr ? withStylesOn(level, unclamped) : withStylesOn(level);
+        steady = hdr ? withStylesOn(level, light) : withStylesOn(level);
+    if (light.layers && steady)
+        light.layers = std::make_shared<BakedLayers>(withCopiedPages(*light.layers, level, *steady));
+    else if (!light.layers && !options.preview)
+        light.layers = std::make_shared<BakedLayers>(readLayers(steady ? *steady : level, diagnostics));
     Scene scene{.name = name, .options = options};
-    fillScene(scene, steady ? *steady : level, unclamped, textureFolder, assets, diagnostics, memory);
+    fillScene(scene, steady ? *steady : level, light, textureFolder, assets, diagnostics, memory);
     return scene;
 }
 

@@ -1,6 +1,5 @@
 #include "export/light/layers.h"
 
-#include "bsp/file/baked_layers.h"
 #include "bsp/file/bytes.h"
 #include "export/light/encoding.h"
 #include "export/light/exr.h"
@@ -9,6 +8,7 @@
 
 #include <glm/gtc/packing.hpp>
 
+#include <algorithm>
 #include <cmath>
 
 namespace q3kiln {
@@ -55,9 +55,12 @@ void addLayer(Scene& scene, const PageLayer& baked, const Atlas& atlas, UdimSet 
         return baked.kind == LayerKind::Direction ? Rgba8(stored.x, stored.z, 255 - stored.y, 255)
                                                   : Rgba8(Rgb8(stored), 255);
     };
-    const auto linear = [&](const Rgba8& stored) { return encoding.linear(stored); };
+    const auto linear = [&](const auto& stored) { return encoding.linear(Vec3(stored)); };
     const auto png = [&](int tile) { return encodePng(atlas.draw<Rgba8>(tile, baked.pages, texel)); };
-    const auto exr = [&](int tile) { return encodeExr(atlas.draw<Vec3>(tile, baked.pages, linear)); };
+    const auto exr = [&](int tile) {
+        return encodeExr(baked.unclamped.empty() ? atlas.draw<Vec3>(tile, baked.pages, linear)
+                                                 : atlas.draw<Vec3>(tile, baked.unclamped, linear));
+    };
     LightmapLayer layer = describe(baked, scene.options);
     layer.tiles = layer.linear ? addTiles(scene.attachments, atlas, udim, ".exr", exr)
                                : addTiles(scene.images, atlas, udim, ".png", png);
@@ -79,6 +82,8 @@ void addProbes(Scene& scene, const std::vector<ProbeSet>& sets) {
     const float perByte = std::ldexp(1.0F, options.overbrightBits) / 255;
     bsp_file::Writer out;
     for (const ProbeSet& set : sets) {
+        if (set.probes.empty())
+            continue;
         probes.sets.push_back({set.name, set.probes.size(), glm::abs(inMetres(set.reach, scale)), set.weight});
         for (const LightProbe& probe : set.probes) {
             out(inMetres(probe.position, scale));
@@ -96,14 +101,11 @@ void addProbes(Scene& scene, const std::vector<ProbeSet>& sets) {
 
 } // namespace
 
-void addBakedLayers(Scene& scene, const Atlas& atlas, const UdimSet& udim, const Level& level,
-                    Diagnostics& diagnostics) {
-    BakedLayers baked = readLayers(level, diagnostics);
+void addBakedLayers(Scene& scene, const Atlas& atlas, const UdimSet& udim, const BakedLayers& baked) {
     if (!atlas.tileSizes.empty())
         for (const PageLayer& layer : baked.layers)
             addLayer(scene, layer, atlas, udim);
-    std::erase_if(baked.probeSets, [](const ProbeSet& set) { return set.probes.empty(); });
-    if (!baked.probeSets.empty())
+    if (std::ranges::any_of(baked.probeSets, [](const ProbeSet& set) { return !set.probes.empty(); }))
         addProbes(scene, baked.probeSets);
 }
 

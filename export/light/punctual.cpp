@@ -1,9 +1,7 @@
 #include "export/light/punctual.h"
 
-#include "bsp/light_keys.h"
 #include "export/light/encoding.h"
 #include "export/scene/space.h"
-#include "export/scene/surfaces.h"
 
 #include <algorithm>
 #include <cmath>
@@ -11,107 +9,106 @@
 namespace q3kiln {
 namespace {
 
-using namespace light_keys;
 using Type = PunctualLight::Type;
 
 /// Matte white under pi lux has a radiance of 1.
 constexpr double kLuxOfWhite = std::numbers::pi;
+constexpr double kWidestCone = 1.57;
 
-class Conversion {
-public:
-    explicit Conversion(const ExportOptions& options)
-        : white_(std::ldexp(255.0, -options.overbrightBits)), metresPerUnit_(options.metresPerUnit) {}
-
-    PunctualLight sun(double bytes) const { return {.type = Type::Directional, .intensity = lux(bytes)}; }
-
-    PunctualLight point(double intensity) const {
-        return {.intensity = candela(white_, std::sqrt(intensity * kInverseSquareScale / white_))};
-    }
-
-    /// One that is too weak to reach white is matched at half its reach.
-    PunctualLight linear(double intensity, double fade) const {
-        const double peak = intensity * kLinearScale;
-        const double bytes = std::min(white_, peak / 2);
-        return {.intensity = candela(bytes, (peak - bytes) / fade), .range = peak / fade * metresPerUnit_};
-    }
-
-    /// The edge of Quake's cone fades over 32 units, which is taken at the target.
-    PunctualLight spot(double intensity, double slope, double distance) const {
-        PunctualLight light = point(intensity);
-        light.type = Type::Spot;
-        light.outerAngle = std::clamp(std::atan(slope), 1e-3, 1.57);
-        light.innerAngle = std::clamp(std::atan(slope - 32 / std::max(distance, 1.0)), 0.0, 0.99 * light.outerAngle);
-        return light;
-    }
-
-private:
-    double lux(double bytes) const {
-        return kLuxOfWhite * srgbToLinear(static_cast<float>(std::min(bytes / white_, 1e6)));
-    }
-    double candela(double bytes, double units) const { return lux(bytes) * std::pow(units * metresPerUnit_, 2); }
-
-    double white_; ///< the stored light that shows a texture unchanged
-    double metresPerUnit_;
-};
-
-/// Linear, with 1 in its brightest channel.
-Vec3 hueOf(const DVec3& written) {
-    const DVec3 colour = glm::max(written, 0.0);
-    return largest(colour) > 0 ? glm::min(decoded(colour / largest(colour)), 1.0F) : Vec3(1);
+/// `white` is the level that shows a texture unchanged.
+double luxOf(double level, double white) {
+    return kLuxOfWhite * srgbToLinear(static_cast<float>(std::min(level / white, 1e6)));
 }
 
-/// `aim` runs to its target, if it has one.
-PunctualLight lightOf(const Entity& keys, const std::optional<Vec3>& aim, const Conversion& convert) {
-    const DVec3 colour = keys.vector({"_color"}).value_or(DVec3(1));
-    const bool raw = (keys.spawnflags() & kRawColourFlag) != 0;
-    const double intensity = intensityOf(keys) * (raw ? std::clamp(largest(colour), 1e-9, 1e9) : 1);
+/// Where the law falls to `level`, by bisection.
+double distanceTo(double level, const Falloff& law, double strength) {
+    double near = 0;
+    double far = 1e9;
+    for (int halving = 0; halving < 80; ++halving)
+        (law.at(strength, (near + far) / 2) > level ? near : far) = (near + far) / 2;
+    return near;
+}
+
+/// No law of a map is physical, so the two agree at one distance: where the light gives white or, if it is too weak for
+/// that, half of its peak.
+PunctualLight pointOf(Falloff law, double strength, double white, double metresPerUnit) {
+    law.nearest = law.softening = 0;
+    const double level = std::min(white, law.at(strength, 0) / 2);
+    const bool ends = law.slope > 0 || law.range.width > 0;
+    return {.intensity = luxOf(level, white) * std::pow(distanceTo(level, law, strength) * metresPerUnit, 2),
+            .range = ends ? distanceTo(0, law, strength) * metresPerUnit : 0};
+}
+
+/// An edge of constant width is taken where the cone is aimed.
+void narrow(PunctualLight& light, const Cone& cone) {
+    const auto angleOf = [](double versine) { return std::acos(std::max(1 - versine, 0.0)); };
+    double outer = cone.rim.width > 0 ? angleOf(cone.rim.start + cone.rim.width) : kWidestCone;
+    double inner = angleOf(cone.rim.start);
+    if (cone.slope > 0) {
+        outer = std::atan(double{cone.slope});
+        inner = std::atan(cone.slope - cone.edgeWidth / std::max<double>(cone.focus, 1));
+    }
+    light.type = Type::Spot;
+    light.outerAngle = std::clamp(outer, 1e-3, kWidestCone);
+    light.innerAngle = std::clamp(inner, 0.0, 0.99 * light.outerAngle);
+}
+
+struct AimedLight {
     PunctualLight light;
-    if (aim && keys.flag({"_sun"}))
-        light = convert.sun(intensity);
-    else if (aim)
-        light = convert.spot(intensity, spotSlopeOf(keys, *aim), glm::length(*aim));
-    else if ((keys.spawnflags() & kLinearFlag) != 0)
-        light = convert.linear(intensity, fadeOf(keys));
-    else
-        light = convert.point(intensity);
-    light.colour = hueOf(colour);
-    return light;
+    std::optional<Vec3> aim;
+};
+
+/// Nothing for what glTF cannot say: domes, glowing meshes and lights that subtract.
+std::optional<AimedLight> punctualOf(const LightSource& source, const ExportOptions& options) {
+    const double white = std::ldexp(255.0, -options.overbrightBits);
+    const DVec3 colour = glm::clamp(source.colour, 0.0F, 1e9F);
+    const double strength = std::min(source.strength, 1e30F) * largest(colour);
+    if (!(strength > 0))
+        return std::nullopt;
+    AimedLight aimed;
+    if (const auto* sun = std::get_if<SunShape>(&source.shape)) {
+        aimed = {{.type = Type::Directional, .intensity = luxOf(strength, white)}, -sun->direction};
+    } else if (const auto* point = std::get_if<PointShape>(&source.shape)) {
+        aimed.light = pointOf(source.falloff, strength, white, options.metresPerUnit);
+        if (point->cone.narrows()) {
+            narrow(aimed.light, point->cone);
+            aimed.aim = point->cone.axis;
+        }
+    } else {
+        return std::nullopt;
+    }
+    aimed.light.colour = glm::min(decoded(colour / largest(colour)), 1.0F);
+    return aimed;
 }
 
 } // namespace
 
-void addPunctualLights(Scene& scene, const Level& level, const Assets& assets, EngineNames& names,
-                       Diagnostics& diagnostics) {
-    const Conversion convert(scene.options);
-    const auto targets = targetOrigins(level);
-    std::vector<SceneNode> added;
-    for (int i = 0; i < std::ssize(scene.nodes); ++i) {
-        const SceneNode& node = scene.nodes[i];
-        if (node.kind != SceneNode::Kind::Point || !node.keys.isLight() || intensityOf(node.keys) <= 0)
-            continue;
-        std::optional<Vec3> aim;
-        if (const std::string_view target = node.keys.text({"target"}); !target.empty() && targets.contains(target))
-            aim = withinReach(targets.at(target)) - withinReach(node.keys.origin());
-        added.push_back({.name = names.take(node.name + "_light"),
-                         .kind = SceneNode::Kind::Light,
-                         .parent = i,
-                         .rotation = aim ? relativeTo(node.rotation, lookingAlong(*aim)) : kNoRotation,
-                         .light = lightOf(node.keys, aim, convert)});
-    }
-    for (const Shader* sky : skiesOf(level, assets)) {
-        for (const ShaderSun& sun : sky->light.suns) {
-            PunctualLight light = convert.sun(std::max(sun.intensity, 0.0F));
-            light.colour = hueOf(sun.colour);
-            added.push_back({.name = names.take("sun"),
-                             .kind = SceneNode::Kind::Light,
-                             .parent = 0,
-                             .rotation = rotationOf(Camera{.yaw = sun.azimuth + 180, .pitch = sun.elevation}),
-                             .light = light});
+void addPunctualLights(Scene& scene, const Lights& lights, EngineNames& names, Diagnostics& diagnostics) {
+    std::vector<int> entityNodes;
+    for (int node = 1; node < std::ssize(scene.nodes); ++node)
+        if (scene.nodes[node].keys.isLight())
+            entityNodes.push_back(node);
+
+    const std::size_t before = scene.nodes.size();
+    for (const bool ofEntities : {true, false}) {
+        for (const LightSource& source : lights.sources) {
+            if ((source.entity >= 0) != ofEntities || source.entity >= std::ssize(entityNodes))
+                continue;
+            const std::optional<AimedLight> aimed = punctualOf(source, scene.options);
+            if (!aimed)
+                continue;
+            const int parent = ofEntities ? entityNodes[source.entity] : 0;
+            scene.nodes.push_back({.name = names.take(ofEntities ? scene.nodes[parent].name + "_light" : "sun"),
+                                   .kind = SceneNode::Kind::Light,
+                                   .parent = parent,
+                                   .rotation = aimed->aim
+                                                   ? relativeTo(scene.nodes[parent].rotation, lookingAlong(*aimed->aim))
+                                                   : kNoRotation,
+                                   .light = aimed->light});
         }
     }
-    if (added.empty())
+    if (scene.nodes.size() == before)
         diagnostics.note("the level has no light entity or sun to export; other compilers remove lights from the BSP");
-    scene.nodes.insert(scene.nodes.end(), added.begin(), added.end());
 }
 
 } // namespace q3kiln

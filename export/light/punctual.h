@@ -2,12 +2,11 @@
 
 #include "export/scene/conventions.h"
 #include "export/scene/scene.h"
-#include "q3kiln/bsp/level.h"
+#include "q3kiln/core/lights.h"
 
 namespace q3kiln {
 
-/// Gives the node of each light entity a child that carries its light, and the root one for each sun of the sky.
-void addPunctualLights(Scene& scene, const Level& level, const Assets& assets, EngineNames& names,
-                       Diagnostics& diagnostics);
+/// Adds a node with a glTF light for each point light and sun: under the node of its entity, or else under the root.
+void addPunctualLights(Scene& scene, const Lights& lights, EngineNames& names, Diagnostics& diagnostics);
 
 } // namespace q3kiln

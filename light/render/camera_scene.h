@@ -1,8 +1,8 @@
 #pragma once
 
 #include "bsp/shading/loaded_shader.h"
+#include "light/baker/rays/ray_scene.h"
 #include "light/render/render.h"
-#include "light/trace/ray_scene.h"
 
 namespace q3kiln {
 

@@ -1,6 +1,7 @@
 #include "light/survey/page_triangles.h"
 
 #include "bsp/level/level_queries.h"
+#include "bsp/level/mesh.h"
 
 #include <algorithm>
 
@@ -28,16 +29,16 @@ std::vector<std::vector<PageTriangle>> pageTriangles(const Level& level, Borrowe
             (borrowers == Borrowers::LeftOut && surface.bake.charting.method == Charting::Method::Borrow))
             continue;
         const Mesh mesh = surfaceMesh(surface, kSurveyPatchError);
-        for (int layer = 0; layer < kStyleSlots; ++layer) {
-            const int page = surface.lightmap[layer];
+        for (int slot = 0; slot < kStyleSlots; ++slot) {
+            const int page = surface.lightmap[slot];
             if (page == kNoLightmap)
                 continue;
             const Vec2 size(level.lightmaps[page].width, level.lightmaps[page].height);
             for (std::size_t first = 0; first < mesh.indices.size(); first += 3) {
-                PageTriangle& triangle = pages[page].emplace_back(PageTriangle{number, layer});
+                PageTriangle& triangle = pages[page].emplace_back(PageTriangle{number, slot});
                 for (int corner = 0; corner < 3; ++corner) {
                     const Vertex& vertex = mesh.vertices[mesh.indices[first + corner]];
-                    triangle.uv[corner] = glm::clamp(vertex.lightmapUv[layer] * size - 0.5F, -kFarOutside, kFarOutside);
+                    triangle.uv[corner] = glm::clamp(vertex.lightmapUv[slot] * size - 0.5F, -kFarOutside, kFarOutside);
                     triangle.corners[corner] = vertex.position + offsets[number];
                 }
             }

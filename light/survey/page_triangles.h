@@ -1,13 +1,14 @@
 #pragma once
 
-#include "light/charts/sheets.h"
+#include "light/baker/charts/sheets.h"
+#include "q3kiln/bsp/level.h"
 
 namespace q3kiln {
 
 /// A triangle of a lit level, on one of its pages.
 struct PageTriangle {
     int surface = 0;
-    int layer = 0;
+    int slot = 0;
     FlatTriangle uv{}; ///< with the centres of texels at whole numbers
     Triangle corners{};
 

@@ -1,6 +1,7 @@
 #include "light/survey/texel_survey.h"
 
 #include "bsp/level/level_queries.h"
+#include "bsp/level/mesh.h"
 #include "core/disjoint_sets.h"
 #include "core/parallel.h"
 #include "light/survey/page_triangles.h"
@@ -21,7 +22,7 @@ void sortWithoutRepeats(std::vector<int>& numbers) {
     numbers.erase(std::unique(numbers.begin(), numbers.end()), numbers.end());
 }
 
-/// Surveys one page. Its findings for surfaces are kept apart, since a surface's layers may lie on several pages.
+/// Surveys one page. Its findings for surfaces are kept apart, since a surface's slots may lie on several pages.
 class PageSurveyor {
 public:
     PageSurveyor(const std::vector<PageTriangle>& triangles, const Image& page,
@@ -157,7 +158,7 @@ std::vector<SurfaceTexels> measureSurfaces(const Level& level, const std::vector
     for (std::size_t page = 0; page < pages.size(); ++page) {
         for (const PageTriangle& triangle : pages[page]) {
             surfaces[triangle.surface].outOfRange |= leavesPage(triangle.uv, level.lightmaps[page]);
-            texelAreas[triangle.surface] += triangle.layer == 0 && hasArea(triangle.uv) ? triangle.texelArea() : 0;
+            texelAreas[triangle.surface] += triangle.slot == 0 && hasArea(triangle.uv) ? triangle.texelArea() : 0;
         }
     }
     for (const std::vector<PageTriangle>& triangles : pages) {

@@ -1,7 +1,7 @@
 // Opens the BSP that release 0.1 made from tests/released/0.1/game/maps/tiny.map.
 
-#include "bsp/file/baked_layers.h"
 #include "bsp/file/container.h"
+#include "bsp/file/layers_lump.h"
 #include "bsp/file/scripted_light.h"
 #include "bsp/level/light_styles.h"
 #include "q3kiln/bsp/file/bsp_file.h"

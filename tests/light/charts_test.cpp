@@ -1,6 +1,6 @@
 #include "tests/light/lit_level.h"
 
-#include "light/charts/footprints.h"
+#include "light/baker/charts/footprints.h"
 #include "q3kiln/bsp/file/bsp_file.h"
 
 #include <gmock/gmock.h>

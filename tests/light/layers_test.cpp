@@ -1,7 +1,7 @@
 #include "tests/light/lit_level.h"
 #include "tests/support/error_text.h"
 
-#include "bsp/file/baked_layers.h"
+#include "bsp/file/layers_lump.h"
 #include "bsp/level/light_styles.h"
 #include "core/parallel.h"
 #include "light/settings/light_settings.h"

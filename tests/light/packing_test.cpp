@@ -1,4 +1,4 @@
-#include "light/charts/footprints.h"
+#include "light/baker/charts/footprints.h"
 
 #include "core/parallel.h"
 

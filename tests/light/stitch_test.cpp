@@ -1,5 +1,5 @@
 #include "core/parallel.h"
-#include "light/store/seams.h"
+#include "light/baker/atlas/seams.h"
 
 #include <gtest/gtest.h>
 

@@ -61,7 +61,7 @@ void Picker::addParts(int entity, const Model& model, const Assets& assets, floa
 
 std::optional<Pick> Picker::pick(const Vec3& origin, const Vec3& direction) const {
     Ray ray{.origin = origin, .direction = direction};
-    while (const std::optional<Hit> hit = rays_.nearest(ray)) {
+    while (const std::optional<Hit> hit = nearestHit(rays_, ray)) {
         const Part& part = *std::ranges::upper_bound(parts_, hit->triangle, {}, &Part::endTriangle);
         const Triangle& t = triangles_[hit->triangle];
         if (part.twoSided || glm::dot(glm::cross(t[1] - t[0], t[2] - t[0]), direction) < 0)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "light/trace/ray_scene.h"
+#include "light/baker/rays/ray_scene.h"
 #include "q3kiln/bsp/assets/assets.h"
 #include "q3kiln/bsp/map/map.h"
 

@@ -1,12 +1,12 @@
 #pragma once
 
+#include "q3kiln/bsp/source_options.h"
+#include "q3kiln/light/bake_options.h"
+
 #include <array>
 #include <optional>
 
 namespace q3kiln {
-
-/// How much noise to accept. It never changes brightness.
-enum class Quality { Draft, Normal, Final, Reference };
 
 /// From summed light to bytes, in the order of the fields.
 struct ToneOptions {
@@ -20,18 +20,6 @@ struct ToneOptions {
     bool operator==(const ToneOptions&) const = default;
 };
 
-struct DirtOptions {
-    float depth = 128;
-    float scale = 1;
-    float gain = 1;
-    /// A point that is this closed in counts as wholly so.
-    float full = 1;
-    float onDirect = 1;
-    float onIndirect = 1; ///< bounce, ambient light and floodlight
-    float onGrid = 0;     ///< a factor on the last two, in the lightgrid
-    bool operator==(const DirtOptions&) const = default;
-};
-
 struct GridOptions {
     bool enabled = true;
     bool bounce = true;
@@ -40,28 +28,6 @@ struct GridOptions {
     float directionality = 1;
     float ambientDirectionality = 0;
     bool operator==(const GridOptions&) const = default;
-};
-
-/// What the level's own numbers are multiplied by, and how they are read.
-struct SourceOptions {
-    float pointScale = 1;
-    float spotScale = 1;
-    float linearScale = 1;
-    float areaScale = 1;
-    float skyScale = 1;
-    float backsplashScale = 1;
-    float backsplashDistance = 23;
-    float extraDistance = 0;
-    bool halfLambert = false;
-    /// Lights are linear unless a flag says otherwise, as in the Wolfenstein games.
-    bool linearByDefault = false;
-    bool sunOnly = false;
-    /// Any sky face lets in the light of every sky shader.
-    bool oneSky = false;
-    bool srgbColours = false;
-    bool srgbTextures = false;
-    bool styles = true;
-    bool operator==(const SourceOptions&) const = default;
 };
 
 /// What is baked beside the whole light: see docs/layers.md.

@@ -1,0 +1,217 @@
+#include "light/baker/direct/light_sampling.h"
+
+#include "core/parallel.h"
+#include "core/vectorised.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace q3kiln {
+namespace {
+
+constexpr std::size_t kSurveyedTiles = 128;
+
+template <class AmountAt>
+Lanes<float> inEachLane(const Tile& tile, const AmountAt amountAt) {
+    Lanes<float> amounts;
+    for (int lane = 0; lane < kLanes; ++lane)
+        amounts[lane] = amountAt(tile.position[lane], tile.normal[lane]);
+    return amounts;
+}
+
+template <Facing kFacing, Arithmetic kArithmetic>
+Lanes<float> pointAmounts(const Lamp& light, const Tile& tile) {
+    return inEachLane(tile, [law = light.falloff, cone = light.cone, strength = light.strength,
+                             centre = light.position](const Vec3& position, const Vec3& normal) {
+        return pointLightAt<kFacing, kArithmetic>(law, cone, strength, centre - position, normal);
+    });
+}
+
+template <Facing kFacing, bool kFar>
+Lanes<float> emitterAmounts(const Lamp& light, const Tile& tile) {
+    return inEachLane(tile, [piece = *light.emitter, strength = light.strength,
+                             centre = light.position](const Vec3& position, const Vec3& normal) {
+        return emitterAt<kFacing, kFar>(piece, strength, centre, position, normal);
+    });
+}
+
+template <Facing kFacing>
+Lanes<float> amountsFacing(const Lamp& light, const Tile& tile) {
+    if (!light.emitter) {
+        const Arithmetic arithmetic = arithmeticOf(light);
+        return arithmetic == Arithmetic::InverseSquare ? pointAmounts<kFacing, Arithmetic::InverseSquare>(light, tile)
+               : arithmetic == Arithmetic::WholePower  ? pointAmounts<kFacing, Arithmetic::WholePower>(light, tile)
+                                                       : pointAmounts<kFacing, Arithmetic::AnyPower>(light, tile);
+    }
+    const Vec3 gap = glm::clamp(light.position, tile.bounds.min, tile.bounds.max) - light.position;
+    const float far = 5 * light.emitter->radius + 16;
+    return glm::dot(gap, gap) > far * far ? emitterAmounts<kFacing, true>(light, tile)
+                                          : emitterAmounts<kFacing, false>(light, tile);
+}
+
+Q3KILN_VECTORISED Lanes<float> amountsAbove(const Lamp& light, const Tile& tile, float cutoff) {
+    Lanes<float> amounts = tile.facing == Facing::Front       ? amountsFacing<Facing::Front>(light, tile)
+                           : tile.facing == Facing::BothSides ? amountsFacing<Facing::BothSides>(light, tile)
+                                                              : amountsFacing<Facing::EveryWay>(light, tile);
+    if (hasFades(light))
+        for (int lane = 0; lane < kLanes; ++lane)
+            amounts[lane] *= fadesAt(light, tile.position[lane]);
+    for (int lane = 0; lane < kLanes; ++lane) {
+        const float kept = amounts[lane] > cutoff ? amounts[lane] : 0;
+        amounts[lane] = (tile.active & kLaneBits[lane]) != 0 ? kept : 0;
+    }
+    return amounts;
+}
+
+/// A bit for each cluster that the tiles may see; empty if they may see all.
+std::vector<std::uint8_t> clustersInView(std::span<const Tile> tiles, const Interior& interior) {
+    if (interior.visibility.empty() || tiles[0].shadowGroup == 0)
+        return {};
+    std::vector<std::uint8_t> inView(interior.rowBytes);
+    std::vector<int> added;
+    for (const Tile& tile : tiles) {
+        for (const int cluster : tile.cluster) {
+            if (cluster < 0)
+                return {};
+            if (std::find(added.rbegin(), added.rend(), cluster) != added.rend())
+                continue;
+            added.push_back(cluster);
+            const std::uint8_t* row = &interior.visibility[static_cast<std::size_t>(cluster) * interior.rowBytes];
+            std::transform(inView.begin(), inView.end(), row, inView.begin(), std::bit_or{});
+        }
+    }
+    return inView;
+}
+
+LightPlan planLights(const Tiling& tiling, const Sources& sources, const TracedScene& scene, const Effort& effort) {
+    if (static_cast<float>(sources.lamps.size()) <= effort.exactLights)
+        return {};
+    std::vector<Candidate> candidates;
+    candidates.reserve(sources.lamps.size());
+    for (const Lamp& light : sources.lamps)
+        candidates.emplace_back(light, light.cutoff);
+    const std::size_t surveyed = std::min(kSurveyedTiles, tiling.tileCount());
+    std::vector<std::vector<float>> byTile(surveyed);
+    parallelFor(surveyed, [&](std::size_t index) {
+        const std::array tile{tiling.tile((2 * index + 1) * tiling.tileCount() / (2 * surveyed))};
+        for (const Candidate& candidate : cullLights(candidates, tile, scene)) {
+            const Lanes<float> amounts = unshadowed(*candidate.light, tile[0], candidate.light->cutoff);
+            if (const float peak = *std::max_element(amounts.begin(), amounts.end()); peak > 0)
+                byTile[index].push_back(peak);
+        }
+    });
+    std::vector<float> peaks;
+    for (const std::vector<float>& some : byTile)
+        peaks.insert(peaks.end(), some.begin(), some.end());
+    const auto exact = static_cast<std::size_t>(effort.exactLights * static_cast<float>(surveyed));
+    if (peaks.size() <= exact)
+        return {};
+
+    LightPlan plan;
+    std::nth_element(peaks.begin(), peaks.begin() + static_cast<std::ptrdiff_t>(exact), peaks.end(), std::greater{});
+    plan.exactAbove = peaks[exact];
+    // Each luxel traces a quarter of the sampled lights.
+    const double allowed = 4.0 * effort.sampledLights * static_cast<double>(surveyed);
+    const auto traced = [&](float faint) {
+        return std::accumulate(peaks.begin() + static_cast<std::ptrdiff_t>(exact), peaks.end(), 0.0,
+                               [&](double sum, float peak) { return sum + std::min(1.0F, peak / faint); });
+    };
+    if (static_cast<double>(peaks.size() - exact) <= allowed)
+        return plan;
+    plan.faintBelow = plan.exactAbove;
+    while (traced(plan.faintBelow * 0.8F) <= allowed && plan.faintBelow > 1e-3F)
+        plan.faintBelow *= 0.8F;
+    return plan;
+}
+
+} // namespace
+
+Candidate::Candidate(const Lamp& source, float least)
+    : position(source.position), reachSquared(std::pow(std::max(reachOf(source, least), 0.0F), 2.0F)),
+      peak(arithmeticOf(source) == Arithmetic::InverseSquare ? source.strength : 1e30F), draw(least), light(&source) {
+    if (!source.emitter)
+        return;
+    peak = source.strength * source.emitter->area / std::numbers::pi_v<float>;
+    // A point may be lit as if it were up to 16 units further in front.
+    radius = source.emitter->radius + 16;
+    front = source.emitter->twoSided ? Vec3{0} : source.emitter->normal;
+}
+
+Lanes<float> unshadowed(const Lamp& light, const Tile& tile, float cutoff) {
+    return amountsAbove(light, tile, cutoff);
+}
+
+std::vector<Candidate> cullLights(std::span<const Candidate> candidates, std::span<const Tile> tiles,
+                                  const TracedScene& scene) {
+    std::vector<Candidate> kept;
+    if (candidates.empty())
+        return kept;
+    Bounds bounds;
+    for (const Tile& tile : tiles)
+        bounds.add(tile.bounds);
+    const std::vector<std::uint8_t> inView = clustersInView(tiles, scene.solids().interior());
+    const auto isInView = [&](int cluster) { return cluster < 0 || ((inView[cluster / 8] >> (cluster % 8)) & 1) != 0; };
+    kept.reserve(std::min<std::size_t>(candidates.size(), 256));
+    const Vec3 centre = bounds.centre();
+    const Vec3 half = bounds.size() / 2.0F;
+    // The tiles' normals lie within `spread` of this one, and their points no lower along it than `lowest`.
+    const Vec3 normal = tiles[0].facing == Facing::Front ? tiles[0].normal[0] : Vec3{0};
+    float spread = tiles[0].facing == Facing::Front ? 0 : 1;
+    float lowest = std::numeric_limits<float>::max();
+    for (const Tile& tile : tiles) {
+        for (int lane = 0; lane < kLanes; ++lane) {
+            spread = falloff::greater(spread, glm::dot(tile.normal[lane] - normal, tile.normal[lane] - normal));
+            lowest = falloff::lesser(lowest, glm::dot(tile.position[lane], normal));
+        }
+    }
+    spread = std::sqrt(spread);
+    for (const Candidate& candidate : candidates) {
+        const Vec3 offset = centre - candidate.position;
+        const Vec3 gap = glm::max(glm::abs(offset) - half, 0.0F);
+        const float squared = glm::dot(gap, gap);
+        if (squared >= candidate.reachSquared)
+            continue;
+        const float inverse = 1 / falloff::greater(std::sqrt(squared) - candidate.radius, 1e-3F);
+        const float above = glm::dot(candidate.position, normal) + candidate.radius - lowest;
+        const float receiving = falloff::lesser(falloff::greater(above, 0) * inverse + spread, 1);
+        const float before = glm::dot(offset, candidate.front) + glm::dot(half, glm::abs(candidate.front));
+        const float sending = candidate.front == Vec3{0} ? 1
+                              : before < -1              ? 0
+                                                         : falloff::lesser(falloff::greater(before, 8) * inverse, 1);
+        if (receiving * sending * inverse * inverse * candidate.peak > candidate.draw &&
+            (inView.empty() ||
+             std::any_of(candidate.light->clusters.begin(), candidate.light->clusters.end(), isInView)))
+            kept.push_back(candidate);
+    }
+    return kept;
+}
+
+bool maySeeSky(const Tile& tile, const TracedScene& scene) {
+    const std::vector<std::uint8_t>& skyClusters = scene.solids().interior().skyClusters;
+    const std::vector<std::uint8_t> inView = clustersInView({&tile, 1}, scene.solids().interior());
+    return inView.empty() || skyClusters.empty() ||
+           std::transform_reduce(inView.begin(), inView.end(), skyClusters.begin(), 0, std::bit_or{}, std::bit_and{}) !=
+               0;
+}
+
+std::vector<SampledLamp> sampleLamps(const std::vector<Lamp>& lights) {
+    std::vector<std::pair<std::uint64_t, std::size_t>> order;
+    order.reserve(lights.size());
+    for (std::size_t index = 0; index < lights.size(); ++index)
+        order.emplace_back(mortonCode(lights[index].position), index);
+    std::sort(order.begin(), order.end());
+    std::vector<SampledLamp> sampled;
+    sampled.reserve(lights.size());
+    for (std::size_t place = 0; place < order.size(); ++place) {
+        const Lamp& light = lights[order[place].second];
+        const double draw = glm::fract((static_cast<double>(place) + 0.5) * std::numbers::phi);
+        sampled.push_back({&light, static_cast<float>(draw), static_cast<int>(place % 4)});
+    }
+    return sampled;
+}
+
+LightSampling sampleLights(const Tiling& tiling, const BakeJob& job) {
+    return {planLights(tiling, job.sources, job.scene, job.effort), sampleLamps(job.sources.lamps)};
+}
+
+} // namespace q3kiln

@@ -1,0 +1,129 @@
+#include "light/baker/indirect/bounce.h"
+
+#include "core/parallel.h"
+
+#include <algorithm>
+
+namespace q3kiln {
+namespace {
+
+/// Bouncing stops early once no reflector sends out this many levels.
+constexpr float kNegligible = 0.05F;
+
+/// Padded, so that one vector load reads a colour.
+std::vector<Vec4> padded(const std::vector<Vec3>& colours) {
+    std::vector<Vec4> result;
+    result.reserve(colours.size());
+    for (const Vec3& colour : colours)
+        result.emplace_back(colour, 0);
+    return result;
+}
+
+/// Calls `take(ray, lane, light)` for the first `count` rays of a tile.
+template <class Take>
+void replay(const TileHits& tile, std::size_t count, const std::vector<Vec4>& sent, const Take& take) {
+    for (std::size_t ray = 0; ray < count; ++ray) {
+        if (tile.passed.empty())
+            for (int lane = 0; lane < kLanes; ++lane)
+                take(ray, lane, sent[tile.reflectors[ray][lane]]);
+        else
+            for (int lane = 0; lane < kLanes; ++lane)
+                take(ray, lane, sent[tile.reflectors[ray][lane]] * Vec4(Vec3(tile.passed[ray][lane]) / 255.0F, 0));
+    }
+}
+
+/// What each slot gets through one in `stride` of its rays.
+void receive(const std::vector<Vec3>& sent, const std::vector<TileHits>& hits, int stride, const BakeJob& job,
+             std::vector<Vec3>& bySlot) {
+    const std::vector<Vec4> table = padded(sent);
+    const float share = static_cast<float>(stride) / static_cast<float>(job.effort.gatherRays);
+    parallelFor(hits.size(), [&](std::size_t index) {
+        const TileHits& tile = hits[index];
+        Lanes<Vec4> sums{};
+        replay(tile, tile.reflectors.size() / stride, table,
+               [&](std::size_t, int lane, const Vec4& light) { sums[lane] += light; });
+        forLanes(tile.active, [&](int lane) { bySlot[tile.item[lane]] = Vec3(sums[lane]) * share; });
+    });
+}
+
+void receiveDirections(const std::vector<Vec3>& sent, const std::vector<TileHits>& hits, const LuxelCells& cells,
+                       std::span<const Receiver> receivers, const BakeJob& job, std::vector<Vec3>& bySlot) {
+    const std::vector<Vec4> table = padded(sent);
+    const int count = job.effort.gatherRays;
+    std::array<std::vector<Vec3>, 4> directions;
+    for (int phase = 0; phase < 4; ++phase)
+        for (int ray = 0; ray < count; ++ray)
+            directions[phase].push_back(gatherDirection(phase, ray, count) *
+                                        (kBounceDirectedness / static_cast<float>(count)));
+    parallelFor(hits.size(), [&](std::size_t index) {
+        const TileHits& tile = hits[index];
+        Lanes<Vec3> sums{};
+        replay(tile, tile.reflectors.size(), table, [&](std::size_t ray, int lane, const Vec4& light) {
+            sums[lane] += directions[tile.phase][ray] * luminance(light);
+        });
+        forLanes(tile.active, [&](int lane) {
+            const Vec3& normal = receivers[cells.slots()[tile.item[lane]].receiver].normal;
+            const auto [u, v] = tangentsOf(normal);
+            bySlot[tile.item[lane]] = u * sums[lane].x + v * sums[lane].y + normal * sums[lane].z;
+        });
+    });
+}
+
+} // namespace
+
+std::vector<Vec3> reflectedLight(const std::vector<Vec3>& light, const std::vector<float>& dirt,
+                                 const Reflectors& reflectors, const std::vector<TileHits>& hits,
+                                 const LuxelCells& cells, const BakeJob& job) {
+    std::vector<Vec3> sent(reflectors.count(), Vec3{0});
+    std::vector<Vec3> total = sent;
+    const auto reflect = [&](const auto& lightAt) {
+        parallelForRanges(sent.size(), [&](std::size_t first, std::size_t end) {
+            for (std::size_t reflector = std::max<std::size_t>(first, 1); reflector < end; ++reflector) {
+                const std::span<const int> members = reflectors.receiversOf(reflector);
+                Vec3 sum{0};
+                for (const int receiver : members)
+                    sum += lightAt(receiver);
+                // A reflectance above 1 would otherwise grow without bound.
+                sent[reflector] =
+                    glm::min(sum / static_cast<float>(members.size()) * reflectors.reflectanceOf(reflector), 1e9F);
+            }
+        });
+        job.team.broadcast([&](Archive& archive) { archive(sent); });
+        std::transform(total.begin(), total.end(), sent.begin(), total.begin(), std::plus{});
+    };
+    reflect([&](int receiver) { return glm::max(light[receiver], 0.0F); });
+
+    // Later bounces are smoother and weaker, and a reflector averages many luxels, so a quarter of the rays will do.
+    Progress progress(job.diagnostics, "bounce", job.options.bounces);
+    std::vector<Vec3> bySlot(cells.slots().size());
+    const auto matters = [](const Vec3& colour) { return largest(colour) > kNegligible; };
+    for (int bounce = 1; bounce < job.options.bounces && std::any_of(sent.begin(), sent.end(), matters); ++bounce) {
+        const std::span<Vec3> byReceiver(bySlot.data(), light.size());
+        std::ranges::fill(byReceiver, Vec3{0});
+        job.team.collect([&] { receive(sent, hits, 4, job, bySlot); },
+                         [&](Archive& archive) { archive.addEach(byReceiver); });
+        reflect([&](int receiver) { return bySlot[cells.standIn(receiver)] * dirt[receiver]; });
+        progress.advance();
+    }
+    return total;
+}
+
+LightField receiveBounce(const std::vector<Vec3>& reflected, const std::vector<TileHits>& hits, const LuxelCells& cells,
+                         std::span<const Receiver> receivers, const BakeJob& job) {
+    LightField bySlot(cells.slots().size(), job.directed);
+    const auto replayOwn = [&] {
+        receive(reflected, hits, 1, job, bySlot.colour);
+        if (job.directed)
+            receiveDirections(reflected, hits, cells, receivers, job, bySlot.direction);
+    };
+    job.team.collect(replayOwn, [&](Archive& archive) {
+        archive.addEach(std::span(bySlot.colour));
+        archive.addEach(std::span(bySlot.direction));
+    });
+    LightField field = cells.combine(bySlot);
+    for (int pass = 1; pass < job.effort.bounceSmoothing; ++pass)
+        cells.smooth(field);
+    return field;
+}
+
+} // namespace q3kiln

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "light/baker/indirect/reflectors.h"
+
+namespace q3kiln {
+
+/// What the rays of one tile hit, kept so that bounces need no more rays.
+struct TileHits {
+    Lanes<int> item{};
+    LaneMask active = 0;
+    int phase = 0;
+    /// For each ray, the reflector that each lane sees.
+    std::vector<Lanes<std::uint32_t>> reflectors;
+    /// For each ray, the share that masks and glass let through, of 255. Empty if no ray met any.
+    std::vector<Lanes<Rgb8>> passed;
+};
+
+/// What the rays into each slot's hemisphere found.
+struct Gathered {
+    LightField flood;       ///< for each slot
+    std::vector<Vec3> dirt; ///< for each slot, in x: how closed in it is, from 0 to 1; empty if there is no dirt
+    /// For each tile; empty if nothing bounces. They are too large to send, so a tile that another member of the team
+    /// traced has no active lane here.
+    std::vector<TileHits> hits;
+};
+
+/// Whether anything in the bake needs gather rays.
+bool needsGather(const BakeJob& job);
+
+/// `reflectors` is null if nothing bounces.
+Gathered gather(const Tiling& tiling, std::span<const Receiver> receivers, std::size_t slotCount,
+                const Reflectors* reflectors, const BakeJob& job);
+
+/// The weight of a ray with this cosine in dirt, and in floodlight, when rays have the density of the cosine.
+float dirtWeight(float cosine);
+float floodWeight(float cosine);
+
+/// What a floodlight gives along a ray that is open for `distance`.
+inline Vec3 floodAlong(const FloodLight& flood, float distance) {
+    return flood.colour * (flood.intensity * std::min(1.0F, distance / flood.distance));
+}
+
+/// What light is multiplied by at a point that is this closed in.
+float dirtFactor(float closedIn, const DirtOptions& options);
+
+} // namespace q3kiln

@@ -1,0 +1,165 @@
+#include "light/baker/indirect/reflectors.h"
+
+#include "core/hashing.h"
+#include "core/image_sampling.h"
+#include "core/parallel.h"
+#include "light/baker/indirect/coarsening.h"
+#include "light/baker/work/distribution.h"
+
+#include <bit>
+#include <cmath>
+#include <utility>
+
+namespace q3kiln {
+namespace {
+
+/// In units. Finer lattices have more luxels in a reflector, not more reflectors.
+constexpr float kReflectorSide = 64;
+
+IVec2 blockOf(const Layout& layout, int receiver, float units) {
+    const auto side = static_cast<unsigned>(std::clamp(units / layout.receivers[receiver].size, 2.0F, 16.0F));
+    return layout.latticePoints[receiver] >> static_cast<int>(std::bit_width(side) - 1);
+}
+
+} // namespace
+
+Vec3 reflectance(const BakeMesh& mesh, const Vec2& st, const BakeJob& job) {
+    const Vec3 texel = wrappedTexel(job.scene.materialOf(mesh).albedo, st);
+    const Vec3 colour = glm::mix(Vec3((texel.r + texel.g + texel.b) / 3), texel, job.options.bounceColourRatio);
+    const Vec3 plain = glm::max(colour, 0.0F) * (mesh.settings.reflectance * job.options.bounceScale);
+    const float boost = mesh.settings.diffuseBoost * job.options.diffuseBoost;
+    // Held to 1 as a whole, which keeps the hue.
+    return boost == 1 ? plain : plain * boost / std::max(largest(plain) * boost, 1.0F);
+}
+
+float faintBounceLimit(const BakeMesh& mesh, int triangle, const BakeJob& job) {
+    const float side = job.scene.materialOf(mesh).faintPieceSize;
+    if (!job.options.dropFaintBounce || side <= 0)
+        return 0;
+    const Triangle corners = mesh.triangle(triangle);
+    const Vec2 size = projected(glm::max(corners[0], glm::max(corners[1], corners[2])) -
+                                    glm::min(corners[0], glm::min(corners[1], corners[2])),
+                                dominantAxis(triangleNormal(corners)));
+    const auto halvings = [&](float length) {
+        return std::exp2(std::max(0.0F, std::ceil(std::log2(length / side + 1e-6F))));
+    };
+    // A triangle fills half of its box, so its pieces are nearly twice its even share. A curve bounces from quads.
+    const float pieces = std::max(halvings(size.x) * halvings(size.y) / 1.6F, 1.0F);
+    const float area = glm::length(areaVector(corners)) / (mesh.curved ? 1 : 2) / pieces;
+    // A piece is dropped if it would give one level or less when white and fully lit: 255 r a cos cos / (pi d^2) <= 1.
+    const float whenFull = 255 * mesh.settings.reflectance * job.options.bounceScale;
+    return std::numbers::pi_v<float> / std::max(whenFull * area, 1e-6F);
+}
+
+Reflectors::Reflectors(const Layout& layout, const BakeJob& job)
+    : layout_(layout), faces_(job.scene.surroundings().faces()) {
+    group(job);
+    for (const Sheet& sheet : layout.sheets) {
+        sheetBoxes_.push_back(latticeAround(sheet.triangles));
+        firstTexelOfSheet_.push_back(static_cast<std::uint32_t>(byTexel_.size()));
+        byTexel_.resize(byTexel_.size() + sheetBoxes_.back().area());
+    }
+    for (const Chart& chart : layout.charts) {
+        const LatticeBox& box = sheetBoxes_[chart.sheet];
+        for (const int receiver : chart.receivers) {
+            if (receiver < 0 || !box.contains(layout.latticePoints[receiver]))
+                continue;
+            std::uint32_t& texel =
+                byTexel_[firstTexelOfSheet_[chart.sheet] + box.index(layout.latticePoints[receiver])];
+            const auto reflector = static_cast<std::uint32_t>(byReceiver_[receiver]);
+            texel = texel == 0 || texel == reflector ? reflector : kDisputed;
+        }
+    }
+    targets_.reserve(faces_.size());
+    for (const Face& face : faces_)
+        targets_.push_back(targetOf(face, job));
+    tint(job);
+}
+
+void Reflectors::tint(const BakeJob& job) {
+    const Vec3 settings{job.options.bounceScale, job.options.bounceColourRatio, job.options.diffuseBoost};
+    if (std::exchange(tintedWith_, settings) == settings)
+        return;
+    reflectance_.assign(count(), Vec3{0});
+    parallelForRanges(count(), [&](std::size_t first, std::size_t end) {
+        for (std::size_t reflector = first; reflector < end; ++reflector)
+            for (const int member : members_[reflector])
+                reflectance_[reflector] +=
+                    reflectance(job.scene.meshes()[layout_.receivers[member].mesh], layout_.receivers[member].st, job) /
+                    static_cast<float>(members_[reflector].size());
+    });
+}
+
+/// Fills `members_` and `byReceiver_`.
+void Reflectors::group(const BakeJob& job) {
+    DisjointSets sets(layout_.receivers.size());
+    const float side = kReflectorSide * std::min(job.options.levelScale, 1.0F);
+    joinWithinBlocks(layout_, [&](int receiver) { return blockOf(layout_, receiver, side); }, sets);
+    byReceiver_.resize(layout_.receivers.size());
+    int count = 1;
+    for (int receiver = 0; receiver < static_cast<int>(byReceiver_.size()); ++receiver) {
+        if (job.scene.meshes()[layout_.receivers[receiver].mesh].settings.reflectance <= 0)
+            continue;
+        const int first = sets.find(receiver);
+        byReceiver_[receiver] = first == receiver ? count++ : byReceiver_[first];
+    }
+    members_ = IndexGroups(count, [&](const auto& add) {
+        for (std::size_t receiver = 0; receiver < byReceiver_.size(); ++receiver)
+            if (byReceiver_[receiver] != 0)
+                add(byReceiver_[receiver], static_cast<int>(receiver));
+    });
+}
+
+Reflectors::Target Reflectors::targetOf(const Face& face, const BakeJob& job) {
+    if (face.mesh < 0 || job.scene.meshes()[face.mesh].settings.reflectance <= 0)
+        return {};
+    const BakeMesh& mesh = job.scene.meshes()[face.mesh];
+    Target target{
+        .normal = face.normal, .faintLimit = faintBounceLimit(mesh, face.triangle, job), .twoSided = face.twoSided};
+    if (!mesh.hasLuxels()) {
+        // A vertex-lit triangle gets a chart of its own, in which each corner covers the part nearest to it.
+        target.origin = Vec2{0.6F};
+        target.alongU = {1, 0};
+        target.alongV = {0, 1};
+        target.firstTexel = static_cast<std::uint32_t>(byTexel_.size());
+        target.width = target.height = 2;
+        for (const int corner : {0, 1, 2, 1}) {
+            const int receiver = layout_.vertexReceivers[face.mesh][mesh.indices[3 * face.triangle + corner]];
+            byTexel_.push_back(receiver < 0 ? 0 : byReceiver_[receiver]);
+        }
+        return target;
+    }
+    const std::span<const ChartIndex::Part> parts = layout_.index.parts(face.mesh, face.triangle);
+    if (parts.empty())
+        return {};
+    const FlatTriangle& uv = layout_.index.flat(face.mesh, face.triangle)->uv;
+    const int sheet = layout_.charts[parts[0].chart].sheet;
+    const LatticeBox& box = sheetBoxes_[sheet];
+    target.origin = uv[0] - Vec2(box.min) + 0.5F;
+    target.alongU = uv[1] - uv[0];
+    target.alongV = uv[2] - uv[0];
+    target.firstTexel = firstTexelOfSheet_[sheet];
+    target.width = box.size.x;
+    target.height = box.size.y;
+    return target;
+}
+
+std::uint32_t Reflectors::atWall(int face, float u, float v) const {
+    const FlatTriangle& corners = layout_.index.flat(faces_[face].mesh, faces_[face].triangle)->uv;
+    const Vec2 uv = corners[0] + (corners[1] - corners[0]) * u + (corners[2] - corners[0]) * v;
+    const Chart& chart =
+        layout_.charts[ChartIndex::chartAt(layout_.index.parts(faces_[face].mesh, faces_[face].triangle), uv)];
+    const int receiver = chart.receivers[chart.box.index(
+        glm::clamp(IVec2(glm::floor(uv + 0.5F)), chart.box.min, chart.box.min + chart.box.size - 1))];
+    return receiver < 0 ? 0 : byReceiver_[receiver];
+}
+
+void agreeOnReflectors(const Reflectors& reflectors, const BakeJob& job) {
+    job.team.agree("the colours of the surfaces", [&](Checksum& sum) {
+        for (std::size_t reflector = 0; reflector < reflectors.count(); ++reflector)
+            sum.add(
+                mixHash(reflectors.receiversOf(reflector).size(), reflectors.reflectanceOf(reflector), kColourSteps));
+    });
+}
+
+} // namespace q3kiln

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "core/index_groups.h"
+#include "light/baker/charts/layout.h"
+#include "light/baker/direct/direct.h"
+
+namespace q3kiln {
+
+/// Light that has bounced counts this much in the direction that light comes from.
+constexpr float kBounceDirectedness = 0.25F;
+
+/// The share of its light that a point of a surface sends back.
+Vec3 reflectance(const BakeMesh& mesh, const Vec2& st, const BakeJob& job);
+
+/// Where faint bounce is dropped, a triangle is too faint if cos cos / distance^2 is below this at the point hit.
+/// Otherwise 0.
+float faintBounceLimit(const BakeMesh& mesh, int triangle, const BakeJob& job);
+
+/// The blocks of about 4 x 4 luxels that bounced light leaves from. None spans a wall. Number 0 is black.
+/// The layout and the scene must outlive it.
+class Reflectors {
+public:
+    Reflectors(const Layout& layout, const BakeJob& job);
+
+    /// Works out the reflectances again, if the job's bounce settings are not those of the last time.
+    void tint(const BakeJob& job);
+
+    std::size_t count() const { return members_.size(); }
+    std::span<const int> receiversOf(std::size_t reflector) const { return members_[reflector]; }
+    const Vec3& reflectanceOf(std::size_t reflector) const { return reflectance_[reflector]; }
+
+    /// The reflector that a ray of the world's shadow group sees. `facing` is its cosine at the receiver.
+    std::uint32_t at(int face, float u, float v, float distance, const Vec3& direction, float facing) const {
+        const Target& target = targets_[face];
+        const float along = -glm::dot(target.normal, direction);
+        if (target.width == 0 ||
+            (target.twoSided ? std::abs(along) : along) * facing <= target.faintLimit * distance * distance)
+            return 0;
+        const Vec2 uv = target.origin + target.alongU * u + target.alongV * v;
+        const std::uint32_t reflector =
+            byTexel_[target.firstTexel + glm::clamp(static_cast<int>(uv.y), 0, target.height - 1) * target.width +
+                     glm::clamp(static_cast<int>(uv.x), 0, target.width - 1)];
+        return reflector == kDisputed ? atWall(face, u, v) : reflector;
+    }
+
+private:
+    /// A lattice point under a thin wall, which has a reflector on each side.
+    static constexpr std::uint32_t kDisputed = ~std::uint32_t{0};
+
+    /// A face's map from barycentric coordinates to its sheet's rectangle of `byTexel_`.
+    struct alignas(64) Target {
+        Vec3 normal{0};
+        float faintLimit = 0;
+        Vec2 origin{0};
+        Vec2 alongU{0};
+        Vec2 alongV{0};
+        std::uint32_t firstTexel = 0;
+        int width = 0;
+        int height = 0;
+        bool twoSided = false;
+    };
+
+    void group(const BakeJob& job);
+    Target targetOf(const Face& face, const BakeJob& job);
+    std::uint32_t atWall(int face, float u, float v) const;
+
+    const Layout& layout_;
+    const std::vector<Face>& faces_;
+    IndexGroups members_;
+    std::vector<Vec3> reflectance_;
+    std::optional<Vec3> tintedWith_; ///< the bounce scale, the colour ratio and the diffuse boost
+    std::vector<Target> targets_;
+    std::vector<int> byReceiver_;
+    std::vector<LatticeBox> sheetBoxes_;
+    std::vector<std::uint32_t> firstTexelOfSheet_;
+    std::vector<std::uint32_t> byTexel_;
+};
+
+/// As agreeOnScene.
+void agreeOnReflectors(const Reflectors& reflectors, const BakeJob& job);
+
+} // namespace q3kiln

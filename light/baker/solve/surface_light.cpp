@@ -1,0 +1,260 @@
+#include "light/baker/solve/surface_light.h"
+
+#include "core/parallel.h"
+#include "light/baker/indirect/bounce.h"
+#include "light/baker/indirect/indirect_controls.h"
+#include "light/baker/work/distribution.h"
+
+#include <algorithm>
+
+namespace q3kiln {
+namespace {
+
+constexpr int kMaxFilterPasses = 16;
+
+/// An empty field counts as dark.
+void add(LightField& sum, LightField more) {
+    if (sum.colour.empty())
+        std::swap(sum, more);
+    parallelForRanges(more.colour.size(), [&](std::size_t first, std::size_t end) {
+        for (std::size_t index = first; index < end; ++index) {
+            sum.colour[index] += more.colour[index];
+            if (!more.direction.empty())
+                sum.direction[index] += more.direction[index];
+        }
+    });
+}
+
+void multiply(LightField& field, const std::vector<float>& factors) {
+    for (std::size_t index = 0; index < field.colour.size(); ++index)
+        field.colour[index] *= factors[index];
+}
+
+const MeshSettings& settingsOf(const Receiver& receiver, const BakeJob& job) {
+    return job.scene.meshes()[receiver.mesh].settings;
+}
+
+std::set<int> stylesOf(const Sources& sources) {
+    std::set<int> styles;
+    for (const Channel& channel : channelsOf(sources))
+        styles.insert(channel.style);
+    return styles;
+}
+
+void keepDarkerSide(std::vector<Vec3>& colours, const Layout& layout) {
+    for (const auto& [read, side] : layout.readAcrossWalls)
+        colours[read] = glm::min(colours[read], colours[side]);
+}
+
+void addAmbient(LightField& field, const Layout& layout, const BakeJob& job) {
+    parallelForRanges(layout.receivers.size(), [&](std::size_t first, std::size_t end) {
+        for (std::size_t receiver = first; receiver < end; ++receiver) {
+            const Vec3 ambient = job.sources.ambientOn(settingsOf(layout.receivers[receiver], job));
+            field.colour[receiver] += ambient;
+            if (job.directed)
+                field.direction[receiver] += layout.receivers[receiver].normal * luminance(ambient);
+        }
+    });
+}
+
+/// For each receiver, the blur that the options, the light or the surface ask for; empty if none does. A radius of r
+/// luxels takes about r^2 passes.
+std::vector<int> blurPasses(float lightRadius, const Layout& layout, const BakeJob& job) {
+    const auto blurs = [](const BakeMesh& mesh) { return mesh.settings.filterRadius > 0; };
+    if (lightRadius <= 0 && !job.options.filter && std::ranges::none_of(job.scene.meshes(), blurs))
+        return {};
+    std::vector<int> passes(layout.receivers.size());
+    for (std::size_t index = 0; index < layout.luxelCount; ++index) {
+        const Receiver& receiver = layout.receivers[index];
+        const float luxels = std::max(lightRadius, settingsOf(receiver, job).filterRadius) / receiver.size;
+        const int asked = luxels > 0 ? static_cast<int>(std::clamp(luxels * luxels, 1.0F, float{kMaxFilterPasses})) : 0;
+        passes[index] = std::max(asked, job.options.filter ? 1 : 0);
+    }
+    return passes;
+}
+
+struct DirectLight {
+    LightField seen;
+    std::vector<Vec3> bounceChange; ///< how much more of it bounces than is seen; empty if that is nothing
+};
+
+/// With floodlight.
+DirectLight directLight(int style, const Layout& layout, const SurfaceTiles& tiles, const Gathered& gathered,
+                        const ChannelTracer& trace, const BakeJob& job) {
+    const LuxelCells& cells = *tiles.cells;
+    DirectLight direct;
+    LightField sampled = style == 0 ? gathered.flood : LightField{};
+    for (const Channel& channel : channelsOf(job.sources)) {
+        if (channel.style != style)
+            continue;
+        LightField exact = trace(channel, Share::Exact);
+        const std::vector<int> passes = blurPasses(channel.filterRadius, layout, job);
+        for (int pass = 0, most = passes.empty() ? 0 : std::ranges::max(passes); pass < most; ++pass)
+            cells.smooth(exact, &passes, pass);
+        addBounceChange(exact.colour, channel.indirect, direct.bounceChange);
+        add(direct.seen, std::move(exact));
+        if (!tiles.bySlot)
+            continue;
+        LightField faint = trace(channel, Share::Sampled);
+        if (channel.indirect != IndirectLight{})
+            addBounceChange(cells.combine(faint.colour), channel.indirect, direct.bounceChange);
+        add(sampled, std::move(faint));
+    }
+    add(direct.seen, cells.combine(sampled));
+    return direct;
+}
+
+/// To direct light that has ambient light and floodlight in it, which take dirt as indirect light does.
+void applyDirt(LightField& field, int style, const Layout& layout, const LuxelCells& cells, const Surroundings& around,
+               const BakeJob& job) {
+    multiply(field, around.directDirt);
+    if (style != 0 || !job.options.dirt || job.options.dirt->onDirect == job.options.dirt->onIndirect)
+        return;
+    LightField fill = cells.combine(around.gathered.flood);
+    addAmbient(fill, layout, job);
+    for (std::size_t receiver = 0; receiver < fill.colour.size(); ++receiver)
+        field.colour[receiver] += fill.colour[receiver] * (around.indirectDirt[receiver] - around.directDirt[receiver]);
+}
+
+/// Empty if `change` is.
+std::vector<Vec3> lightThatBounces(const std::vector<Vec3>& seen, std::vector<Vec3> change, const Layout& layout,
+                                   const Surroundings& around) {
+    for (std::size_t receiver = 0; receiver < change.size(); ++receiver)
+        change[receiver] = seen[receiver] + change[receiver] * around.directDirt[receiver];
+    if (!change.empty())
+        keepDarkerSide(change, layout);
+    return change;
+}
+
+/// `bounced` is before dirt, and may be empty.
+std::vector<Vec3> indirectLight(int style, const LightField& bounced, const Layout& layout, const LuxelCells& cells,
+                                const Surroundings& around, const BakeJob& job) {
+    LightField light(layout.receivers.size(), job.directed);
+    add(light, bounced);
+    if (style == 0 && !job.options.bounceOnly) {
+        addAmbient(light, layout, job);
+        add(light, cells.combine(around.gathered.flood));
+    }
+    multiply(light, around.indirectDirt);
+    keepDarkerSide(light.colour, layout);
+    return std::move(light.colour);
+}
+
+StyleLight sumStyle(int style, DirectLight direct, const Layout& layout, const LuxelCells& cells,
+                    const Surroundings& around, const BakeJob& job) {
+    StyleLight light{style, std::move(direct.seen)};
+    if (style == 0)
+        addAmbient(light.received, layout, job);
+    applyDirt(light.received, style, layout, cells, around, job);
+    const std::vector<Vec3> sent =
+        lightThatBounces(light.received.colour, std::move(direct.bounceChange), layout, around);
+    keepDarkerSide(light.received.colour, layout);
+
+    LightField bounced;
+    if (around.reflectors) {
+        light.reflected = reflectedLight(sent.empty() ? light.received.colour : sent, around.indirectDirt,
+                                         *around.reflectors, around.gathered.hits, cells, job);
+        bounced = receiveBounce(light.reflected, around.gathered.hits, cells, layout.receivers, job);
+    }
+    if (job.options.bounceOnly)
+        light.received = LightField(layout.receivers.size(), job.directed);
+    if (job.splits)
+        light.indirect = indirectLight(style, bounced, layout, cells, around, job);
+    if (around.reflectors) {
+        multiply(bounced, around.indirectDirt);
+        add(light.received, std::move(bounced));
+        keepDarkerSide(light.received.colour, layout);
+    }
+    return light;
+}
+
+Solution tracePaths(const Layout& layout, const BakeJob& job) {
+    Solution solution;
+    for (const int style : stylesOf(job.sources)) {
+        StyleLight& light =
+            solution.styles.emplace_back(StyleLight{.style = style, .paths = std::make_unique<PathTracer>(job, style)});
+        light.received = light.paths->lightAt(layout.receivers, light.indirect);
+    }
+    return solution;
+}
+
+} // namespace
+
+Solution lightSurfaces(const Layout& layout, const BakeJob& job) {
+    agreeOnScene(layout, job);
+    if (job.options.quality == Quality::Reference)
+        return tracePaths(layout, job);
+
+    SurfaceTiles tiles = tileSurfaces(layout, job);
+    const LightSampling sampling = sampleLights(*tiles.byReceiver, job);
+    if (needsGather(job) || sampling.plan.exactAbove > 0 || !job.sources.domes.empty())
+        tiles.bySlot.emplace(tileSlots(layout, *tiles.cells, job.scene));
+    const auto trace = [&](const Channel& channel, Share share) {
+        return traceChannel(channel, share, tiles, sampling, job);
+    };
+    return sumLight(layout, tiles, gatherSurroundings(layout, tiles, job), trace, job);
+}
+
+SurfaceTiles tileSurfaces(const Layout& layout, const BakeJob& job) {
+    SurfaceTiles tiles{oneSlotEach(layout.receivers.size())};
+    parallelInvoke([&] { tiles.cells.emplace(layout, coarsen(layout, job.scene, job.options)); },
+                   [&] { tiles.byReceiver.emplace(layout.receivers, tiles.receiverSlots, job.scene); });
+    return tiles;
+}
+
+Tiling tileSlots(const Layout& layout, const LuxelCells& cells, const TracedScene& scene) {
+    return {layout.receivers, cells.slots(), scene, cells.standIns()};
+}
+
+Surroundings gatherSurroundings(const Layout& layout, const SurfaceTiles& tiles, const BakeJob& job) {
+    Surroundings around;
+    if (job.options.bounces > 0) {
+        around.reflectors = std::make_shared<Reflectors>(layout, job);
+        agreeOnReflectors(*around.reflectors, job);
+    }
+    if (needsGather(job))
+        around.gathered =
+            gather(*tiles.bySlot, layout.receivers, tiles.cells->slots().size(), around.reflectors.get(), job);
+
+    std::vector<float> dirt(layout.receivers.size(), 1);
+    const std::vector<Vec3> closedIn = tiles.cells->combine(around.gathered.dirt);
+    for (std::size_t receiver = 0; receiver < closedIn.size(); ++receiver)
+        if (settingsOf(layout.receivers[receiver], job).dirty)
+            dirt[receiver] = dirtFactor(closedIn[receiver].x, *job.options.dirt);
+    around.directDirt = atStrength(dirt, job.options.dirt.value_or(DirtOptions{}).onDirect);
+    around.indirectDirt = atStrength(dirt, job.options.dirt.value_or(DirtOptions{}).onIndirect);
+    return around;
+}
+
+LightField traceChannel(const Channel& channel, Share share, const SurfaceTiles& tiles, const LightSampling& sampling,
+                        const BakeJob& job) {
+    const bool exact = share == Share::Exact;
+    const auto wanted = [&](const Channel& other) { return other == channel; };
+    LightField field(exact ? tiles.receiverSlots.size() : tiles.cells->slots().size(), job.directed);
+    addDirect(exact ? *tiles.byReceiver : *tiles.bySlot,
+              directPass(job, sampling.plan, sampling.lamps, share, false, wanted), job,
+              exact ? "direct light" : "sky and faint light", field);
+    return field;
+}
+
+std::set<Channel> channelsOf(const Sources& sources) {
+    std::set<Channel> channels{Channel{}};
+    for (const Lamp& lamp : sources.lamps)
+        channels.insert(lamp.channel);
+    for (const Dome& dome : sources.domes)
+        channels.insert(dome.channel);
+    for (const Sun& sun : sources.suns)
+        channels.insert(sun.channel);
+    return channels;
+}
+
+Solution sumLight(const Layout& layout, const SurfaceTiles& tiles, const Surroundings& surroundings,
+                  const ChannelTracer& trace, const BakeJob& job) {
+    Solution solution{.reflectors = surroundings.reflectors};
+    for (const int style : stylesOf(job.sources))
+        solution.styles.push_back(sumStyle(style, directLight(style, layout, tiles, surroundings.gathered, trace, job),
+                                           layout, *tiles.cells, surroundings, job));
+    return solution;
+}
+
+} // namespace q3kiln
