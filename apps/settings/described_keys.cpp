@@ -1,7 +1,7 @@
 #include "apps/settings/described_keys.h"
 
 #include "apps/settings/command_settings.h"
-#include "bsp/settings/key_tables.h"
+#include "bsp/map/key_tables.h"
 
 #include <fmt/core.h>
 

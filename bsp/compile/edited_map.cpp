@@ -2,8 +2,8 @@
 
 #include "bsp/compile/engine_limits.h"
 #include "bsp/compile/space.h"
+#include "bsp/lights/light_keys.h"
 #include "bsp/settings/entity_keys.h"
-#include "bsp/settings/light_keys.h"
 #include "core/text.h"
 
 #include <algorithm>
@@ -18,7 +18,7 @@ using Entities = std::vector<const MapEntity*>;
 Entity withoutLightAndGameKeys(Entity worldspawn, std::span<const Key> bakeKeys) {
     for (const char* key : {"_keepLights", "message", "music", "gravity", "author"})
         worldspawn.erase(key);
-    for (const std::span<const Key> table : {bakeKeys, {kWorldLightKeys}, {kSoftShadowKeys}})
+    for (const std::span<const Key> table : {bakeKeys, worldLightKeys(), softShadowKeys()})
         for (const Key& key : table)
             std::erase_if(worldspawn.pairs, [&](const auto& pair) { return key.isNamed(pair.first); });
     return worldspawn;

@@ -1,7 +1,7 @@
 #include "bsp/compile/flares.h"
 
+#include "bsp/lights/light_keys.h"
 #include "bsp/settings/entity_keys.h"
-#include "bsp/settings/light_keys.h"
 
 namespace q3kiln {
 namespace {
@@ -69,7 +69,7 @@ std::vector<DraftSurface> lightFlares(const Map& map, const Assets& assets) {
         const DVec3 down{0, 0, -1};
         flares.push_back(flare(assets.shader(shader.empty() ? "flareshader" : shader), keys.origin(),
                                target != nullptr ? unitOr(target->keys.origin() - keys.origin(), down) : down,
-                               hueOf(glm::min(lightKey("_color").vector(keys), 1e9)), entity.place));
+                               hueOf(glm::min(colourOfLight(keys), 1e9)), entity.place));
     }
     return flares;
 }

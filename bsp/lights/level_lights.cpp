@@ -7,6 +7,55 @@
 namespace q3kiln {
 namespace {
 
+// clang-format off
+constexpr Key kWorldLightKeys[] = {
+    {.names = "_ambient ambient", .label = "Ambient light",
+     .help = "Light added evenly to the whole map, whatever is in the way."},
+    {.names = "_color", .label = "Ambient colour", .type = KeyType::Colour, .byDefault = "1 1 1",
+     .help = "Red, green and blue from 0 to 1. Multiplies the ambient light and the minimum light, so a darker colour "
+             "gives less."},
+    {.names = "_minlight", .label = "Minimum light", .byDefault = "0",
+     .help = "Raises anything darker to this level and leaves the rest alone. Unlike ambient light, it does not "
+             "bounce."},
+    {.names = "_minvertexlight", .label = "Minimum vertex light",
+     .help = "The minimum for vertex colours, if it should differ from _minlight."},
+    {.names = "_mingridlight", .label = "Minimum grid light",
+     .help = "The minimum ambient light on players and items, if it should differ from _minlight."},
+    {.names = "_maxlight", .label = "Maximum light", .byDefault = "255", .range = {0, 255},
+     .help = "Brighter light is scaled down to this level, keeping its hue."},
+    {.names = "_floodlight", .label = "Floodlight", .type = KeyType::Numbers, .flag = "--floodlight",
+     .help = "Soft fill that is strongest in open space. Red, green, blue, distance and intensity, such as 240 240 "
+             "255 1024 128. An optional sixth number weights it in deluxemaps."},
+    {.names = "_environment", .label = "Environment light", .byDefault = "0", .range = kAnyAmount,
+     .help = "Light that comes evenly from every sky face, or from the void of a map that is not sealed. Open ground "
+             "gets this much."},
+    {.names = "_environmentcolor", .label = "Environment colour", .type = KeyType::Colour, .byDefault = "1 1 1",
+     .help = "Red, green and blue, from 0 to 1 or from 0 to 255. Only their proportions count."},
+    {.names = "_sunlight2", .label = "Upper environment light", .range = kAnyAmount,
+     .help = "In place of _environment, for the half above the horizon."},
+    {.names = "_sunlight2_color _sunlight_color2", .label = "Upper environment colour", .type = KeyType::Colour,
+     .help = "In place of _environmentcolor, for the half above the horizon."},
+    {.names = "_sunlight3", .label = "Lower environment light", .range = kAnyAmount,
+     .help = "In place of _environment, for the half below the horizon."},
+    {.names = "_sunlight3_color _sunlight_color3", .label = "Lower environment colour", .type = KeyType::Colour,
+     .help = "In place of _environmentcolor, for the half below the horizon."},
+    {.names = "_noshadersun", .label = "Ignore shader suns", .type = KeyType::Switch,
+     .help = "Turns off the suns of sky shaders, so that a sun entity can replace them. Sky light stays."},
+    {.names = "_sunlight_penumbra", .label = "Sun's penumbra", .range = kAnyAmount,
+     .help = "Half of _sourceangle, as ericw-tools has it."},
+    {.names = "_smoothdeviance", .label = "Smooth deviance", .type = KeyType::Switch,
+     .help = "Takes each light's _deviance and each q3map_sunExt's for the radius of the source, in place of making "
+             "copies of it."},
+    {.names = "_shadowmaps", .label = "Shadow maps", .type = KeyType::List, .flag = "--shadow-map",
+     .help = "The names of lights that get a shadow map which stays sharp, with commas between them. sun is the "
+             "brightest sun."},
+};
+// clang-format on
+
+consteval const Key& worldLightKey(std::string_view name) {
+    return keyIn(kWorldLightKeys, name);
+}
+
 /// "r g b distance intensity direction-scale", in which a missing or zero number keeps its default.
 FloodLight parseFloodLight(std::string_view text, const SourceOptions& options) {
     std::vector<double> numbers = leadingNumbers(text);
@@ -25,51 +74,59 @@ FloodLight parseFloodLight(std::string_view text, const SourceOptions& options) 
 
 /// Ambient light, floodlight and the limits.
 void readFill(const Entity& worldspawn, const LightReadOptions& options, LevelLights& lights) {
-    Vec3 tint = writtenColour(worldspawn.vector({"_color"}).value_or(DVec3{1}), options);
+    Vec3 tint = writtenColour(worldLightKey("_color").vector(worldspawn), options);
     if (tint == Vec3{0})
         tint = Vec3{1};
-    const auto tinted = [&](KeyNames keys, const Vec3& otherwise) {
-        const std::optional<double> value = worldspawn.number(keys);
+    const auto tinted = [&](const Key& key, const Vec3& otherwise) {
+        const std::optional<double> value = key.given(worldspawn);
         return value ? tint * static_cast<float>(*value) : otherwise;
     };
-    lights.ambient = tinted({"_ambient", "ambient"}, Vec3{0});
+    lights.ambient = tinted(worldLightKey("_ambient"), Vec3{0});
     LightLimits& limits = lights.limits;
-    limits.minLight = tinted({"_minlight"}, Vec3{0});
-    limits.minVertexLight = tinted({"_minvertexlight"}, limits.minLight);
-    limits.minGridLight = tinted({"_mingridlight"}, limits.minLight);
-    limits.maxLight = static_cast<float>(glm::clamp(worldspawn.number({"_maxlight"}).value_or(255), 0.0, 255.0));
-    if (const std::string_view flood = worldspawn.text({"_floodlight"}); !flood.empty() || options.floodLight)
+    limits.minLight = tinted(worldLightKey("_minlight"), Vec3{0});
+    limits.minVertexLight = tinted(worldLightKey("_minvertexlight"), limits.minLight);
+    limits.minGridLight = tinted(worldLightKey("_mingridlight"), limits.minLight);
+    limits.maxLight = static_cast<float>(worldLightKey("_maxlight").number(worldspawn));
+    if (const std::string_view flood = worldLightKey("_floodlight").text(worldspawn);
+        !flood.empty() || options.floodLight)
         lights.floodLight = parseFloodLight(flood, options);
 }
 
 LightDefaults defaultsOf(const Entity& worldspawn) {
     SourceSize sun = sourceSizeOf(worldspawn, true);
-    if (const std::optional<float> radius = amountKey(worldspawn, {"_sunlight_penumbra"}); radius && !sun.size)
+    if (const std::optional<float> radius = worldLightKey("_sunlight_penumbra").given(worldspawn); radius && !sun.size)
         sun.size = 2 * *radius;
     return {penumbraOf(sourceSizeOf(worldspawn, false), false, {}), penumbraOf(sun, true, {}),
-            worldspawn.flag({"_smoothdeviance"})};
+            worldLightKey("_smoothdeviance").isOn(worldspawn)};
 }
 
 /// An even dome above the horizon and one below it, which any sky lets in.
 std::vector<LightSource> readEnvironment(const Entity& worldspawn, const SourceOptions& options) {
     constexpr int kHalf = DomeShape::kBands / 2;
     std::vector<LightSource> domes;
-    const auto add = [&](int firstBand, KeyNames strength, KeyNames tint) {
-        const Vec3 written = writtenColour(worldspawn.vector(tint).value_or(DVec3{1}), options);
-        const Vec3 colour =
-            normalisedColour(glm::max(written, 0.0F)) * amountKey(worldspawn, strength).value_or(0) * options.skyScale;
+    const auto add = [&](int firstBand, const Key& ownStrength, const Key& ownTint) {
+        const Key& strength = ownStrength.text(worldspawn).empty() ? worldLightKey("_environment") : ownStrength;
+        const Key& tint = ownTint.text(worldspawn).empty() ? worldLightKey("_environmentcolor") : ownTint;
+        const Vec3 written = writtenColour(
+            tint.givenVector(worldspawn).value_or(worldLightKey("_environmentcolor").vector({})), options);
+        const Vec3 colour = normalisedColour(glm::max(written, 0.0F)) *
+                            static_cast<float>(strength.number(worldspawn)) * options.skyScale;
         if (largest(colour) <= 0)
             return;
         DomeShape dome{.colour = {{Vec4(normalisedColour(colour), 1)}}};
         std::fill_n(dome.bands.begin() + firstBand, kHalf, largest(colour));
         domes.push_back({.shape = dome, .falloff = {.incidence = {.halfLambert = options.halfLambert}}});
     };
-    add(kHalf, {"_sunlight2", "_environment"}, {"_sunlight2_color", "_sunlight_color2", "_environmentcolor"});
-    add(0, {"_sunlight3", "_environment"}, {"_sunlight3_color", "_sunlight_color3", "_environmentcolor"});
+    add(kHalf, worldLightKey("_sunlight2"), worldLightKey("_sunlight2_color"));
+    add(0, worldLightKey("_sunlight3"), worldLightKey("_sunlight3_color"));
     return domes;
 }
 
 } // namespace
+
+std::span<const Key> worldLightKeys() {
+    return kWorldLightKeys;
+}
 
 LevelLights readLights(const Level& level, const Assets& assets, const LightReadOptions& options,
                        std::vector<LightSource> shaderLights, Diagnostics& diagnostics) {
@@ -79,12 +136,12 @@ LevelLights readLights(const Level& level, const Assets& assets, const LightRead
     const auto add = [&](std::vector<LightSource> more) {
         std::ranges::move(more, std::back_inserter(lights.sources));
     };
-    if (!worldspawn.flag({"_noshadersun"}))
+    if (!worldLightKey("_noshadersun").isOn(worldspawn))
         add(readShaderSuns(level, assets, defaults, options));
     add(readEnvironment(worldspawn, options));
     add(readEntityLights(level, defaults, options, diagnostics));
     readFill(worldspawn, options, lights);
-    lights.shadowMaps = worldspawn.text({"_shadowmaps"});
+    lights.shadowMaps = worldLightKey("_shadowmaps").text(worldspawn);
     return lights;
 }
 

@@ -7,8 +7,27 @@ namespace {
 
 constexpr float kWidestSun = 120;
 constexpr float kLargestRadius = 4096;
-constexpr float kLeastExponent = 0.05F;
-constexpr float kMostExponent = 20;
+constexpr double kLeastExponent = 0.05;
+constexpr double kMostExponent = 20;
+
+// clang-format off
+constexpr Key kSoftShadowKeys[] = {
+    {.names = "_sourceradius", .label = "Source radius", .range = {0, kLargestRadius},
+     .help = "Makes a point or spot light a ball of this radius, whose shadows are sharp at contact and soften with "
+             "distance. On worldspawn it is the default for all lights."},
+    {.names = "_sourceangle", .label = "Sun's angle", .range = {0, kWidestSun},
+     .help = "How many degrees across a sun is; the real one is 0.5. Wider gives softer shadows. On worldspawn it is "
+             "the default for all suns."},
+    {.names = "_shadowexponent", .label = "Shadow exponent", .range = {kLeastExponent, kMostExponent},
+     .ignored = Ignored::NotPositive,
+     .help = "With a radius or an angle: above 1 the penumbra is darker, below 1 lighter. On worldspawn it is the "
+             "default for all sources."},
+};
+// clang-format on
+
+consteval const Key& softShadowKey(std::string_view name) {
+    return keyIn(kSoftShadowKeys, name);
+}
 
 /// The Penumbra::radius of a sun that is so many degrees across.
 float sunRadius(float degrees) {
@@ -17,10 +36,13 @@ float sunRadius(float degrees) {
 
 } // namespace
 
+std::span<const Key> softShadowKeys() {
+    return kSoftShadowKeys;
+}
+
 SourceSize sourceSizeOf(const Entity& keys, bool isSun) {
-    return {amountKey(keys, {isSun ? "_sourceangle" : "_sourceradius"}), amountKey(keys, {"_shadowexponent"}),
-            amountKey(keys, {"_deviance", "_deviation", "_jitter"}).value_or(0),
-            static_cast<int>(nonZeroKey(keys, {"_samples"}, 1))};
+    const Key& size = isSun ? softShadowKey("_sourceangle") : softShadowKey("_sourceradius");
+    return {size.given(keys), softShadowKey("_shadowexponent").given(keys)};
 }
 
 Penumbra penumbraOf(const SourceSize& own, bool isSun, const LightDefaults& defaults) {
@@ -29,7 +51,7 @@ Penumbra penumbraOf(const SourceSize& own, bool isSun, const LightDefaults& defa
         penumbra.radius = isSun ? sunRadius(own.size.value_or(2 * own.deviance))
                                 : std::min(own.size.value_or(own.deviance), kLargestRadius);
     if (own.exponent > 0.0F)
-        penumbra.exponent = std::clamp(*own.exponent, kLeastExponent, kMostExponent);
+        penumbra.exponent = std::clamp<float>(*own.exponent, kLeastExponent, kMostExponent);
     return penumbra;
 }
 
@@ -44,16 +66,6 @@ Vec3 writtenColour(const Vec3& colour, const SourceOptions& options) {
         return colour;
     const Vec3 unit = largest(colour) > 1 ? normalisedColour(colour) : colour;
     return {srgbToLinear(unit.r), srgbToLinear(unit.g), srgbToLinear(unit.b)};
-}
-
-float nonZeroKey(const Entity& entity, KeyNames keys, float otherwise) {
-    const auto value = static_cast<float>(std::clamp(entity.number(keys).value_or(0), -1e9, 1e9));
-    return value != 0 ? value : otherwise;
-}
-
-std::optional<float> amountKey(const Entity& entity, KeyNames keys) {
-    const std::optional<double> value = entity.number(keys);
-    return value ? std::optional(static_cast<float>(std::clamp(*value, 0.0, 1e6))) : std::nullopt;
 }
 
 } // namespace q3kiln

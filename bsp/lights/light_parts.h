@@ -1,6 +1,7 @@
 #pragma once
 
 #include "bsp/lights/level_lights.h"
+#include "bsp/lights/light_keys.h"
 
 // What the readers of entities, shaders and worldspawn share.
 
@@ -32,6 +33,7 @@ struct SourceSize {
     int samples = 1;
 };
 
+/// Its size and its exponent.
 SourceSize sourceSizeOf(const Entity& keys, bool isSun);
 Penumbra penumbraOf(const SourceSize& own, bool isSun, const LightDefaults& defaults);
 /// Gives a point or a sun its penumbra or, if it has none, its jitter.
@@ -39,11 +41,6 @@ void softenShadows(LightSource& light, const SourceSize& own, const LightDefault
 
 /// A colour that a mapper wrote, made linear if the options say that it is sRGB.
 Vec3 writtenColour(const Vec3& colour, const SourceOptions& options);
-
-/// A key's number, where 0 means the default too.
-float nonZeroKey(const Entity& entity, KeyNames keys, float otherwise);
-/// A key's number, raised to 0 if it is negative.
-std::optional<float> amountKey(const Entity& entity, KeyNames keys);
 
 std::vector<LightSource> readShaderSuns(const Level& level, const Assets& assets, const LightDefaults& defaults,
                                         const SourceOptions& options);

@@ -1,7 +1,7 @@
 #include "bsp/map/numeric_keys.h"
 
+#include "bsp/map/key_tables.h"
 #include "bsp/settings/compile_settings.h"
-#include "bsp/settings/key_tables.h"
 #include "core/text.h"
 
 #include <algorithm>

@@ -1,17 +1,17 @@
-#include "bsp/settings/key_tables.h"
+#include "bsp/map/key_tables.h"
 
+#include "bsp/lights/light_keys.h"
 #include "bsp/settings/entity_keys.h"
-#include "bsp/settings/light_keys.h"
 
 namespace q3kiln {
 
 std::span<const KeyTable> keyTables() {
-    static constexpr KeyTable kTables[] = {
-        {"world-light", "Worldspawn", kWorldLightKeys},
+    static const KeyTable kTables[] = {
+        {"world-light", "Worldspawn", worldLightKeys()},
         {"world", "Worldspawn", kWorldKeys},
-        {"light", "Lights", kLightKeys},
+        {"light", "Lights", lightKeys()},
         {"flare", "Lights", kFlareKeys},
-        {"soft-shadow", "Lights and worldspawn", kSoftShadowKeys},
+        {"soft-shadow", "Lights and worldspawn", softShadowKeys()},
         {"surface", "Worldspawn, brush entities and models", kSurfaceKeys},
         {"patch", "Worldspawn and brush entities", kPatchKeys},
         {"terrain", "Worldspawn and brush entities", kTerrainKeys, false},
