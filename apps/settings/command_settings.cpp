@@ -50,7 +50,8 @@ std::vector<Setting> storageSettings(LightmapStorage& o) {
         {"script-styles", on(o.scriptedStyles), "On IBSP, animate light styles by a generated script"},
         {"external-lightmaps", on(o.external), "Pages as images, for engines that load them unaided", {"-external"}},
         {"lightmap-dir", pathField("DIR", o.folder), "Where such images go [NAME beside the BSP]"},
-        {"page-copies", on(o.copies), "Also save the pages, as the mode -export does", {.names = "-export", .only = true}},
+        {"page-copies", on(o.copies), "Also save the pages, as the mode -export does",
+         {.names = "-export", .only = true}},
     };
 }
 
@@ -93,7 +94,8 @@ SettingGroup commonSettings(CommonOptions& common) {
          "A game folder with textures/, scripts/ or pk3s; repeatable, the first wins", {"--assets"}},
         {"custom-surfaceparms", on(o.assets.customInfoParms), "Read more surfaceparms from scripts/custinfoparms.txt",
          {"-custinfoparms --custom-surfaceparms"}},
-        {"threads", number(o.threads, {0, 1024}), "Worker threads, which never change the output; 0 is one for each core"},
+        {"threads", number(o.threads, {0, 1024}),
+         "Worker threads, which never change the output; 0 is one for each core"},
         {"fix-aas", on(o.fixBotFile), "Mend the checksum in the bot file beside a BSP that is written", {"--fix-aas"}},
         {"quiet", on(o.quiet), "Print only warnings and errors", {"--quiet"}},
         {"json", on(o.json), "Print the result as one JSON object", {"--json"}},

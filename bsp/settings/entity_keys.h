@@ -127,7 +127,8 @@ inline constexpr Key kTerrainKeys[] = {
     {.names = "_layers layers", .type = KeyType::Whole, .range = {0, 256}, .help = "How many layers it blends."},
     {.names = "_shader shader", .type = KeyType::Text, .help = "What the names of the layers' shaders start with."},
     {.names = "_offsets offsets", .type = KeyType::Numbers, .help = "How far each layer raises the ground."},
-    {.names = "min", .type = KeyType::Vector, .help = "A corner of the box that the image covers, if not the entity's."},
+    {.names = "min", .type = KeyType::Vector,
+     .help = "A corner of the box that the image covers, if not the entity's."},
     {.names = "max", .type = KeyType::Vector, .help = "The opposite corner."},
 };
 

@@ -83,8 +83,9 @@ SettingGroup pageSettings(LightOptions& o) {
 SettingGroup dirtSettings(std::optional<DirtOptions>& dirt) {
     // The numbers wait here while it is off, since q3map2's -dirty may follow them.
     const auto waiting = std::make_shared<DirtOptions>(dirt.value_or(DirtOptions{}));
-    const Field enabled{.get = [&dirt] { return dirt.has_value(); },
-                        .set = [&dirt, waiting](double on) { dirt = on != 0 ? std::optional(*waiting) : std::nullopt; }};
+    const Field enabled{
+        .get = [&dirt] { return dirt.has_value(); },
+        .set = [&dirt, waiting](double on) { dirt = on != 0 ? std::optional(*waiting) : std::nullopt; }};
     const auto part = [&](float DirtOptions::* member, Range range) {
         Field field = number((*waiting).*member, range);
         field.set = [&dirt, waiting, member](double value) {
@@ -105,7 +106,8 @@ SettingGroup dirtSettings(std::optional<DirtOptions>& dirt) {
         {"dirt-full", part(&DirtOptions::full, {0.01, 1}), "How closed in a point must be to count as wholly so",
          {}, {"_dirtfull", "Fully occluded fraction"}},
         {"dirt-direct", part(&DirtOptions::onDirect, kFraction),
-         "How much occlusion darkens lights, suns, glow and sky light", {}, {"_dirtdirect", "Occlusion on direct light"}},
+         "How much occlusion darkens lights, suns, glow and sky light",
+         {}, {"_dirtdirect", "Occlusion on direct light"}},
         {"dirt-indirect", part(&DirtOptions::onIndirect, kFraction),
          "How much occlusion darkens bounce, ambient light and floodlight",
          {}, {"_dirtindirect", "Occlusion on indirect light"}},

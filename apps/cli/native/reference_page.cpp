@@ -64,6 +64,7 @@ std::string flagRow(const Flag& flag) {
 
 std::vector<SharedFlag> sharedFlags(const ProgramSyntax& syntax) {
     std::vector<SharedFlag> flags;
+    flags.reserve(syntax.common.flags.size());
     for (const Flag& flag : syntax.common.flags)
         flags.push_back({syntax.common.heading, flagRow(flag)});
     for (const CommandSyntax& command : syntax.commands) {

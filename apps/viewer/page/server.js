@@ -1,4 +1,4 @@
-// What the page asks of apps/view/site.cpp.
+// What the page asks of apps/viewer/server/site.cpp.
 
 /**
  * @typedef {object} Status
