@@ -26,12 +26,12 @@ Blend blendOf(std::span<const Stage> stages, const Shader& shader) {
     return stages.empty() || shader.isSky() ? Blend::Opaque : blendOf(stages.front());
 }
 
-bool takesVertexLight(const Stage& stage) {
-    return stage.rgbGen == RgbGen::Vertex || stage.rgbGen == RgbGen::BakedLight;
-}
-
 bool isLightmap(const Stage& stage) {
     return stage.map == StageMap::Lightmap;
+}
+
+bool takesLight(const Stage& stage) {
+    return isLightmap(stage) || stage.rgbGen == RgbGen::Vertex || stage.rgbGen == RgbGen::BakedLight;
 }
 
 bool isReflection(const Stage& stage) {
@@ -114,8 +114,7 @@ Likeness likenessOf(std::span<const Stage> stages, const Shader& shader) {
         return {{.blend = Blend::Multiply, .twoSided = true, .lit = false}};
     // A sprite turns to face the player, so it shows from every side.
     Likeness look{{.blend = blendOf(stages, shader), .twoSided = shader.twoSided || shader.autosprite}};
-    look.takesVertexLight = !shader.isSky() && std::ranges::any_of(stages, takesVertexLight);
-    look.lit = look.takesVertexLight || (!shader.isSky() && std::ranges::any_of(stages, isLightmap));
+    look.lit = !shader.isSky() && std::ranges::any_of(stages, takesLight);
     if (const Stage* base = mainStage(stages, StageMap::Image, shader)) {
         look.image = base->image;
         look.stScale = base->tcScale;

@@ -8,8 +8,6 @@ namespace q3kiln::shading {
 
 /// A shader's best still likeness: one image times the light, plus one that glows.
 struct Likeness : Appearance {
-    /// Whether it shows a surface's vertex colours. A lit shader that does not is white where it has no lightmap.
-    bool takesVertexLight = false;
     /// Whether the stages show more than `image` and `glowImage` as they are, and one repeat of `image` can hold it.
     /// Stages with no image show one colour, and need it too.
     bool needsFlattening = false;

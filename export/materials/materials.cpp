@@ -35,7 +35,9 @@ SceneMaterial materialOf(const shading::Likeness& likeness, int tile, bool level
     } else if (tile != kNoTile) {
         material.light = Light::Lightmap;
         material.gain = options.range == LightRange::Hdr ? Gain{} : encoding.texelGain();
-    } else if (levelIsLit && likeness.takesVertexLight) {
+    } else if (levelIsLit) {
+        // Even for a $lightmap stage, which the game leaves white here: a prop that glows is no use in any other
+        // engine.
         material.light = Light::Vertex;
         material.gain = encoding.vertexGain();
     }
@@ -43,10 +45,10 @@ SceneMaterial materialOf(const shading::Likeness& likeness, int tile, bool level
 }
 
 /// It does not depend on the level's other materials, unless two that look the same need telling apart.
-std::string suffixOf(const SceneMaterial& material, bool hasLightmappedForm) {
+std::string suffixOf(const SceneMaterial& material, bool isOnlyOne) {
     if (material.tile >= 0)
         return material.tile == 0 ? "" : fmt::format("_tile{}", material.tile + 1);
-    return hasLightmappedForm ? "_vertexlit" : "";
+    return material.light == SceneMaterial::Light::Vertex || !isOnlyOne ? "_vertexlit" : "";
 }
 
 } // namespace
@@ -83,8 +85,8 @@ Materials chooseMaterials(const Level& level, const std::vector<DrawnSurface>& s
             resolved.likeness = {{.blend = Appearance::Blend::Alpha, .twoSided = script.twoSided, .lit = false}};
         for (const auto& [tile, users] : byTile) {
             SceneMaterial material = materialOf(resolved.likeness, tile, levelIsLit, options);
-            material.name = names.take(materialName(materialPatternOf(options), shader) +
-                                       suffixOf(material, (resolved.likeness.lit && levelIsLit) || byTile.size() > 1));
+            material.name =
+                names.take(materialName(materialPatternOf(options), shader) + suffixOf(material, byTile.size() == 1));
             material.shader = shader;
             material.fog = fog;
             material.surfaceLight = script.light.surfaceLight;

@@ -31,7 +31,7 @@ TEST(ResolvedShader, APlainTextureIsOneLitStage) {
     EXPECT_EQ(shader.stages[0].image, "textures/test/grey");
     EXPECT_EQ(shader.stages[0].rgbGen, RgbGen::BakedLight);
     EXPECT_TRUE(shader.isOpaque());
-    EXPECT_TRUE(shader.likeness.takesVertexLight);
+    EXPECT_TRUE(shader.likeness.lit);
     EXPECT_FALSE(shader.likeness.needsFlattening);
     EXPECT_EQ(shader.lightImage, "textures/test/grey");
 }

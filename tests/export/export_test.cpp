@@ -284,12 +284,12 @@ TEST_F(Export, StagesWithNoImageGiveTheirColour) {
     EXPECT_THAT(game.messages(), Not(HasSubstr("paint")));
 }
 
-TEST_F(Export, ALightmapStageIsWhiteWhereThereIsNoLightmap) {
+TEST_F(Export, ALightmapStageTakesVertexLightWhereThereIsNoLightmap) {
     game.addShader("prop", "{\nmap textures/test/grey.tga\n}\n{\nmap $lightmap\nblendFunc filter\n}");
     addQuad(kNoLightmap, "prop");
-    EXPECT_EQ(build().materials.at(0).light, SceneMaterial::Light::None);
+    EXPECT_EQ(build().materials.at(0).light, SceneMaterial::Light::Vertex);
     EXPECT_EQ(scene.materials[0].name, "prop_vertexlit");
-    EXPECT_TRUE(primitive().colours.empty());
+    EXPECT_EQ(primitive().colours.size(), 4U);
 }
 
 TEST_F(Export, AMaterialsNameDoesNotDependOnTheOthers) {
