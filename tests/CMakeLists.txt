@@ -67,6 +67,7 @@ endif()
 
 find_package(tinyexr REQUIRED)
 target_link_libraries(test_export PRIVATE tinyexr::tinyexr)
+target_link_libraries(test_apps PRIVATE tinyexr::tinyexr)
 
 if(TARGET q3kiln-mpi)
     add_executable(test_mpi mpi/mpi_test.cpp)

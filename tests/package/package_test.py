@@ -1,11 +1,15 @@
 """Installs and packages the build in Q3KILN_BUILD, and uses the result from another folder."""
+import json
+import math
 import os
 import re
 import shutil
+import struct
 import subprocess
 import tempfile
 import unittest
 import urllib.request
+from base64 import b64encode
 from pathlib import Path
 
 import shells
@@ -104,6 +108,24 @@ class Program:
                 self.assertEqual(lines, list(COMPLETIONS.values()))
 
 
+def lit_floor(candela):
+    """A glTF of one triangle around the origin, with a point light a metre above it."""
+    corners = struct.pack('<9f', -2, 0, 2, 2, 0, 2, 0, 0, -2)
+    return {
+        'asset': {'version': '2.0'},
+        'extensionsUsed': ['KHR_lights_punctual'],
+        'extensions': {'KHR_lights_punctual': {'lights': [{'type': 'point', 'intensity': candela}]}},
+        'buffers': [{'byteLength': 36, 'uri': 'data:application/octet-stream;base64,' + b64encode(corners).decode()}],
+        'bufferViews': [{'buffer': 0, 'byteLength': 36}],
+        'accessors': [{'bufferView': 0, 'componentType': 5126, 'count': 3, 'type': 'VEC3'}],
+        'meshes': [{'primitives': [{'attributes': {'POSITION': 0}}]}],
+        'nodes': [{'mesh': 0}, {'name': 'lamp', 'translation': [0, 1, 0],
+                                'extensions': {'KHR_lights_punctual': {'light': 0}}}],
+        'scenes': [{'nodes': [0, 1]}],
+        'scene': 0,
+    }
+
+
 class Installed(Program, InFolder):
     zsh_folder = 'zsh/site-functions'
 
@@ -134,6 +156,12 @@ class Installed(Program, InFolder):
         for file in self.prefix.rglob('*.cmake'):
             self.assertNotRegex(file.read_text(), f'/usr/|{re.escape(str(SOURCE))}/|Eigen', file)
         self.check_examples(self.prefix / 'share/doc/libq3kiln-dev/examples', 'example')
+
+        # Pi / 2 candela give half of white a metre away, and luxels lie 6 mm over their floor.
+        (self.folder / 'floor.gltf').write_text(json.dumps(lit_floor(candela=math.pi / 2)))
+        self.assertEqual(self.call('example/bake_mesh', 'floor.gltf'), '1 lights, 1 pages, peak radiance 0.51\n')
+        self.assertEqual((self.folder / 'lit.obj').read_text().count('\nf '), 1)
+        self.assertEqual((self.folder / 'lit_0.png').read_bytes()[1:4], b'PNG')
 
     def test_the_examples_of_release_0_1_work_unchanged(self) -> None:
         self.check_examples(SOURCE / 'tests/package/released_examples', 'released')

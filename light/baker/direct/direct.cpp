@@ -43,7 +43,7 @@ LaneVectors towardsSource(const Tile& tile, const Vec3 place, bool isSun, const 
 struct Collector {
     Arrival sum;
     const BakeJob& job;
-    std::vector<Beam>* beams = nullptr;
+    std::vector<TileBeam>* beams = nullptr;
 
     /// `light` is null for a sun, whose `place` is its direction.
     void add(const Tile& tile, const Vec3 colour, const Lanes<float>& amounts, const LaneVectors& passing,
@@ -54,7 +54,7 @@ struct Collector {
         if (beams != nullptr) {
             beams->push_back({{added.x, added.y, added.z},
                               place,
-                              light == nullptr ? Beam::kSun : static_cast<int>(light - job.sources.lamps.data())});
+                              light == nullptr ? TileBeam::kSun : static_cast<int>(light - job.sources.lamps.data())});
             return;
         }
         for (int lane = 0; lane < kLanes; ++lane)
@@ -114,9 +114,9 @@ void trace(const Tile& tile, std::span<const Candidate> nearBatch, const DirectP
     job.rays += shadows.rays();
 }
 
-Q3KILN_VECTORISED void spreadBeam(const Tile& tile, const Beam& beam, std::vector<Arrival>& arrivals) {
+Q3KILN_VECTORISED void spreadBeam(const Tile& tile, const TileBeam& beam, std::vector<Arrival>& arrivals) {
     arrivals.push_back({{beam.colour[0], beam.colour[1], beam.colour[2]},
-                        towardsSource(tile, beam.place, beam.light == Beam::kSun, [](int) { return 1.0F; })});
+                        towardsSource(tile, beam.place, beam.light == TileBeam::kSun, [](int) { return 1.0F; })});
 }
 
 } // namespace
@@ -165,13 +165,13 @@ Arrival traceDirect(const Tile& tile, std::span<const Candidate> nearBatch, cons
 }
 
 void traceBeams(const Tile& tile, std::span<const Candidate> nearBatch, const DirectPass& pass, const BakeJob& job,
-                std::vector<Beam>& beams) {
+                std::vector<TileBeam>& beams) {
     Collector collector{.job = job, .beams = &beams};
     trace(tile, nearBatch, pass, job, collector);
 }
 
-void addArrivals(const Tile& tile, std::span<const Beam> beams, std::vector<Arrival>& arrivals) {
-    for (const Beam& beam : beams)
+void addArrivals(const Tile& tile, std::span<const TileBeam> beams, std::vector<Arrival>& arrivals) {
+    for (const TileBeam& beam : beams)
         spreadBeam(tile, beam, arrivals);
 }
 

@@ -38,7 +38,7 @@ struct Arrival {
 };
 
 /// What one source gives the lanes of a tile.
-struct Beam {
+struct TileBeam {
     static constexpr int kSun = -1;
 
     std::array<Lanes<float>, 3> colour{};
@@ -54,10 +54,10 @@ Arrival traceDirect(const Tile& tile, std::span<const Candidate> nearBatch, cons
 
 /// The same light, added to `beams` source by source.
 void traceBeams(const Tile& tile, std::span<const Candidate> nearBatch, const DirectPass& pass, const BakeJob& job,
-                std::vector<Beam>& beams);
+                std::vector<TileBeam>& beams);
 
 /// Adds an arrival, with unit directions, for each beam.
-void addArrivals(const Tile& tile, std::span<const Beam> beams, std::vector<Arrival>& arrivals);
+void addArrivals(const Tile& tile, std::span<const TileBeam> beams, std::vector<Arrival>& arrivals);
 
 /// Adds the pass's light to the items of `field`.
 void addDirect(const Tiling& tiling, const DirectPass& pass, const BakeJob& job, const std::string& task,

@@ -6,12 +6,12 @@ namespace q3kiln {
 namespace {
 
 /// Drops the beams of the sources that are gone, and gives the others their present numbers.
-void dropChanged(std::vector<Beam>& beams, const KeptSampling& sampling, bool sunsChange) {
-    std::erase_if(beams, [&](const Beam& beam) {
-        return beam.light == Beam::kSun ? sunsChange : !sampling.successorOf(beam.light);
+void dropChanged(std::vector<TileBeam>& beams, const KeptSampling& sampling, bool sunsChange) {
+    std::erase_if(beams, [&](const TileBeam& beam) {
+        return beam.light == TileBeam::kSun ? sunsChange : !sampling.successorOf(beam.light);
     });
-    for (Beam& beam : beams)
-        if (beam.light != Beam::kSun)
+    for (TileBeam& beam : beams)
+        if (beam.light != TileBeam::kSun)
             beam.light = *sampling.successorOf(beam.light);
 }
 
@@ -39,7 +39,7 @@ VolumeLight KeptVolume::light(const Solution& solution, const BakeJob& job) {
         sunsChange.push_back(!change.gone.suns[0].empty());
     }
     return addVolumeLight(tiles_, form_, passes, solution, lighter, [&](std::size_t tile) -> TracedTile& {
-        std::vector<std::vector<Beam>>& beams = traced_[tile].beams;
+        std::vector<std::vector<TileBeam>>& beams = traced_[tile].beams;
         if (!continues)
             beams.clear();
         for (std::size_t style = 0; style < beams.size(); ++style)

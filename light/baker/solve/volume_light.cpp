@@ -187,7 +187,7 @@ void storeHarmonics(const Tile& tile, const std::vector<std::vector<Arrival>>& a
 }
 
 /// Writes the light of a tile's points into `result`. `arrivals` is room to work in.
-void storeTile(const Tile& tile, const std::vector<std::vector<Beam>>& beams, const SphereHits& sphere,
+void storeTile(const Tile& tile, const std::vector<std::vector<TileBeam>>& beams, const SphereHits& sphere,
                const std::vector<Vec3>& directions, const Solution& solution, const BakeJob& job,
                std::vector<std::vector<Arrival>>& arrivals, VolumeLight& result) {
     for (std::size_t style = 0; style < beams.size(); ++style) {
@@ -278,7 +278,7 @@ VolumeLight addVolumeLight(const VolumeTiles& tiles, VolumeForm form, const std:
         nearBatch.reserve(passes.size());
         for (const DirectPass& pass : passes)
             nearBatch.push_back(lightsNear(batch, pass, job));
-        return [&, nearBatch = std::move(nearBatch), fresh = std::vector<Beam>(),
+        return [&, nearBatch = std::move(nearBatch), fresh = std::vector<TileBeam>(),
                 arrivals = std::vector<std::vector<Arrival>>(passes.size())](const Tile& tile,
                                                                              std::size_t number) mutable {
             TracedTile passing;
@@ -288,7 +288,7 @@ VolumeLight addVolumeLight(const VolumeTiles& tiles, VolumeForm form, const std:
                 fresh.clear();
                 traceBeams(tile, nearBatch[style], passes[style], job, fresh);
                 // Growing by doubling would waste a third of the largest store that a watched bake keeps.
-                std::vector<Beam>& beams = traced.beams[style];
+                std::vector<TileBeam>& beams = traced.beams[style];
                 beams.reserve(beams.size() + fresh.size());
                 beams.insert(beams.end(), fresh.begin(), fresh.end());
             }

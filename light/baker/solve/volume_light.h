@@ -56,7 +56,7 @@ struct SphereHits {
 
 /// All that has been traced for a tile. A point's light is split about its main direction, so sources stay apart.
 struct TracedTile {
-    std::vector<std::vector<Beam>> beams; ///< for each style
+    std::vector<std::vector<TileBeam>> beams; ///< for each style
     std::optional<SphereHits> sphere;
 };
 

@@ -1,5 +1,6 @@
 #include "light/level/places/grid_places.h"
 
+#include "bsp/settings/entity_keys.h"
 #include "core/parallel.h"
 
 #include <fmt/core.h>
@@ -83,7 +84,8 @@ void bringOut(std::span<Vec3> points, const Vec3& spacing, const TracedScene& sc
 
 void settleGridSize(Level& level, Diagnostics& diagnostics) {
     Entity& worldspawn = level.entities[0];
-    const DVec3 asked = worldspawn.vector({"gridsize"}).value_or(DVec3(GridLayout{}.spacing));
+    const Key& key = worldKey("gridsize");
+    const DVec3 asked = key.vector(worldspawn);
     const DVec3 usable = glm::clamp(glm::floor(asked), 8.0, 65536.0);
     const DVec3 size = glm::max(DVec3(level.models[0].bounds.size()), 0.0);
     DVec3 spacing = usable;
@@ -94,8 +96,8 @@ void settleGridSize(Level& level, Diagnostics& diagnostics) {
     if (spacing != usable)
         diagnostics.note(
             fmt::format("the lightgrid would have over {} points, so gridsize becomes \"{}\"", kMaxGridPoints, text));
-    if (spacing != asked || (!worldspawn.vector({"gridsize"}) && !worldspawn.text({"gridsize"}).empty()))
-        worldspawn.set("gridsize", text);
+    if (spacing != asked || (!key.givenVector(worldspawn) && !key.text(worldspawn).empty()))
+        worldspawn.set(key.name(), text);
 }
 
 GridPlaces placeGridPoints(const GridLayout& grid, const TracedScene& scene) {
