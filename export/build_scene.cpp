@@ -120,7 +120,7 @@ void fillScene(Scene& scene, const Level& level, const Lighting& lighting, const
     if (options.punctualLights && lighting.lights)
         addPunctualLights(scene, *lighting.lights, names, diagnostics);
     else if (options.punctualLights)
-        addPunctualLights(scene, readLights(level, assets, {}, diagnostics), names, diagnostics);
+        addPunctualLights(scene, readLights(level, assets, {}, {}, diagnostics), names, diagnostics);
 }
 
 } // namespace

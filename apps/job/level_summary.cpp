@@ -1,5 +1,6 @@
 #include "apps/job/level_summary.h"
 
+#include "bsp/lights/level_lights.h"
 #include "q3kiln/bsp/file/bsp_file.h"
 
 #include <algorithm>
@@ -34,11 +35,8 @@ std::vector<Count> levelCounts(const Level& level) {
     int clusters = 0;
     for (const Leaf& leaf : level.leaves)
         clusters = std::max(clusters, leaf.cluster + 1);
-    const std::size_t lights = level.source
-                                   ? level.source->lights.size()
-                                   : static_cast<std::size_t>(std::ranges::count_if(level.entities, &Entity::isLight));
     return {{"entities", "entities", level.entities.size()},
-            {"lightEntities", "light entities", lights},
+            {"lightEntities", "light entities", lightEntities(level).size()},
             {"models", "models", level.models.size()},
             {"shaders", "shaders", level.shaders.size()},
             {"brushes", "brushes", level.brushes.size()},

@@ -67,7 +67,8 @@ LightSource domeOf(const Shader& shader, int material, const ShaderSkyLight& dir
 LightSource glowOf(const Shader& shader, int surface, bool isSky, float brightness, const LightReadOptions& options) {
     const ShaderLight& written = shader.light;
     LightSource light = lightOf(shader, options);
-    MeshShape shape{.mesh = surface, .tint = written.rgb ? MeshShape::Tint::None : MeshShape::Tint::Hue};
+    MeshShape shape{
+        .mesh = surface, .tint = written.rgb ? MeshShape::Tint::None : MeshShape::Tint::Hue, .leastPieceArea = 1};
     if (written.rgb)
         light.colour = normalisedColour(writtenColour(*written.rgb, options));
     light.baked = !options.sunOnly;

@@ -14,6 +14,8 @@ using Type = PunctualLight::Type;
 /// Matte white under pi lux has a radiance of 1.
 constexpr double kLuxOfWhite = std::numbers::pi;
 constexpr double kWidestCone = 1.57;
+constexpr double kFarthest = 1e9;
+constexpr double kRoom = 256;
 
 /// `white` is the level that shows a texture unchanged.
 double luxOf(double level, double white) {
@@ -23,17 +25,19 @@ double luxOf(double level, double white) {
 /// Where the law falls to `level`, by bisection.
 double distanceTo(double level, const Falloff& law, double strength) {
     double near = 0;
-    double far = 1e9;
+    double far = kFarthest;
     for (int halving = 0; halving < 80; ++halving)
         (law.at(strength, (near + far) / 2) > level ? near : far) = (near + far) / 2;
     return near;
 }
 
 /// No law of a map is physical, so the two agree at one distance: where the light gives white or, if it is too weak for
-/// that, half of its peak.
+/// that, half of its peak. One that never falls so far is matched across a room.
 PunctualLight pointOf(Falloff law, double strength, double white, double metresPerUnit) {
     law.nearest = law.softening = 0;
     const double level = std::min(white, law.at(strength, 0) / 2);
+    if (law.at(strength, kFarthest) > level)
+        return {.intensity = luxOf(law.at(strength, kRoom), white) * std::pow(kRoom * metresPerUnit, 2)};
     const bool ends = law.slope > 0 || law.range.width > 0;
     return {.intensity = luxOf(level, white) * std::pow(distanceTo(level, law, strength) * metresPerUnit, 2),
             .range = ends ? distanceTo(0, law, strength) * metresPerUnit : 0};

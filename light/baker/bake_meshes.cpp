@@ -5,8 +5,22 @@
 #include "light/baker/check_input.h"
 #include "light/baker/solve/volume_light.h"
 
+#include <map>
+
 namespace q3kiln {
 namespace {
+
+/// Gives each mesh that is alone an instance of its own.
+BakeScene withInstances(BakeScene scene) {
+    std::map<int, int> numbers;
+    int next = 0;
+    for (BakeMesh& mesh : scene.meshes) {
+        int& instance = mesh.charts.instance;
+        instance = instance < 0 ? next : numbers.try_emplace(instance, next).first->second;
+        ++next;
+    }
+    return scene;
+}
 
 /// For each receiver, the light of all styles.
 std::vector<Vec3> wholeLight(const Solution& solution, const Layout& layout, const TracedScene& scene) {
@@ -48,7 +62,7 @@ MeshLighting bakeMeshes(BakeScene scene, const Lights& lights, const BakePlaces&
                         Diagnostics& diagnostics) {
     checkBakeInput(scene, lights, places, options);
     const PageFormat format{places.pageSize, places.chartPadding};
-    const TracedScene traced(std::move(scene));
+    const TracedScene traced(withInstances(std::move(scene)));
     const Layout layout = layOut(traced, format, diagnostics);
     const Sources sources = placeSources(lights, placeGlows(lights, traced), traced, diagnostics);
 

@@ -13,6 +13,9 @@ namespace {
 /// Further out, floats are coarser than the offsets that keep samples off their surfaces.
 constexpr float kFarthest = 1 << 20;
 
+constexpr float kFinest = 1e-3F;
+constexpr int kMostCopies = 256;
+
 void require(bool holds, const std::string& problem, const Location& where = {}) {
     if (!holds)
         throw Error(problem, where);
@@ -21,6 +24,25 @@ void require(bool holds, const std::string& problem, const Location& where = {})
 template <class Vector>
 bool isNear(const Vector& vector) {
     return glm::all(glm::lessThanEqual(glm::abs(vector), Vector(kFarthest)));
+}
+
+bool areWithin(float least, float most, std::initializer_list<float> numbers) {
+    return std::ranges::all_of(numbers, [&](float number) { return number >= least && number <= most; });
+}
+
+bool isSound(const Fade& fade) {
+    return areWithin(0, kFarthest, {fade.start, fade.width, fade.power, fade.exponent});
+}
+
+bool isSound(const Falloff& law) {
+    return areWithin(0, kFarthest, {law.exponent, law.nearest, law.softening, law.offset, law.slope}) &&
+           isSound(law.range) && areWithin(0, 1, {law.incidence.weight}) &&
+           areWithin(kFinest, kFarthest, {law.incidence.fullAt});
+}
+
+bool isSound(const std::optional<FloodLight>& flood) {
+    return !flood || (isNear(flood->colour) && areWithin(kFinest, kFarthest, {flood->distance}) &&
+                      areWithin(0, kFarthest, {flood->intensity, flood->directionScale}));
 }
 
 template <class List>
@@ -47,7 +69,14 @@ void checkMesh(const BakeMesh& mesh, int number, const BakeScene& scene, const P
                                         isNear(vertex.chartUv);
                              }),
          "has a vertex that is not finite, or over a million units away");
-    need(mesh.settings.sampleSize > 0 && mesh.charts.scale > 0, "needs a sample size and a chart scale above zero");
+    const MeshSettings& settings = mesh.settings;
+    need(areWithin(kFinest, kFarthest, {settings.sampleSize, settings.sampleOffset, mesh.charts.scale}),
+         "needs a sample size, a sample offset and a chart scale from 0.001 to a million");
+    need(areWithin(0, kFarthest,
+                   {settings.reflectance, settings.diffuseBoost, settings.brightness, settings.filterRadius}) &&
+             isNear(settings.ambient.value_or(Vec3{0})) && isSound(settings.floodLight) &&
+             isNear(mesh.charts.planeNormal),
+         "has a setting that is negative or not finite");
     need(mesh.charts.axis.value_or(0) >= 0 && mesh.charts.axis.value_or(0) < 3, "needs an axis from 0 to 2");
     if (mesh.sampling != Sampling::Fixed || mesh.vertices.empty())
         return;
@@ -72,6 +101,9 @@ void checkInterior(const Interior& interior) {
                 std::ranges::all_of(cell.solids, [&](int solid) { return isIndexInto(interior.solids, solid); });
     require(whole && (interior.skyClusters.empty() || interior.skyClusters.size() == interior.rowBytes),
             "the scene's interior has an index that is out of range, or a split that comes before its parent");
+    require(std::ranges::all_of(interior.walls,
+                                [](const Triangle& wall) { return std::ranges::all_of(wall, isNear<Vec3>); }),
+            "the scene's interior has a wall that is not finite, or over a million units away");
 }
 
 void checkLight(const LightSource& light, int number, const BakeScene& scene) {
@@ -80,13 +112,31 @@ void checkLight(const LightSource& light, int number, const BakeScene& scene) {
     };
     need(std::isfinite(light.strength) && light.strength >= 0 && isNear(light.colour),
          "needs a finite colour, and a finite strength of zero or more");
-    need(light.style >= 0 && light.jitter.copies >= 1, "needs a style of zero or more, and at least one copy");
-    if (const auto* point = std::get_if<PointShape>(&light.shape))
-        need(isNear(point->position) && isNear(point->cone.axis), "is not finite, or over a million units away");
+    need(light.style >= 0 && light.jitter.copies >= 1 && light.jitter.copies <= kMostCopies,
+         "needs a style of zero or more, and from 1 to 256 copies");
+    need(isSound(light.falloff) &&
+             areWithin(0, kFarthest,
+                       {light.penumbra.radius, light.penumbra.exponent, light.jitter.radius, light.filterRadius,
+                        light.indirect.scale, light.indirect.saturation, light.surfaceCutoff, light.volumeCutoff}),
+         "has a number that is negative or not finite");
+    if (const auto* point = std::get_if<PointShape>(&light.shape)) {
+        const Cone& cone = point->cone;
+        need(isNear(point->position), "is not finite, or over a million units away");
+        need(isNear(cone.axis) && isSound(cone.rim) && areWithin(0, kFarthest, {cone.slope, cone.beam}) &&
+                 areWithin(kFinest, kFarthest, {cone.edgeWidth}),
+             "has a cone with a number that is negative or not finite");
+    }
+    if (const auto* dome = std::get_if<DomeShape>(&light.shape))
+        need(std::ranges::all_of(dome->bands, [](float band) { return areWithin(0, kFarthest, {band}); }) &&
+                 std::ranges::all_of(dome->colour.weights, isNear<Vec4>),
+             "has a band that is negative, or a colour that is not finite");
     if (const auto* sun = std::get_if<SunShape>(&light.shape))
         need(std::abs(glm::length(sun->direction) - 1) < 1e-3F, "needs a direction of unit length");
-    if (const auto* glow = std::get_if<MeshShape>(&light.shape))
+    if (const auto* glow = std::get_if<MeshShape>(&light.shape)) {
         need(isIndexInto(scene.meshes, glow->mesh), "names a mesh that the scene does not have");
+        need(areWithin(0, kFarthest, {glow->patternSize, glow->pieceSize, glow->backsplash, glow->backsplashDistance}),
+             "has a number that is negative or not finite");
+    }
 }
 
 } // namespace
@@ -97,8 +147,10 @@ void checkBakeInput(const BakeScene& scene, const Lights& lights, const BakePlac
     require(pages.size <= kMaxImageSide,
             fmt::format("lightmap pages may have at most {} texels a side", kMaxImageSide));
     checkPageFormat(pages);
-    require(options.levelScale >= 0.25F && (!options.dirt || std::min(options.dirt->depth, options.dirt->full) > 0),
-            "the level scale must be at least 0.25, and the depth and fullness of dirt above zero");
+    require(areWithin(0.25F, 4, {options.levelScale}), "the level scale must be from 0.25 to 4");
+    require(!options.dirt || areWithin(kFinest, kFarthest, {options.dirt->depth, options.dirt->full}),
+            "the depth and fullness of dirt must be above zero");
+    require(isNear(lights.ambient) && isSound(lights.floodLight), "the ambient light or the floodlight is not finite");
     require(std::ranges::all_of(places.probes, isNear<Vec3>), "a probe is not finite, or over a million units away");
     for (const BakeMaterial& material : scene.materials)
         require(isWhole(material.albedo) && isWhole(material.glow) && (!material.filter || isWhole(*material.filter)),

@@ -93,7 +93,8 @@ Baked bakeLight(Level level, const Assets& assets, const LightOptions& asked, Di
     collectCosts(job);
     if (!team.leads())
         return {};
-    return finishLevel(std::move(level), std::move(stored), std::move(grid), lights, assets, store, job);
+    return finishLevel(std::move(level), std::move(stored), std::move(grid), lights, assets, described, layout,
+                       options.debug, job);
 }
 
 } // namespace q3kiln

@@ -91,6 +91,10 @@ struct Kept {
         }
     }
 
+    Kept(const Kept&) = delete;
+    Kept& operator=(const Kept&) = delete;
+    ~Kept() = default;
+
     LevelScene described;
     Layout layout;
     ChartLookups lookups;
@@ -150,7 +154,8 @@ Baked relight(Level level, const Input& input, const Sources& sources, Kept& kep
                        if (kept.grid)
                            grid = gridPoints(kept.gridPlaces, lightOf(*kept.grid), solution, limits, options);
                    });
-    return finishLevel(std::move(level), std::move(stored), std::move(grid), input.lights, *input.assets, store, job);
+    return finishLevel(std::move(level), std::move(stored), std::move(grid), input.lights, *input.assets,
+                       kept.described, kept.layout, options.debug, job);
 }
 
 } // namespace

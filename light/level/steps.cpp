@@ -64,9 +64,8 @@ StoredSurfaces storeSurfaces(const TracedLayers& layers, const PagePacker& pack,
 }
 
 Baked finishLevel(Level level, StoredSurfaces stored, std::optional<std::vector<GridPoint>> grid,
-                  std::shared_ptr<const LevelLights> lights, const Assets& assets, const StoreJob& store,
-                  const BakeJob& job) {
-    const Layout& layout = store.layout;
+                  std::shared_ptr<const LevelLights> lights, const Assets& assets, const LevelScene& described,
+                  const Layout& layout, DebugLight debug, const BakeJob& job) {
     Baked baked{.level = std::move(level),
                 .lighting = {std::move(stored.pages.unclamped), std::move(lights),
                              std::make_shared<BakedLayers>(std::move(stored.layers))},
@@ -78,9 +77,9 @@ Baked finishLevel(Level level, StoredSurfaces stored, std::optional<std::vector<
     baked.level.deluxemaps = std::move(stored.pages.deluxemaps);
     const std::vector<int> firstParts = replaceSurfaces(baked.level, std::move(stored.surfaces));
     if (job.meter != nullptr)
-        baked.times = surfaceTimes(*job.meter, layout.receivers, store.described, baked.level, firstParts);
+        baked.times = surfaceTimes(*job.meter, layout.receivers, described, baked.level, firstParts);
 
-    paintFalseColour(baked.level, baked.lighting, store.options.debug, job.diagnostics);
+    paintFalseColour(baked.level, baked.lighting, debug, job.diagnostics);
     enlargeScenery(baked.level);
     remapShaders(baked.level, assets);
     storeLayers(*baked.lighting.layers, baked.level);

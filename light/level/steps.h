@@ -32,7 +32,7 @@ StoredSurfaces storeSurfaces(const TracedLayers& layers, const PagePacker& pack,
 /// Puts the light into the level, and undoes poseForLighting. Without `grid`, it keeps its own.
 /// The job's rays and times must have been collected from its team.
 Baked finishLevel(Level level, StoredSurfaces stored, std::optional<std::vector<GridPoint>> grid,
-                  std::shared_ptr<const LevelLights> lights, const Assets& assets, const StoreJob& store,
-                  const BakeJob& job);
+                  std::shared_ptr<const LevelLights> lights, const Assets& assets, const LevelScene& described,
+                  const Layout& layout, DebugLight debug, const BakeJob& job);
 
 } // namespace q3kiln

@@ -2,6 +2,7 @@
 
 #include "bsp/level/baked_layers.h"
 #include "export/build_scene.h"
+#include "q3kiln/core/lights.h"
 #include "q3kiln/light/light.h"
 #include "tests/support/test_map.h"
 
@@ -89,6 +90,15 @@ TEST_F(BakedExport, PunctualLightsAreThoseThatWereBaked) {
     const std::vector<double> plain = intensities(exported(nullptr));
     ASSERT_EQ(plain.size(), 1U);
     EXPECT_NEAR(intensities(exported(&baked.lighting)).at(0) / plain[0], 2, 1e-6);
+}
+
+TEST_F(BakedExport, ALightThatNeverFadesIsMatchedAcrossARoom) {
+    options.punctualLights = true;
+    options.metresPerUnit = 1.0 / 256;
+    bake(world(room()) + test::light({0, 0, 76}));
+    baked.lighting.lights =
+        std::make_shared<Lights>(Lights{{{.strength = 63.75F, .falloff = {.exponent = 0}, .entity = 0}}});
+    EXPECT_NEAR(intensities(exported(&baked.lighting)).at(0), std::numbers::pi, 1e-5);
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 // The baker with no map: bare meshes, and light that has a closed form.
 
 #include "core/parallel.h"
+#include "light/level/level_options.h"
 #include "q3kiln/light/bake_meshes.h"
 #include "tests/support/error_text.h"
 
@@ -131,6 +132,32 @@ TEST_F(Meshes, AGlowingMeshADomeVerticesAndProbesAreLitToo) {
     EXPECT_NEAR(lightFacing(lighting.probes.at(0), {0, 1, 0}).r, 40, 1);
 }
 
+TEST_F(Meshes, UnwrappedMeshesWithTheSameUvsKeepLightOfTheirOwn) {
+    scene.meshes = {floorAt(0, 64), quad({1000, 0, 0}, {64, 0, 0}, {0, 64, 0})};
+    for (BakeMesh& mesh : scene.meshes) {
+        mesh.sampling = Sampling::Unwrapped;
+        mesh.charts.scale = 128;
+        for (int corner = 0; corner < 4; ++corner)
+            mesh.vertices[corner].chartUv = Vec2(corner == 1 || corner == 2, corner >= 2);
+    }
+    lights.sources = {pointAt({0, 0, 101}, 1e6F)};
+    bake();
+    EXPECT_NEAR(lightAt(0, {0, 0}).r, 100, 0.01);
+    EXPECT_NEAR(lightAt(1, {1000, 0}).r, 0.0985, 0.001);
+}
+
+TEST_F(Meshes, TheSmallestGlowingTriangleGivesItsLight) {
+    scene.meshes.push_back(quad({0, 0, 101}, {0, 0.1F, 0}, {0.1F, 0, 0}));
+    lights.sources = {{.shape = MeshShape{1}, .strength = 1e7F}};
+    options.bounces = 0;
+    bake();
+    EXPECT_NEAR(lightAt(0, {0, 0}).r, 1e7 * 0.04 / (std::numbers::pi * 100 * 100), 0.01);
+}
+
+TEST_F(Meshes, TheDefaultsAreThoseOfALevel) {
+    EXPECT_EQ(bakeOptionsOf({}), BakeOptions{});
+}
+
 TEST_F(Meshes, TheLightIsTheSameOnAnyThreads) {
     scene.meshes.push_back(floorAt(64, 64));
     lights.sources = {pointAt({90, 0, 160}, 1e6F)};
@@ -152,6 +179,12 @@ TEST_F(Meshes, AnEmptySceneHasNoPagesAndBadInputIsNamed) {
     lights.sources = {{.shape = MeshShape{0}}};
     EXPECT_THAT(refusal(), HasSubstr("light 0 names a mesh"));
     lights.sources = {pointAt({0, 0, 0}, 1)};
+    lights.sources[0].penumbra.radius = std::numeric_limits<float>::infinity();
+    EXPECT_THAT(refusal(), HasSubstr("light 0 has a number that is negative or not finite"));
+    lights.sources[0].penumbra = {};
+    places.chartPadding = std::numeric_limits<int>::max();
+    EXPECT_THAT(refusal(), HasSubstr("no room for charts"));
+    places = {};
     scene.interior.splits = {{.children = {0, -1}}};
     EXPECT_THAT(refusal(), HasSubstr("interior"));
     scene.interior = {};

@@ -178,7 +178,7 @@ TEST_F(BakerTest, FiftyRandomEditsStayNearACleanBake) {
         return light(DVec3{between(-240, 240), between(-240, 240), between(8, 120)}, between(2, 30),
                      {{"_color", fmt::format("{} {} 9", between(0, 9), between(0, 9))}});
     };
-    // More than are traced exactly, so that lots matter.
+    // More than are traced exactly, so that their sampling matters.
     std::vector<std::string> lights(60);
     std::ranges::generate(lights, anyLight);
     std::string entities;

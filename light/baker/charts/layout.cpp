@@ -73,7 +73,7 @@ void checkSize(const std::vector<Sheet>& sheets, const TracedScene& scene) {
 
 void checkPageFormat(const PageFormat& pages) {
     constexpr int kSmallestChartSide = 16;
-    if (pages.padding < 0 || pages.maxChartSide() < kSmallestChartSide)
+    if (pages.padding < 0 || pages.padding > pages.size / 2 || pages.maxChartSide() < kSmallestChartSide)
         throw Error(fmt::format("lightmap pages of {} texels leave no room for charts with a padding of {}", pages.size,
                                 pages.padding));
 }

@@ -33,7 +33,7 @@ std::optional<Winding> quadOf(const Triangle& first, const Triangle& second) {
     return std::nullopt;
 }
 
-void addPieces(const Winding& winding, double maxSide, std::vector<Emitter>& pieces) {
+void addPieces(const Winding& winding, double maxSide, float leastArea, std::vector<Emitter>& pieces) {
     const DBounds bounds = windingBounds(winding);
     for (int axis = 0; axis < 3; ++axis) {
         if (bounds.size()[axis] <= maxSide)
@@ -43,14 +43,14 @@ void addPieces(const Winding& winding, double maxSide, std::vector<Emitter>& pie
         const auto [front, back] = splitWinding(winding, middle, 0.01);
         for (const Winding* half : {&front, &back})
             if (!half->empty())
-                addPieces(*half, maxSide, pieces);
+                addPieces(*half, maxSide, leastArea, pieces);
         return;
     }
     for (std::size_t corner = 1; corner + 1 < winding.size(); corner += 2) {
         const Winding quad{winding[0], winding[corner], winding[corner + 1],
                            winding[std::min(corner + 2, winding.size() - 1)]};
         const DVec3 areaAlongNormal = windingAreaVector(quad);
-        if (const double area = glm::length(areaAlongNormal); area >= 1)
+        if (const double area = glm::length(areaAlongNormal); area > 0 && area >= leastArea)
             pieces.push_back({{quad[0], quad[1], quad[2], quad[3]}, areaAlongNormal / area, static_cast<float>(area)});
     }
 }
@@ -76,7 +76,7 @@ std::vector<std::pair<Emitter, Vec3>> piecesOf(const BakeMesh& mesh, const MeshS
         for (const GlowPart& part :
              pattern != nullptr ? glowParts(winding, mapping, *pattern, detail) : std::vector<GlowPart>{{winding}}) {
             pieces.clear();
-            addPieces(part.winding, std::max(side, least), pieces);
+            addPieces(part.winding, std::max(side, least), shape.leastPieceArea, pieces);
             for (const Emitter& piece : pieces)
                 tinted.emplace_back(piece, part.colour);
         }

@@ -76,8 +76,9 @@ struct MeshShape {
     };
     int mesh = 0;
     Tint tint = Tint::None;
-    float patternSize = 16; ///< the least detail of a pattern, in units
-    float pieceSize = 999;  ///< it is cut into pieces of at most this many units
+    float patternSize = 16;       ///< the least detail of a pattern, in units
+    float pieceSize = 999;        ///< it is cut into pieces of at most this many units
+    float leastPieceArea = 1e-6F; ///< a smaller piece gives no light
     bool twoSided = false;
     /// A sprite turns to every viewer, so it shines as a point at its middle, with that strength and falloff.
     bool sprite = false;

@@ -26,6 +26,7 @@ struct VolumeOptions {
     /// The share of a ray that counts as directed: where it comes from the main direction, and at a right angle to it.
     float directionality = 1;
     float ambientDirectionality = 0;
+    bool operator==(const VolumeOptions&) const = default;
 };
 
 /// How the baker works. LightOptions has these too, and what is particular to a level.
@@ -48,6 +49,8 @@ struct BakeOptions {
     bool dropFaintBounce = false;
     std::optional<DirtOptions> dirt;
     VolumeOptions volume;
+
+    bool operator==(const BakeOptions&) const = default;
 };
 
 } // namespace q3kiln

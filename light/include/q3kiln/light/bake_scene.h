@@ -84,7 +84,7 @@ struct ChartSettings {
 
     /// Unwrapped: the instances of one layout have the same charts, and share one packing of them. -1: none.
     int layout = -1;
-    /// Unwrapped and Borrowed: the meshes of one instance are treated as one.
+    /// Unwrapped and Borrowed: the meshes of one instance are treated as one. -1: the mesh is alone.
     int instance = -1;
     /// Unwrapped and Fixed: units of the world for each unit of a chartUv.
     float scale = 1;
