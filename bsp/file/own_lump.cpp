@@ -66,6 +66,7 @@ void describe(auto& fields, Is<Content> auto& content) {
     fields.rareList("importance", content.source.importance);
     fields.rareColumn("surface.charting", content.bake, &BakeSettings::charting);
     fields.rareList("surface.unwrapped", content.unwrapped);
+    fields.rareColumn("surface.minLight", content.bake, &BakeSettings::minLight);
 }
 
 class FieldWriter {

@@ -42,7 +42,8 @@ bool Entity::is(std::string_view name) const {
 }
 
 bool Entity::isLight() const {
-    return startsWithIgnoringCase(classname(), "light");
+    const std::string_view kind = text({"_lightkind"});
+    return kind.empty() ? startsWithIgnoringCase(classname(), "light") : !equalsIgnoringCase(kind, "none");
 }
 
 int Entity::spawnflags() const {

@@ -9,8 +9,10 @@
 
 namespace q3kiln {
 
-/// Floors and a ceiling on the light that is stored.
+/// How summed light is stored.
 struct LightLimits {
+    /// Light L is stored as 64 (L / 64)^(1 / gamma). The floors come before that, and the ceiling after.
+    float gamma = 1;
     Vec3 minLight{0};
     Vec3 minVertexLight{0};
     Vec3 minGridLight{0};
@@ -20,7 +22,10 @@ struct LightLimits {
 /// A MeshShape names a surface of the level, and a sky is one of materialNumbers().
 struct LevelLights : Lights {
     LightLimits limits;
-    std::string shadowMaps; ///< the names of the lights that worldspawn wants shadow maps of
+    /// The share of its light that a white surface sends back. The default is q3map2's.
+    float whiteReflectance = 140.625F / 255;
+    bool linearTextures = false; ///< whether images are decoded from sRGB before they reflect light
+    std::string shadowMaps;      ///< the names of the lights that worldspawn wants shadow maps of
 };
 
 struct LightReadOptions : SourceOptions {

@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <iterator>
 #include <unordered_map>
 
 namespace q3kiln {
@@ -108,8 +110,10 @@ void resolveGroups(Map& map, Diagnostics& diagnostics) {
         world.place.group = kNoGroup;
     }
     std::erase_if(map.entities, [](const MapEntity& entity) { return entity.place.group == kOmitted; });
+    const auto isEditors = [](const auto& pair) { return startsWithIgnoringCase(pair.first, "_tb_"); };
+    std::ranges::copy_if(map.entities.front().keys.pairs, std::back_inserter(map.editorKeys.pairs), isEditors);
     for (MapEntity& entity : map.entities) {
-        std::erase_if(entity.keys.pairs, [](const auto& pair) { return startsWithIgnoringCase(pair.first, "_tb_"); });
+        std::erase_if(entity.keys.pairs, isEditors);
         for (MapBrush& brush : entity.brushes)
             brush.place.group = entity.place.group;
         for (MapPatch& patch : entity.patches)

@@ -226,7 +226,8 @@ private:
             result.shader = shader();
             result.projection = in_.peek() == '[' ? valveAlignment() : classicAlignment(result.plane.normal);
         }
-        result.detail = detailFlag();
+        result.flags = faceFlags();
+        result.detail = result.flags && (result.flags->contents & contents::kDetail) != 0;
         if (onPlane)
             return result;
         diagnostics_.warn("a face's points lie on one line, so it is left out; draw the brush again",
@@ -282,17 +283,20 @@ private:
     }
 
     /// A face may end with contents, flags and a value. Hexen 2 has one other number there, and Daikatana six.
-    bool detailFlag() {
-        double first = 0;
-        int count = 0;
+    std::optional<FaceFlags> faceFlags() {
+        std::array<double, 3> numbers{};
+        std::size_t count = 0;
         for (std::string_view word = in_.word(); !word.empty(); word = in_.word(), ++count) {
             const std::optional<double> value = parseNumber(word);
             if (!value)
                 in_.unexpected("a face's flags as numbers, ( to start a face, or } to end the brush", word);
-            if (count == 0)
-                first = *value;
+            if (count < numbers.size())
+                numbers[count] = std::abs(*value) < 0x1p32 ? *value : 0;
         }
-        return count >= 3 && std::abs(first) < 0x1p32 && (static_cast<std::int64_t>(first) & contents::kDetail) != 0;
+        if (count < numbers.size())
+            return std::nullopt;
+        const auto bits = [](double number) { return static_cast<std::uint32_t>(static_cast<std::int64_t>(number)); };
+        return FaceFlags{bits(numbers[0]), bits(numbers[1]), static_cast<float>(numbers[2])};
     }
 
     /// Other dialects add subdivisions to a patch's header, and a colour to each point. Neither is used.
@@ -368,6 +372,18 @@ void putWorldFirst(Map& map, Diagnostics& diagnostics) {
     }
 }
 
+/// What follows `label` in the comments before the first entity.
+std::string headerLine(std::string_view text, std::string_view label) {
+    text = text.substr(0, text.find('{'));
+    const std::size_t at = text.find(label);
+    if (at == std::string_view::npos)
+        return {};
+    text.remove_prefix(at + label.size());
+    text = text.substr(0, text.find_first_of("\r\n"));
+    text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
+    return std::string(text.substr(0, text.find_last_not_of(" \t") + 1));
+}
+
 } // namespace
 
 Map parseMap(std::string_view text, const std::string& file, Diagnostics& diagnostics) {
@@ -381,6 +397,8 @@ Map parseMap(std::string_view text, const std::string& file, std::span<const Key
                          "compare it with an autosave",
                          {file});
     Map map{.file = file, .entities = MapParser(text, file, moreKeys, diagnostics).entities()};
+    map.game = headerLine(text, "// Game:");
+    map.format = headerLine(text, "// Format:");
     putWorldFirst(map, diagnostics);
     resolveGroups(map, diagnostics);
     return map;

@@ -29,6 +29,11 @@ inline constexpr Key kPlacementKeys[] = {
 };
 
 inline constexpr Key kWorldKeys[] = {
+    {.names = "_dialect", .label = "Dialect", .type = KeyType::Text,
+     .help = "What the map was made for: quake3, quake, quake2, halflife, godot, qodot, tbloader, bevy or generic. "
+             "Without it, q3kiln works that out."},
+    {.names = "_unitspermetre", .label = "Units a metre", .range = {0.01, 1e5}, .ignored = Ignored::NotPositive,
+     .help = "The scale of an engine project's importer, which its lights' ranges and the export follow."},
     {.names = "_blocksize blocksize chopsize", .label = "Block size", .type = KeyType::Numbers, .byDefault = "1024",
      .help = "The tree is first cut along a grid of this size. One number, or one each for X, Y and Z; 0 leaves that "
              "axis uncut."},

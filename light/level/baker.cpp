@@ -53,7 +53,9 @@ bool isSameScene(const Input& last, const Input& next, const Level& level, const
         return (surface.bake.ambient == next.lights->ambient) != (surface.bake.ambient == last.lights->ambient);
     };
     return options == last.options && next.lights->floodLight == last.lights->floodLight &&
-           importanceOf(level) == scene.importance() && std::ranges::none_of(level.surfaces, isRegrouped);
+           next.lights->whiteReflectance == last.lights->whiteReflectance &&
+           next.lights->linearTextures == last.lights->linearTextures && importanceOf(level) == scene.importance() &&
+           std::ranges::none_of(level.surfaces, isRegrouped);
 }
 
 /// Traces only those of `lights` that have no map yet.

@@ -5,8 +5,9 @@
 
 namespace q3kiln {
 
-LevelScene describeLevel(const Level& level, const Assets& assets, const Lights& lights, const LightOptions& options) {
-    DescribedSurfaces surfaces = describeSurfaces(level, assets, lights.ambient, options);
+LevelScene describeLevel(const Level& level, const Assets& assets, const LevelLights& lights,
+                         const LightOptions& options) {
+    DescribedSurfaces surfaces = describeSurfaces(level, assets, lights, options);
     BakeScene scene{.meshes = std::move(surfaces.meshes),
                     .importance = importanceOf(level),
                     .volumeShadowGroup = options.shadows ? kWorldShadows : 0};

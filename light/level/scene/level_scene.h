@@ -29,7 +29,8 @@ struct LevelScene {
 };
 
 /// Of the lights, it depends only on which meshes glow, and on which surfaces have the world's ambient light.
-LevelScene describeLevel(const Level& level, const Assets& assets, const Lights& lights, const LightOptions& options);
+LevelScene describeLevel(const Level& level, const Assets& assets, const LevelLights& lights,
+                         const LightOptions& options);
 
 std::vector<std::vector<Plane>> importanceOf(const Level& level);
 

@@ -35,7 +35,7 @@ void applyImage(Image image, const ImageUse& use, bool srgb, std::vector<BakeMat
 } // namespace
 
 std::vector<BakeMaterial> describeMaterials(const Level& level, const Assets& assets,
-                                            const std::vector<BakeMesh>& meshes, const Lights& lights,
+                                            const std::vector<BakeMesh>& meshes, const LevelLights& lights,
                                             const LightOptions& options) {
     ImageUse all;
     for (const BakeMesh& mesh : meshes) {
@@ -67,7 +67,8 @@ std::vector<BakeMaterial> describeMaterials(const Level& level, const Assets& as
     const std::vector<std::pair<std::string, ImageUse>> uses(byName.begin(), byName.end());
     parallelFor(uses.size(), [&](std::size_t index) {
         if (std::optional<Image> image = assets.image(uses[index].first))
-            applyImage(std::move(*image), uses[index].second, options.sources.srgbTextures, materials);
+            applyImage(std::move(*image), uses[index].second, options.sources.srgbTextures || lights.linearTextures,
+                       materials);
     });
     return materials;
 }

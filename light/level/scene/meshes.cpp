@@ -17,9 +17,6 @@ constexpr float kPatchError = 1;
 /// Below this, a sample would lie within the margin by which brushes bury it.
 constexpr float kMinSampleOffset = 0.25F;
 
-/// A white surface sends back this share of its light, in the units that maps are lit in.
-constexpr float kWhiteReflectance = 140.625F / 255;
-
 float sampleSizeOf(const Level& level, const Surface& surface, const Shader& shader, const LightOptions& options) {
     const LevelSource defaults;
     const LevelSource& source = level.source ? *level.source : defaults;
@@ -64,7 +61,7 @@ Sampling samplingOf(const Surface& surface, std::uint32_t flags, const BakeMesh&
     return charting.unwraps() && mesh.corner(0, 0).chart >= 0 ? Sampling::Unwrapped : Sampling::Projected;
 }
 
-/// All but its object and its ambient light.
+/// All but its object and its ambient light, as if white reflected all light.
 MeshSettings settingsOf(const Level& level, const Surface& surface, const Shader& shader, const LightOptions& options) {
     const bool reflects = opacityOf(level.shaders[surface.shader], shader) == Opacity::Opaque && !shader.autosprite;
     const float diffuseBoost = shader.light.diffuseBoost * surface.bake.diffuseBoost;
@@ -73,15 +70,15 @@ MeshSettings settingsOf(const Level& level, const Surface& surface, const Shader
             .shadowGroup = options.shadows ? surface.bake.receiveShadows : 0,
             .twoSided = shader.twoSided,
             .dirty = !shader.light.noDirty && surface.bake.dirty,
-            .reflectance =
-                reflects && diffuseBoost > 0 ? kWhiteReflectance * std::max(shader.light.bounceScale, 0.0F) : 0,
+            .reflectance = reflects && diffuseBoost > 0 ? std::max(shader.light.bounceScale, 0.0F) : 0,
             .diffuseBoost = diffuseBoost,
             .brightness = shader.light.brightness,
             .filterRadius = shader.light.receiveFilterRadius,
             .floodLight = shader.light.floodLight};
 }
 
-SurfaceFacts factsOf(const Surface& surface, const LevelShader& stored, const Shader& shader, const Vec3& offset) {
+SurfaceFacts surfaceFactsOf(const Surface& surface, const LevelShader& stored, const Shader& shader,
+                            const Vec3& offset) {
     return {
         .offset = offset,
         .sky = opacityOf(stored, shader) == Opacity::Sky,
@@ -168,7 +165,7 @@ void smoothNormals(std::vector<BakeMesh>& meshes, const Level& level, const std:
 
 } // namespace
 
-DescribedSurfaces describeSurfaces(const Level& level, const Assets& assets, const Vec3& worldAmbient,
+DescribedSurfaces describeSurfaces(const Level& level, const Assets& assets, const LevelLights& lights,
                                    const LightOptions& options) {
     std::vector<const Shader*> shaders;
     shaders.reserve(level.shaders.size());
@@ -188,11 +185,12 @@ DescribedSurfaces describeSurfaces(const Level& level, const Assets& assets, con
         const Surface& surface = level.surfaces[index];
         const Shader& shader = *shaders[surface.shader];
         SurfaceFacts& facts = described.facts[index] =
-            factsOf(surface, level.shaders[surface.shader], shader, offsets[index]);
+            surfaceFactsOf(surface, level.shaders[surface.shader], shader, offsets[index]);
         BakeMesh& mesh = described.meshes[index] = meshOf(level, surface, shader, models[index], facts, options);
         mesh.material = materials[surface.shader];
+        mesh.settings.reflectance *= lights.whiteReflectance;
         // One whose own ambient light is the world's shares luxels with those that have none.
-        if (surface.bake.ambient != worldAmbient)
+        if (surface.bake.ambient != lights.ambient)
             mesh.settings.ambient = surface.bake.ambient;
         if (mesh.sampling == Sampling::Fixed)
             chartPatch(surface, maxChartSide, mesh, facts);

@@ -11,7 +11,7 @@ struct DescribedSurfaces {
     std::vector<SurfaceFacts> facts;
 };
 
-DescribedSurfaces describeSurfaces(const Level& level, const Assets& assets, const Vec3& worldAmbient,
+DescribedSurfaces describeSurfaces(const Level& level, const Assets& assets, const LevelLights& lights,
                                    const LightOptions& options);
 
 /// Gives the mesh of a patch its lattice: projected if it is nearly flat, otherwise spaced by length along its curves.
@@ -20,7 +20,7 @@ void chartPatch(const Surface& patch, int maxSide, BakeMesh& mesh, SurfaceFacts&
 
 /// One for each of the level's shaders. Only the images that light will meet are read.
 std::vector<BakeMaterial> describeMaterials(const Level& level, const Assets& assets,
-                                            const std::vector<BakeMesh>& meshes, const Lights& lights,
+                                            const std::vector<BakeMesh>& meshes, const LevelLights& lights,
                                             const LightOptions& options);
 
 /// From the level's tree, its opaque brushes, detail too, and its vis.

@@ -62,7 +62,7 @@ Vec3 Encoded::toned(int style, const Vec3& light, const BakeMesh& mesh) const {
     if (job_.options.replacesLight())
         return light * job_.options.tone.brightness;
     const Vec3 floored = style == 0 ? glm::max(light, job_.lights.limits.minLight) : light;
-    return applyTone(floored, job_.options.tone) *
+    return applyTone(encodedSum(floored, job_.lights.limits.gamma), job_.options.tone) *
            std::max(job_.options.tone.brightness * mesh.settings.brightness, 0.0F);
 }
 
@@ -75,7 +75,8 @@ Rgb8 Encoded::vertexColour(int style, const Vec3& light, int surface) const {
         return toBytes(stored(toned(style, light, job_.mesh(surface))), job_.options.tone);
     const Vec3 floored = style == 0 ? glm::max(light, job_.lights.limits.minVertexLight) : light;
     const float scale = job_.options.vertexScale * job_.described.surfaces[surface].vertexScale;
-    return toBytes(stored(applyTone(floored * scale, job_.options.tone)), job_.options.tone);
+    return toBytes(stored(applyTone(encodedSum(floored, job_.lights.limits.gamma) * scale, job_.options.tone)),
+                   job_.options.tone);
 }
 
 Vec3 Encoded::lightAt(int style, int chart, const Vec2& uv) const {

@@ -16,6 +16,14 @@ std::size_t darkest(const std::vector<AmbientAndDirected>& light, std::size_t fi
     return first + (std::ranges::min_element(places, {}, brightness) - places.begin());
 }
 
+/// The engine adds the two parts as they are stored, so the directed one is what it adds to the encoded whole.
+AmbientAndDirected encodedParts(const AmbientAndDirected& sum, float gamma) {
+    if (gamma == 1)
+        return sum;
+    const Vec3 ambient = encodedSum(sum.ambient, gamma);
+    return {ambient, encodedSum(sum.ambient + sum.directed, gamma) - ambient};
+}
+
 GridPoint gridPoint(const VolumeLight& light, std::size_t first, std::size_t end, const Solution& solution,
                     const LightLimits& limits, const LightOptions& options) {
     const auto bytes = [&](const Vec3& colour) {
@@ -24,11 +32,14 @@ GridPoint gridPoint(const VolumeLight& light, std::size_t first, std::size_t end
             options.tone);
     };
     const auto lightOf = [&](std::size_t style) {
-        return light.styles[style][darkest(light.styles[style], first, end)];
+        AmbientAndDirected sum = light.styles[style][darkest(light.styles[style], first, end)];
+        if (style == 0)
+            sum.ambient = glm::max(sum.ambient, limits.minGridLight);
+        return encodedParts(sum, limits.gamma);
     };
     GridPoint point;
     const AmbientAndDirected steady = lightOf(0);
-    point.ambient[0] = bytes(glm::max(steady.ambient, limits.minGridLight) * options.grid.ambientScale);
+    point.ambient[0] = bytes(steady.ambient * options.grid.ambientScale);
     point.directed[0] = bytes(steady.directed);
     // The engine skips a point with no ambient light, and would light a dark room from the far side of its wall.
     if (point.ambient[0] == Rgb8{0})

@@ -8,13 +8,13 @@ namespace q3kiln {
 namespace {
 
 /// Tone is not linear, so it is applied to the light of many normals, and the harmonics are fitted again.
-Harmonics toned(const Harmonics& light, const ToneOptions& tone) {
+Harmonics toned(const Harmonics& light, float gamma, const ToneOptions& tone) {
     constexpr int kNormals = 128;
     Harmonics fitted{};
     for (int number = 0; number < kNormals; ++number) {
         const Vec3 normal = sphereDirection(number, kNormals);
-        const Vec3 level =
-            storedLevels(applyTone(lightFacing(light, normal), tone), std::numeric_limits<float>::max(), tone);
+        const Vec3 level = storedLevels(applyTone(encodedSum(lightFacing(light, normal), gamma), tone),
+                                        std::numeric_limits<float>::max(), tone);
         const std::array<float, 9> terms = harmonicsOf(normal);
         for (std::size_t term = 0; term < terms.size(); ++term)
             fitted[term] += level * (terms[term] * 4 * std::numbers::pi_v<float> / kNormals);
@@ -27,7 +27,8 @@ Harmonics finished(Harmonics light, const LightLimits& limits, const LightOption
     for (Vec3& term : light)
         term *= options.grid.scale;
     const ToneOptions& tone = options.tone;
-    return tone == ToneOptions{.brightness = tone.brightness} ? light : toned(light, tone);
+    return limits.gamma == 1 && tone == ToneOptions{.brightness = tone.brightness} ? light
+                                                                                   : toned(light, limits.gamma, tone);
 }
 
 } // namespace

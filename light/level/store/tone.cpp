@@ -6,6 +6,14 @@
 
 namespace q3kiln {
 
+Vec3 encodedSum(const Vec3& light, float gamma) {
+    constexpr float kWhite = 64;
+    if (gamma == 1)
+        return light;
+    const auto encode = [&](float sum) { return sum > 0 ? kWhite * std::pow(sum / kWhite, 1 / gamma) : 0; };
+    return {encode(light.r), encode(light.g), encode(light.b)};
+}
+
 Vec3 applyTone(Vec3 light, const ToneOptions& tone) {
     if (tone.contrast != 0) {
         const float contrast = glm::clamp(tone.contrast, -255.0F, 255.0F);

@@ -5,6 +5,9 @@
 
 namespace q3kiln {
 
+/// From summed light to the levels that tone works on: see LightLimits::gamma.
+Vec3 encodedSum(const Vec3& light, float gamma);
+
 /// Contrast, gamma, exposure, saturation and compensation. Nothing is clamped but negative light.
 Vec3 applyTone(Vec3 light, const ToneOptions& tone);
 

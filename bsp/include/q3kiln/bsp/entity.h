@@ -30,7 +30,7 @@ struct Entity {
     std::string_view classname() const { return text({"classname"}); }
     /// Compares the classname, without case.
     bool is(std::string_view name) const;
-    /// Any classname that begins with "light" is a light.
+    /// Any classname that begins with "light" is a light, unless the key _lightkind says whether it is.
     bool isLight() const;
     DVec3 origin() const { return vector({"origin"}).value_or(DVec3{0}); }
     int spawnflags() const;

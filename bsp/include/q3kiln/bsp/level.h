@@ -124,6 +124,8 @@ struct BakeSettings {
     float lightBoost = 1; ///< a factor on its glow
     bool dirty = true;
     Charting charting;
+    /// Its entity's own floor on light, in place of the world's.
+    std::optional<Vec3> minLight;
     bool operator==(const BakeSettings&) const = default;
 };
 

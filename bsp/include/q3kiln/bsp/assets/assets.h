@@ -1,6 +1,7 @@
 #pragma once
 
 #include "q3kiln/bsp/assets/shader.h"
+#include "q3kiln/bsp/dialect.h"
 #include "q3kiln/core/diagnostics.h"
 #include "q3kiln/core/image.h"
 
@@ -22,6 +23,13 @@ struct AssetOptions {
     /// Read each model in a child process, with limits on its memory and time, so that a damaged file cannot crash the
     /// importer in this one. That calls fork(), which not every host can allow.
     bool confineModelImporter = false;
+
+    /// What the names of textures mean where no script says.
+    Dialect dialect = Dialect::Quake3;
+    /// Folders that stand for textures/, whatever they are called. They are searched after `folders`.
+    std::vector<std::filesystem::path> textureFolders;
+    /// WAD2 and WAD3 files, whose images stand in textures/. A later one wins.
+    std::vector<std::filesystem::path> wads;
 };
 
 /// The game folders that a map or BSP at `file` implies, nearest first.

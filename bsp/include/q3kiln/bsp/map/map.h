@@ -24,12 +24,21 @@ struct TextureProjection {
     }
 };
 
+/// The three numbers that a face may end with. They mean what they do in Quake 2.
+struct FaceFlags {
+    std::uint32_t contents = 0;
+    std::uint32_t flags = 0;
+    float value = 0;
+    bool operator==(const FaceFlags&) const = default;
+};
+
 struct MapFace {
     DPlane plane;       ///< facing outward
     std::string shader; ///< with "textures/" and forward slashes
     TextureProjection projection;
     bool detail = false;
     int line = 0;
+    std::optional<FaceFlags> flags;
 };
 
 /// The space behind all its faces. Faces whose points make no plane are already dropped, with a warning; nothing else
@@ -64,6 +73,10 @@ struct Map {
     std::string file;                ///< as messages should name it
     std::vector<MapEntity> entities; ///< worldspawn first
     std::vector<Group> groups;
+    /// What TrenchBroom wrote after "// Game:" and "// Format:". Empty without that header.
+    std::string game;
+    std::string format;
+    Entity editorKeys; ///< worldspawn's _tb_ keys, such as _tb_textures, _tb_mod and _tb_def
 
     Location locate(const MapPlace& place) const { return {file, place.line, place.entity, place.brush}; }
 };
