@@ -26,6 +26,8 @@ struct LevelLights : Lights {
     float whiteReflectance = 140.625F / 255;
     bool linearTextures = false; ///< whether images are decoded from sRGB before they reflect light
     std::string shadowMaps;      ///< the names of the lights that worldspawn wants shadow maps of
+    /// Empty, or for each surface its own floor on light, if it has one.
+    std::vector<std::optional<Vec3>> surfaceFloors;
 };
 
 struct LightReadOptions : SourceOptions {

@@ -2,9 +2,11 @@
 
 #include "q3kiln/core/diagnostics.h"
 #include "q3kiln/core/falloff.h"
+#include "q3kiln/core/image.h"
 #include "q3kiln/core/indirect_light.h"
 
 #include <array>
+#include <memory>
 #include <optional>
 #include <string>
 #include <variant>
@@ -18,10 +20,21 @@ namespace q3kiln {
 /// In place of the number of a sky's material: every sky lets the light in.
 constexpr int kAnySky = -1;
 
+/// An image that a point light throws, as a projector does. It multiplies the light, and outside it there is none.
+struct Slide {
+    std::shared_ptr<const FloatImage> image;
+    Vec3 forward{1, 0, 0}; ///< of unit length
+    /// One unit along `forward`, these run from the middle of the image to its edges.
+    Vec3 right{0, -1, 0};
+    Vec3 up{0, 0, 1};
+    bool operator==(const Slide&) const = default;
+};
+
 /// Its strength is what it gives one unit away.
 struct PointShape {
     Vec3 position{0};
     Cone cone;
+    std::optional<Slide> slide;
     bool operator==(const PointShape&) const = default;
 };
 
@@ -85,6 +98,9 @@ struct MeshShape {
     /// A copy with this share of the strength stands in front of it and lights the wall around it.
     float backsplash = 0;
     float backsplashDistance = 23;
+    /// For a law other than Lambert's. If set, each piece shines as a point just in front of its middle, with the whole
+    /// falloff, the strength for each unit of its area, and this cone around its normal.
+    std::optional<Cone> pointCone;
     bool operator==(const MeshShape&) const = default;
 };
 
@@ -101,6 +117,22 @@ struct Jitter {
     float radius = 0; ///< half the side of a cube; for a sun, of a disc in degrees
     int copies = 1;
     bool operator==(const Jitter&) const = default;
+};
+
+/// How a light takes the dirt of a bake that has some. What is unset is as the bake has it for direct light.
+struct SourceDirt {
+    std::optional<float> strength; ///< from 0, for none, to 1
+    std::optional<float> scale;
+    std::optional<float> gain;
+    auto operator<=>(const SourceDirt&) const = default;
+};
+
+/// How a point or a sun joins the other light on a surface, in this order. Only the first kind bounces. At a point in
+/// the open, all are added.
+enum class Mixing {
+    Add,
+    Floor,   ///< it raises what is darker to its own level
+    AddLast, ///< so one that subtracts can go below a floor
 };
 
 struct LightSource {
@@ -128,12 +160,28 @@ struct LightSource {
     std::optional<std::string> shadowMap;
     int entity = -1; ///< its number among the light entities of its map, if it is one
     Location where;
+
+    SourceDirt dirt;
+    Mixing mixing = Mixing::Add;
+};
+
+/// Where bounce departs from Lambert's law.
+struct BounceLaw {
+    /// A nearer surface gives only what it would from this far.
+    float nearest = 0;
+    /// The albedo of a surface whose colour is not used, in place of its own mean.
+    std::optional<float> grey;
+    bool operator==(const BounceLaw&) const = default;
 };
 
 struct Lights {
     std::vector<LightSource> sources;
     Vec3 ambient{0};
     std::optional<FloodLight> floodLight;
+    /// Steady light on surfaces is raised to this, as by Mixing::Floor.
+    Vec3 floor{0};
+    SourceDirt floorDirt;
+    BounceLaw bounce;
 };
 
 /// The unit vector at an azimuth from +X towards +Y and an elevation, in radians.

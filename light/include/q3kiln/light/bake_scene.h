@@ -72,6 +72,7 @@ struct MeshSettings {
     float brightness = 1; ///< a factor on its lightmap, but not on what it reflects
     float filterRadius = 0;
     std::optional<FloodLight> floodLight; ///< besides that of the lights
+    std::optional<Vec3> floor;            ///< in place of that of the lights
 
     bool operator==(const MeshSettings&) const = default;
 };
