@@ -3,6 +3,8 @@
 #include "export/light/encoding.h"
 #include "export/scene/space.h"
 
+#include <glm/exponential.hpp>
+
 #include <algorithm>
 #include <cmath>
 
@@ -17,10 +19,22 @@ constexpr double kWidestCone = 1.57;
 constexpr double kFarthest = 1e9;
 constexpr double kRoom = 256;
 
-/// `white` is the level that shows a texture unchanged.
-double luxOf(double level, double white) {
-    return kLuxOfWhite * srgbToLinear(static_cast<float>(std::min(level / white, 1e6)));
-}
+/// From summed light to what an engine must give.
+struct Exposure {
+    double white; ///< the sum that shows a texture unchanged
+    double gamma; ///< see LightLimits
+
+    Exposure(const ExportOptions& options, const LightLimits& limits)
+        : white(64 * std::pow(std::ldexp(255.0, -options.overbrightBits) / 64, limits.gamma)), gamma(limits.gamma) {}
+
+    double luxOf(double sum) const {
+        return kLuxOfWhite * srgbToLinear(static_cast<float>(std::min(std::pow(sum / white, 1 / gamma), 1e6)));
+    }
+    /// Linear, with 1 in its brightest channel.
+    Vec3 hueOf(const DVec3& colour) const {
+        return glm::min(decoded(glm::pow(colour / largest(colour), DVec3(1 / gamma))), 1.0F);
+    }
+};
 
 /// Where the law falls to `level`, by bisection.
 double distanceTo(double level, const Falloff& law, double strength) {
@@ -33,13 +47,13 @@ double distanceTo(double level, const Falloff& law, double strength) {
 
 /// No law of a map is physical, so the two agree at one distance: where the light gives white or, if it is too weak for
 /// that, half of its peak. One that never falls so far is matched across a room.
-PunctualLight pointOf(Falloff law, double strength, double white, double metresPerUnit) {
+PunctualLight pointOf(Falloff law, double strength, const Exposure& exposure, double metresPerUnit) {
     law.nearest = law.softening = 0;
-    const double level = std::min(white, law.at(strength, 0) / 2);
+    const double level = std::min(exposure.white, law.at(strength, 0) / 2);
     if (law.at(strength, kFarthest) > level)
-        return {.intensity = luxOf(law.at(strength, kRoom), white) * std::pow(kRoom * metresPerUnit, 2)};
+        return {.intensity = exposure.luxOf(law.at(strength, kRoom)) * std::pow(kRoom * metresPerUnit, 2)};
     const bool ends = law.slope > 0 || law.range.width > 0;
-    return {.intensity = luxOf(level, white) * std::pow(distanceTo(level, law, strength) * metresPerUnit, 2),
+    return {.intensity = exposure.luxOf(level) * std::pow(distanceTo(level, law, strength) * metresPerUnit, 2),
             .range = ends ? distanceTo(0, law, strength) * metresPerUnit : 0};
 }
 
@@ -63,17 +77,17 @@ struct AimedLight {
 };
 
 /// Nothing for what glTF cannot say: domes, glowing meshes and lights that subtract.
-std::optional<AimedLight> punctualOf(const LightSource& source, const ExportOptions& options) {
-    const double white = std::ldexp(255.0, -options.overbrightBits);
+std::optional<AimedLight> punctualOf(const LightSource& source, const Exposure& exposure,
+                                     const ExportOptions& options) {
     const DVec3 colour = glm::clamp(source.colour, 0.0F, 1e9F);
     const double strength = std::min(source.strength, 1e30F) * largest(colour);
     if (!(strength > 0))
         return std::nullopt;
     AimedLight aimed;
     if (const auto* sun = std::get_if<SunShape>(&source.shape)) {
-        aimed = {{.type = Type::Directional, .intensity = luxOf(strength, white)}, -sun->direction};
+        aimed = {{.type = Type::Directional, .intensity = exposure.luxOf(strength)}, -sun->direction};
     } else if (const auto* point = std::get_if<PointShape>(&source.shape)) {
-        aimed.light = pointOf(source.falloff, strength, white, options.metresPerUnit);
+        aimed.light = pointOf(source.falloff, strength, exposure, options.metresPerUnit);
         if (point->cone.narrows()) {
             narrow(aimed.light, point->cone);
             aimed.aim = point->cone.axis;
@@ -81,24 +95,25 @@ std::optional<AimedLight> punctualOf(const LightSource& source, const ExportOpti
     } else {
         return std::nullopt;
     }
-    aimed.light.colour = glm::min(decoded(colour / largest(colour)), 1.0F);
+    aimed.light.colour = exposure.hueOf(colour);
     return aimed;
 }
 
 } // namespace
 
-void addPunctualLights(Scene& scene, const Lights& lights, EngineNames& names, Diagnostics& diagnostics) {
+void addPunctualLights(Scene& scene, const LevelLights& lights, EngineNames& names, Diagnostics& diagnostics) {
     std::vector<int> entityNodes;
     for (int node = 1; node < std::ssize(scene.nodes); ++node)
         if (scene.nodes[node].keys.isLight())
             entityNodes.push_back(node);
 
+    const Exposure exposure(scene.options, lights.limits);
     const std::size_t before = scene.nodes.size();
     for (const bool ofEntities : {true, false}) {
         for (const LightSource& source : lights.sources) {
             if ((source.entity >= 0) != ofEntities || source.entity >= std::ssize(entityNodes))
                 continue;
-            const std::optional<AimedLight> aimed = punctualOf(source, scene.options);
+            const std::optional<AimedLight> aimed = punctualOf(source, exposure, scene.options);
             if (!aimed)
                 continue;
             const int parent = ofEntities ? entityNodes[source.entity] : 0;

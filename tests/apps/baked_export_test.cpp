@@ -1,8 +1,8 @@
 // What an export takes straight from the bake.
 
 #include "bsp/level/baked_layers.h"
+#include "bsp/lights/level_lights.h"
 #include "export/build_scene.h"
-#include "q3kiln/core/lights.h"
 #include "q3kiln/light/light.h"
 #include "tests/support/test_map.h"
 
@@ -97,7 +97,7 @@ TEST_F(BakedExport, ALightThatNeverFadesIsMatchedAcrossARoom) {
     options.metresPerUnit = 1.0 / 256;
     bake(world(room()) + test::light({0, 0, 76}));
     baked.lighting.lights =
-        std::make_shared<Lights>(Lights{{{.strength = 63.75F, .falloff = {.exponent = 0}, .entity = 0}}});
+        std::make_shared<LevelLights>(LevelLights{{{{.strength = 63.75F, .falloff = {.exponent = 0}, .entity = 0}}}});
     EXPECT_NEAR(intensities(exported(&baked.lighting)).at(0), std::numbers::pi, 1e-5);
 }
 

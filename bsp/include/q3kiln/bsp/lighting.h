@@ -8,12 +8,12 @@
 namespace q3kiln {
 
 struct BakedLayers;
-struct Lights;
+struct LevelLights;
 
 /// A level's light before it is clamped and rounded, in the units of lightmap bytes.
 struct Lighting {
     std::vector<FloatImage> lightmaps;         ///< as Level::lightmaps
-    std::shared_ptr<const Lights> lights;      ///< those that gave it
+    std::shared_ptr<const LevelLights> lights; ///< those that gave it
     std::shared_ptr<const BakedLayers> layers; ///< the separate layers and the probes
 };
 

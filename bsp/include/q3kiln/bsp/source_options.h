@@ -21,6 +21,8 @@ struct SourceOptions {
     bool srgbColours = false;
     bool srgbTextures = false;
     bool styles = true;
+    /// A map in which nothing gives light gets a sky and a sun, or a fill if it is closed.
+    bool defaultLight = false;
     bool operator==(const SourceOptions&) const = default;
 };
 
