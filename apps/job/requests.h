@@ -46,12 +46,15 @@ struct CostSettings {
     int top = 10;                 ///< how many surfaces the text lists
 };
 
+/// Unlike the library and q3map2, the native commands leave no map black.
+constexpr LightOptions kNativeLight{.sources = {.defaultLight = true}};
+
 struct BuildRequest {
     std::filesystem::path map;
     std::filesystem::path output; ///< a folder; by default the map's
     CompileSettings compile;
     VisEffort vis = VisEffort::ByQuality; ///< fast for a draft, and otherwise full
-    LightOptions light;
+    LightOptions light = kNativeLight;
     LightmapStorage storage;
     ExportOptions exporting;
     bool glb = false;
@@ -78,7 +81,7 @@ struct VisRequest {
 struct LightRequest {
     std::filesystem::path bsp;
     std::filesystem::path output; ///< by default the BSP itself
-    LightOptions light;
+    LightOptions light = kNativeLight;
     LightmapStorage storage;
     std::optional<BspFormat> format; ///< by default the BSP's own
     /// Overwrite a lit BSP even though its light entities are gone.
@@ -103,7 +106,7 @@ struct ViewRequest {
     int port = 0;                ///< 0: any that is free
     bool openBrowser = true;
     CompileSettings compile;
-    LightOptions light;
+    LightOptions light = kNativeLight;
     ExportOptions exporting;
 };
 
@@ -111,7 +114,7 @@ struct InfoRequest {
     std::filesystem::path bsp;
     CostSettings costs;
     /// If they are `timed`, it bakes in memory with these.
-    LightOptions light;
+    LightOptions light = kNativeLight;
 };
 
 struct LightmapsRequest {

@@ -111,9 +111,7 @@ LightSource lightOf(const Entity& entity, const SourceOptions& options) {
     light.indirect = {numberOf(lightKey("_indirectscale"), entity), numberOf(lightKey("_indirectsaturation"), entity)};
     light.lightsSurfaces = !entity.is("lightJunior");
     light.lightsVolume = (entity.spawnflags() & kNoGridFlag) == 0;
-    light.name = entity.text({"targetname"});
-    if (const std::string_view mark = lightKey("_shadowmap").text(entity); !mark.empty() && mark != "0")
-        light.shadowMap = mark == "1" ? "" : mark;
+    readNames(entity, light);
     return light;
 }
 
@@ -151,6 +149,12 @@ Cone coneOf(const Entity& entity, const Vec3& aim) {
 
 std::span<const Key> lightKeys() {
     return kLightKeys;
+}
+
+void readNames(const Entity& entity, LightSource& light) {
+    light.name = entity.text({"targetname"});
+    if (const std::string_view mark = lightKey("_shadowmap").text(entity); !mark.empty() && mark != "0")
+        light.shadowMap = mark == "1" ? "" : mark;
 }
 
 DVec3 colourOfLight(const Entity& light) {

@@ -1,4 +1,7 @@
+#include "bsp/lights/default_light.h"
+#include "bsp/lights/engine_lights.h"
 #include "bsp/lights/light_parts.h"
+#include "bsp/settings/dialects.h"
 #include "core/text.h"
 
 #include <algorithm>
@@ -39,6 +42,9 @@ constexpr Key kWorldLightKeys[] = {
      .help = "In place of _environment, for the half below the horizon."},
     {.names = "_sunlight3_color _sunlight_color3", .label = "Lower environment colour", .type = KeyType::Colour,
      .help = "In place of _environmentcolor, for the half below the horizon."},
+    {.names = "_defaultlight", .label = "Default light", .type = KeyType::Tristate, .flag = "--no-default-light",
+     .help = "A map in which nothing gives light gets a sun and a sky, or a fill if it is closed. 1 adds those to the "
+             "map's own lights, and -1 leaves it dark."},
     {.names = "_noshadersun", .label = "Ignore shader suns", .type = KeyType::Switch,
      .help = "Turns off the suns of sky shaders, so that a sun entity can replace them. Sky light stays."},
     {.names = "_sunlight_penumbra", .label = "Sun's penumbra", .range = kAnyAmount,
@@ -122,6 +128,19 @@ std::vector<LightSource> readEnvironment(const Entity& worldspawn, const SourceO
     return domes;
 }
 
+void append(std::vector<LightSource> more, Lights& lights) {
+    std::ranges::move(more, std::back_inserter(lights.sources));
+}
+
+/// The suns of shaders, and all that our own keys of worldspawn give.
+void addWorldLights(const Level& level, const Assets& assets, const LightReadOptions& options, LevelLights& lights) {
+    const Entity& worldspawn = level.entities[0];
+    if (!worldLightKey("_noshadersun").isOn(worldspawn))
+        append(readShaderSuns(level, assets, defaultsOf(worldspawn), options), lights);
+    append(readEnvironment(worldspawn, options), lights);
+    readFill(worldspawn, options, lights);
+}
+
 } // namespace
 
 std::span<const Key> worldLightKeys() {
@@ -131,16 +150,19 @@ std::span<const Key> worldLightKeys() {
 LevelLights readLights(const Level& level, const Assets& assets, const LightReadOptions& options,
                        std::vector<LightSource> shaderLights, Diagnostics& diagnostics) {
     const Entity& worldspawn = level.entities[0];
-    const LightDefaults defaults = defaultsOf(worldspawn);
     LevelLights lights{{std::move(shaderLights)}};
-    const auto add = [&](std::vector<LightSource> more) {
-        std::ranges::move(more, std::back_inserter(lights.sources));
-    };
-    if (!worldLightKey("_noshadersun").isOn(worldspawn))
-        add(readShaderSuns(level, assets, defaults, options));
-    add(readEnvironment(worldspawn, options));
-    add(readEntityLights(level, defaults, options, diagnostics));
-    readFill(worldspawn, options, lights);
+    addWorldLights(level, assets, options, lights);
+    if (factsOf(dialectOf(worldspawn)).isEngine) {
+        makeLinear(lights);
+        append(readEngineLights(level, defaultsOf(worldspawn), options, diagnostics), lights);
+    } else {
+        append(readEntityLights(level, defaultsOf(worldspawn), options, diagnostics), lights);
+    }
+
+    // Another compiler's BSP has lost its lights, and is not lit as if it never had any.
+    const bool wanted = options.defaultLight && level.source && isDark(level, lights);
+    if (worldLightKey("_defaultlight").over(worldspawn, wanted ? 1 : 0) > 0)
+        addDefaultLight(level, assets, lights, diagnostics);
     lights.shadowMaps = worldLightKey("_shadowmaps").text(worldspawn);
     return lights;
 }

@@ -15,6 +15,9 @@ std::span<const Key> softShadowKeys();
 /// Of worldspawn, in level_lights.cpp.
 std::span<const Key> worldLightKeys();
 
+/// Of a light of an engine project, in engine_lights.cpp.
+std::span<const Key> engineLightKeys();
+
 /// As the mapper wrote it.
 DVec3 colourOfLight(const Entity& light);
 

@@ -42,6 +42,9 @@ void softenShadows(LightSource& light, const SourceSize& own, const LightDefault
 /// A colour that a mapper wrote, made linear if the options say that it is sRGB.
 Vec3 writtenColour(const Vec3& colour, const SourceOptions& options);
 
+/// Its name, and whether it asks for a shadow map.
+void readNames(const Entity& entity, LightSource& light);
+
 std::vector<LightSource> readShaderSuns(const Level& level, const Assets& assets, const LightDefaults& defaults,
                                         const SourceOptions& options);
 std::vector<LightSource> readEntityLights(const Level& level, const LightDefaults& defaults,

@@ -10,6 +10,7 @@ std::span<const KeyTable> keyTables() {
         {"world-light", "Worldspawn", worldLightKeys()},
         {"world", "Worldspawn", kWorldKeys},
         {"light", "Lights", lightKeys()},
+        {"engine-light", "Lights of Godot and Bevy projects", engineLightKeys(), false},
         {"flare", "Lights", kFlareKeys},
         {"soft-shadow", "Lights and worldspawn", softShadowKeys()},
         {"surface", "Worldspawn, brush entities and models", kSurfaceKeys},

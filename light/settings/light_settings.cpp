@@ -138,6 +138,7 @@ SettingGroup sourceSettings(SourceOptions& o) {
         {"sun-only", on(o.sunOnly), "Use suns alone", {"-sunonly"}},
         {"one-sky", on(o.oneSky), "Let every sun through any sky face", {"-onesky"}},
         {"no-styles", off(o.styles), "Bake styled lights as steady ones", {"-nostyle -nostyles", "-style -styles"}},
+        {"no-default-light", off(o.defaultLight), "Leave a map dark if nothing in it gives light"},
         {"srgb-colours", on(o.srgbColours), "Read light colours as sRGB", {"-srgb -srgbcolor", "-nosrgb -nosrgbcolor"}},
         {"srgb-textures", on(o.srgbTextures), "Read textures as sRGB", {"-srgb -srgbtex", "-nosrgb -nosrgbtex"}},
     }};

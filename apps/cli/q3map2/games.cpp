@@ -148,6 +148,7 @@ void applyDefaults(const GameProfile& game, CompileSettings& compile, LightOptio
     compile.options.mergeSurfaces = false;
     compile.options.mostVertices = game.mostVertices;
     compile.options.keepLights = game.keepLights;
+    light.sources.defaultLight = false;
     light.bounces = 0;
     light.grid.bounce = false;
     light.supersampling = 1;
