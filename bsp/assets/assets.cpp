@@ -71,8 +71,9 @@ struct Assets::State {
         std::string spelling = shaderStem(name);
         if (spelling.empty())
             spelling = name;
-        if (const auto builtIn = builtInShader(spelling)) {
-            diagnostics.note(builtIn->note);
+        if (const auto builtIn = builtInShader(spelling, options.dialect)) {
+            if (!builtIn->note.empty())
+                diagnostics.note(builtIn->note);
             return scripts.parseText(lowerCase(spelling), builtIn->body);
         }
         // On Linux the engine finds a loose image only by its exact name.

@@ -1,8 +1,12 @@
 #include "bsp/assets/built_in_shaders.h"
 
+#include "bsp/assets/shader_variants.h"
 #include "core/text.h"
 
 #include <fmt/core.h>
+
+#include <array>
+#include <span>
 
 namespace q3kiln {
 namespace {
@@ -18,6 +22,9 @@ constexpr std::string_view kClip = "q3map_playerclip q3map_nonsolid q3map_trans 
 constexpr std::string_view kHint = "q3map_hint q3map_nonsolid q3map_structural q3map_trans q3map_noimpact";
 constexpr std::string_view kHintSkip = "q3map_skip q3map_nonsolid q3map_structural q3map_trans q3map_noimpact";
 constexpr std::string_view kNoDraw = "q3map_nonsolid q3map_trans";
+constexpr std::string_view kLava = "q3map_lava q3map_nolightmap cull none { map @ }";
+constexpr std::string_view kSlime = "q3map_slime q3map_nolightmap cull none { map @ }";
+constexpr std::string_view kWater = "q3map_water q3map_nolightmap cull none { map @ }";
 
 /// Invisible, in textures/common.
 constexpr Convention kCommonTools[] = {
@@ -63,17 +70,64 @@ constexpr Convention kQuakeNames[] = {
     {"#waterskip", "q3map_water q3map_nodraw", "invisible water"},
     {"#slimeskip", "q3map_slime q3map_nodraw", "invisible slime"},
     {"#lavaskip", "q3map_lava q3map_nodraw", "invisible lava"},
-    {"#lava*", "q3map_lava q3map_nolightmap cull none { map @ }", "lava"},
-    {"#slime*", "q3map_slime q3map_nolightmap cull none { map @ }", "slime"},
-    {"#*", "q3map_water q3map_nolightmap cull none { map @ }", "water"},
+    {"#lava*", kLava, "lava"},
+    {"#slime*", kSlime, "slime"},
+    {"#*", kWater, "water"},
     {"{trigger", kInvisible, "an invisible trigger"},
     {"{*", "q3map_alphashadow q3map_trans implicitMask -", "a fence with holes"},
 };
 
 constexpr Convention kSky{"", "q3map_sky q3map_nolightmap q3map_noimpact q3map_nomarks { map @ }", "sky"};
 
-template <class Table>
-const Convention* findIn(const Table& table, std::string_view leaf) {
+/// Invisible, in any folder, in every dialect but Quake 3.
+constexpr Convention kOtherTools[] = {{"null", ""}, {"bevel", ""}, {"aaatrigger", ""}};
+
+// A dialect's own names, whose patterns match all that follows textures/.
+
+constexpr Convention kQuakeOwn[] = {{"sky*", kSky.body}};
+
+/// For faces that have no flags and no WAL.
+constexpr Convention kQuake2Own[] = {{"*/sky", kSky.body}, {"*/sky?", kSky.body}};
+
+constexpr std::string_view kInvisibleClip = "q3map_nodraw q3map_nolightmap q3map_playerclip q3map_nonsolid q3map_trans";
+
+constexpr Convention kHalfLifeOwn[] = {
+    {"sky*", kSky.body},
+    {"!lava*", kLava},
+    {"!slime*", kSlime},
+    {"!*", kWater},
+    {"contentwater", "q3map_water q3map_nodraw"},
+    {"clipbevel*", kInvisibleClip},
+    {"cliphull?", kInvisibleClip},
+    {"solidhint", kInvisible},
+    {"bevelhint", kInvisible},
+};
+
+constexpr Convention kEngineOwn[] = {
+    {"skyboxes/*", kSky.body}, {"skybox/*", kSky.body},    {"skies/*", kSky.body},
+    {"sky/*", kSky.body},      {"special/sky", kSky.body}, {"system/area", kInvisibleClip},
+};
+
+constexpr Convention kBevyOwn[] = {{"__tb_empty", kInvisible}};
+
+using Table = std::span<const Convention>;
+
+std::array<Table, 2> ownNamesOf(Dialect dialect) {
+    switch (dialect) {
+    case Dialect::Quake:
+        return {kQuakeOwn};
+    case Dialect::Quake2:
+        return {kQuake2Own};
+    case Dialect::HalfLife:
+        return {kHalfLifeOwn};
+    case Dialect::Bevy:
+        return {kEngineOwn, kBevyOwn};
+    default:
+        return {kEngineOwn};
+    }
+}
+
+const Convention* findIn(Table table, std::string_view leaf) {
     for (const Convention& convention : table)
         if (matchesPattern(leaf, convention.pattern))
             return &convention;
@@ -85,9 +139,14 @@ bool namesSky(std::string_view leaf) {
     return leaf.starts_with("sky") && (leaf.size() == 3 || leaf[3] < 'a' || leaf[3] > 'z');
 }
 
-} // namespace
+std::string bodyFor(const Convention& convention, std::string_view name) {
+    std::string body(convention.body);
+    if (const std::size_t at = body.find('@'); at != std::string::npos)
+        body.replace(at, 1, fmt::format("\"{}\"", name));
+    return body;
+}
 
-std::optional<BuiltInShader> builtInShader(std::string_view name) {
+std::optional<BuiltInShader> inEveryDialect(std::string_view name) {
     const std::string lower = lowerCase(name);
     const std::size_t leafStart = lower.rfind('/') + 1;
     const std::string folder = lower.substr(0, leafStart);
@@ -114,10 +173,27 @@ std::optional<BuiltInShader> builtInShader(std::string_view name) {
     const Convention* quake = namesSky(leaf) ? &kSky : findIn(kQuakeNames, leaf);
     if (quake == nullptr)
         return std::nullopt;
-    std::string body(quake->body);
-    if (const std::size_t at = body.find('@'); at != std::string::npos)
-        body.replace(at, 1, fmt::format("\"{}\"", name));
-    return BuiltInShader{body, noteOf(*quake)};
+    return BuiltInShader{bodyFor(*quake, name), noteOf(*quake)};
+}
+
+} // namespace
+
+std::optional<BuiltInShader> builtInShader(std::string_view name, Dialect dialect) {
+    constexpr std::string_view kRoot = "textures/";
+    const bool isTexture = startsWithIgnoringCase(name, kRoot);
+    if (dialect == Dialect::Quake3 && isTexture)
+        return inEveryDialect(name);
+    if (std::optional<std::string> body = variantBody(name))
+        return BuiltInShader{std::move(*body)};
+    if (!isTexture)
+        return std::nullopt;
+    for (const Table table : ownNamesOf(dialect))
+        if (const Convention* own = findIn(table, name.substr(kRoot.size())))
+            return BuiltInShader{bodyFor(*own, name)};
+    if (findIn(kOtherTools, name.substr(name.rfind('/') + 1)) != nullptr)
+        return BuiltInShader{std::string(kInvisible)};
+    const std::optional<BuiltInShader> usual = inEveryDialect(name);
+    return usual ? std::optional(BuiltInShader{usual->body}) : std::nullopt;
 }
 
 } // namespace q3kiln

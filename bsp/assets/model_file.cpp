@@ -2,10 +2,12 @@
 
 #include "bsp/assets/file_system.h"
 #include "bsp/assets/shader_scripts.h"
+#include "bsp/assets/shader_variants.h"
 #include "core/confined.h"
 #include "core/text.h"
 #include "q3kiln/core/archive.h"
 
+#include <assimp/GltfMaterial.h>
 #include <assimp/Importer.hpp>
 #include <assimp/MemoryIOWrapper.h>
 #include <assimp/config.h>
@@ -17,15 +19,18 @@
 #include <cmath>
 #include <cstring>
 #include <map>
+#include <span>
 #include <sstream>
 
 namespace q3kiln {
 namespace {
 
 /// Some Windows editors put a byte order mark first, which would spoil a text file's first line.
-std::optional<AssetFile> readUnmarked(const Assets& assets, std::string_view path) {
+std::optional<AssetFile> readUnmarked(const FileSystem& files, std::string_view path) {
     constexpr std::string_view kMark = "\xEF\xBB\xBF";
-    std::optional<AssetFile> file = assets.read(path);
+    const std::optional<FoundFile> found = files.find(path);
+    std::optional<std::string> bytes = found ? files.read(*found) : std::nullopt;
+    std::optional<AssetFile> file = bytes ? std::optional(AssetFile{found->name, std::move(*bytes)}) : std::nullopt;
     if (file && file->bytes.starts_with(kMark) && !lowerCase(path).ends_with(".bin"))
         file->bytes.erase(0, kMark.size());
     return file;
@@ -118,23 +123,35 @@ struct ImportedMesh {
     std::string image;
     Mesh mesh;
     std::vector<Vec2> secondUvs;
+    std::string ownImage;  ///< the ending of its name, if the model holds the image or gives a colour for it
+    std::string alphaMode; ///< glTF's
 };
 
 void serialize(Archive& archive, ImportedMesh& part) {
-    archive(part.name, part.material, part.image, part.mesh.vertices, part.mesh.indices, part.secondUvs);
+    archive(part.name, part.material, part.image, part.mesh.vertices, part.mesh.indices, part.secondUvs, part.ownImage,
+            part.alphaMode);
 }
 
-std::string shaderOf(const ImportedMesh& part, const std::string& folder, const Assets& assets) {
+std::string shaderOf(const ImportedMesh& part, const std::string& model, const Assets& assets) {
+    const std::string folder = model.substr(0, model.rfind('/') + 1);
     const std::string name = withSlashes(part.material);
     std::vector<std::string> readings;
-    // An image inside the model is called *0, *1 and so on, and no engine could load it.
+    // An image inside the model is called *0, *1 and so on.
     if (!part.image.empty() && !part.image.starts_with('*') && !isGamePath(name))
         addReadings(withSlashes(part.image), folder, readings);
     addReadings(name, folder, readings);
     const auto found = std::find_if(readings.begin(), readings.end(), [&](const std::string& reading) {
         return assets.hasImage(reading) || assets.shader(reading).scripted;
     });
-    return shaderStem(found == readings.end() ? readings.front() : *found);
+    // In Quake 3, a material with no image is named after a shader, even one that is missing.
+    const bool isQuake3 = assets.options().dialect == Dialect::Quake3;
+    const bool takesOwn = isQuake3 ? found == readings.end() && part.ownImage.starts_with(kModelImageMark)
+                                   : !part.ownImage.empty() && (found == readings.end() || !part.image.empty());
+    std::string shader = takesOwn ? model + part.ownImage : shaderStem(found == readings.end() ? readings[0] : *found);
+    if (part.alphaMode.empty() || part.alphaMode == "OPAQUE" || (isQuake3 && !takesOwn) ||
+        assets.shader(shader).scripted)
+        return shader;
+    return withTrait(shader, part.alphaMode == "MASK" ? "fence" : "blend");
 }
 
 /// Assimp calls the material of an MD3's surface MD3_[skin][surface].
@@ -184,28 +201,98 @@ std::vector<Vec2> secondUvsOf(const aiMesh& source) {
     return uvs;
 }
 
-std::vector<ImportedMesh> importMeshes(const std::string& name, int frame, const Ask& read) {
-    Assimp::Importer importer;
+/// -1 if the material has no such image, or names a file for it.
+int embeddedImage(const aiScene& scene, const aiMaterial& material, aiTextureType type) {
+    aiString name;
+    if (material.GetTexture(type, 0, &name) != aiReturn_SUCCESS)
+        return -1;
+    const std::span textures(scene.mTextures, scene.mNumTextures);
+    const auto found = std::ranges::find(textures, scene.GetEmbeddedTexture(name.C_Str()));
+    return found == textures.end() ? -1 : static_cast<int>(found - textures.begin());
+}
+
+std::string ownImageOf(const aiScene& scene, const aiMaterial& material) {
+    if (const int image = embeddedImage(scene, material, aiTextureType_DIFFUSE); image >= 0)
+        return fmt::format("{}{}", kModelImageMark, image);
+    aiColor4D colour;
+    if (material.GetTextureCount(aiTextureType_DIFFUSE) > 0 ||
+        material.Get(AI_MATKEY_BASE_COLOR, colour) != aiReturn_SUCCESS)
+        return {};
+    const auto byte = [](float linear) {
+        return std::lround(255 * linearToSrgb(linear > 0 ? std::min(linear, 1.F) : 0));
+    };
+    return fmt::format("{}{:02x}{:02x}{:02x}", kModelColourMark, byte(colour.r), byte(colour.g), byte(colour.b));
+}
+
+const aiScene& importScene(Assimp::Importer& importer, const std::string& name, int frame, unsigned steps,
+                           const Ask& read) {
     importer.SetIOHandler(new AssetReader(read));
     importer.SetPropertyInteger(AI_CONFIG_IMPORT_GLOBAL_KEYFRAME, frame);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_MD3_HANDLE_MULTIPART, false);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_MD3_LOAD_SHADERS, false);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-    const aiScene* scene = importer.ReadFile(
-        name, aiProcess_ValidateDataStructure | aiProcess_Triangulate | aiProcess_SortByPType | aiProcess_GenNormals |
-                  aiProcess_PreTransformVertices | aiProcess_JoinIdenticalVertices);
+    const aiScene* scene = importer.ReadFile(name, aiProcess_ValidateDataStructure | steps);
     if (scene == nullptr)
         throw Error(fmt::format("it cannot be read ({})", importer.GetErrorString()));
+    return *scene;
+}
 
+/// Its path is only an extension.
+AssetFile fileOf(const aiTexture& texture) {
+    if (texture.mHeight > 0) {
+        Image image(static_cast<int>(texture.mWidth), static_cast<int>(texture.mHeight));
+        std::transform(texture.pcData, texture.pcData + image.pixels.size(), image.pixels.begin(),
+                       [](const aiTexel& texel) { return Rgba8(texel.r, texel.g, texel.b, texel.a); });
+        return {".png", encodePng(image)};
+    }
+    std::string bytes(reinterpret_cast<const char*>(texture.pcData), texture.mWidth);
+    for (const auto& [start, extension] :
+         {std::pair{"\x89PNG", ".png"}, {"\xFF\xD8", ".jpg"}, {"RIFF", ".webp"}, {"BM", ".bmp"}})
+        if (bytes.starts_with(start))
+            return {extension, std::move(bytes)};
+    return {".tga", std::move(bytes)};
+}
+
+/// From paths to bytes. An image's companions are those of the first material that has it.
+std::vector<std::pair<std::string, std::string>> importImages(const std::string& name, const Ask& read) {
+    Assimp::Importer importer;
+    const aiScene& scene = importScene(importer, name, 0, 0, read);
+    std::vector<std::pair<std::string, std::string>> images;
+    std::set<int> taken;
+    for (const aiMaterial* material : std::span(scene.mMaterials, scene.mNumMaterials)) {
+        const int base = embeddedImage(scene, *material, aiTextureType_DIFFUSE);
+        if (base < 0 || !taken.insert(base).second)
+            continue;
+        for (const auto& [type, suffix] : {std::pair{aiTextureType_DIFFUSE, ""},
+                                           {aiTextureType_NORMALS, "_normal"},
+                                           {aiTextureType_EMISSIVE, "_emission"}}) {
+            if (const int image = embeddedImage(scene, *material, type); image >= 0) {
+                AssetFile file = fileOf(*scene.mTextures[image]);
+                images.emplace_back(fmt::format("{}{}{}{}", kModelImageMark, base, suffix, file.path),
+                                    std::move(file.bytes));
+            }
+        }
+    }
+    return images;
+}
+
+std::vector<ImportedMesh> importMeshes(const std::string& name, int frame, const Ask& read) {
+    Assimp::Importer importer;
+    const aiScene* scene = &importScene(importer, name, frame,
+                                        aiProcess_Triangulate | aiProcess_SortByPType | aiProcess_GenNormals |
+                                            aiProcess_PreTransformVertices | aiProcess_JoinIdenticalVertices,
+                                        read);
     std::vector<ImportedMesh> meshes;
     for (unsigned i = 0; i < scene->mNumMeshes; ++i) {
         const aiMesh& source = *scene->mMeshes[i];
         const aiMaterial& material = *scene->mMaterials[source.mMaterialIndex];
         aiString image;
         material.GetTexture(aiTextureType_DIFFUSE, 0, &image);
+        aiString alphaMode;
+        material.Get(AI_MATKEY_GLTF_ALPHAMODE, alphaMode);
         if (Mesh mesh = trianglesOf(source); !mesh.indices.empty())
             meshes.push_back({nameOf(source, material), material.GetName().C_Str(), image.C_Str(), std::move(mesh),
-                              secondUvsOf(source)});
+                              secondUvsOf(source), ownImageOf(*scene, material), alphaMode.C_Str()});
     }
     if (meshes.empty())
         throw Error("it has no triangles");
@@ -213,37 +300,54 @@ std::vector<ImportedMesh> importMeshes(const std::string& name, int frame, const
 }
 
 /// Assimp believes the counts and offsets in a file, so a damaged one can crash it or make it allocate gigabytes.
-std::vector<ImportedMesh> importConfined(const std::string& name, int frame, const Ask& read) {
-    const auto work = [&](const Ask& ask) { return std::move(Archive().put(importMeshes(name, frame, ask)).bytes()); };
-    return Archive(runConfined(work, read)).take<std::vector<ImportedMesh>>();
+template <class Work>
+auto runImporter(const Work& work, const AssetFile& model, const FileSystem& files, bool confined) {
+    const Ask read = [&](const std::string& wanted) {
+        return wanted == model.path ? model.bytes : readUnmarked(files, wanted).value_or(AssetFile{}).bytes;
+    };
+    if (!confined)
+        return work(read);
+    const auto packed = [&](const Ask& ask) { return std::move(Archive().put(work(ask)).bytes()); };
+    return Archive(runConfined(packed, read)).take<decltype(work(read))>();
+}
+
+AssetFile readModel(const FileSystem& files, const std::string& path) {
+    std::optional<AssetFile> file = readUnmarked(files, path);
+    if (!file)
+        throw Error("no asset folder or pk3 has it");
+    if (file->bytes.starts_with("version https://git-lfs"))
+        throw Error("it is only a pointer of Git LFS; run git lfs pull");
+    return std::move(*file);
 }
 
 } // namespace
 
 std::vector<ModelMesh> loadModel(const Assets& assets, const std::string& path, int frame) {
-    std::optional<AssetFile> file = readUnmarked(assets, path);
-    if (!file)
-        throw Error("no asset folder or pk3 has it");
-    const std::string name = file->path;
-    if (file->bytes.starts_with("IDP3"))
-        prepareMd3(file->bytes, std::exchange(frame, 0));
-
-    const Ask read = [&](const std::string& wanted) {
-        return wanted == name ? file->bytes : readUnmarked(assets, wanted).value_or(AssetFile{}).bytes;
-    };
-    const auto importer = assets.options().confineModelImporter ? importConfined : importMeshes;
+    AssetFile file = readModel(assets.files(), path);
+    if (file.bytes.starts_with("IDP3"))
+        prepareMd3(file.bytes, std::exchange(frame, 0));
+    const auto work = [&](const Ask& read) { return importMeshes(file.path, frame, read); };
     std::vector<ModelMesh> meshes;
-    for (ImportedMesh& part : importer(name, frame, read))
-        meshes.push_back({part.name, shaderOf(part, name.substr(0, name.rfind('/') + 1), assets), std::move(part.mesh),
-                          std::move(part.secondUvs)});
+    for (ImportedMesh& part : runImporter(work, file, assets.files(), assets.options().confineModelImporter))
+        meshes.push_back(
+            {part.name, shaderOf(part, file.path, assets), std::move(part.mesh), std::move(part.secondUvs)});
     return meshes;
+}
+
+std::vector<AssetFile> loadModelImages(const FileSystem& files, const std::string& path, bool confined) {
+    const AssetFile file = readModel(files, path);
+    const auto work = [&](const Ask& read) { return importImages(file.path, read); };
+    std::vector<AssetFile> images;
+    for (auto& [ending, bytes] : runImporter(work, file, files, confined))
+        images.push_back({std::move(ending), std::move(bytes)});
+    return images;
 }
 
 Skin loadSkin(const Assets& assets, const std::string& modelPath, std::string_view name) {
     const std::string usual = fmt::format("{}_{}.skin", modelPath.substr(0, modelPath.rfind('.')), name);
-    std::optional<AssetFile> file = readUnmarked(assets, usual);
+    std::optional<AssetFile> file = readUnmarked(assets.files(), usual);
     if (!file)
-        file = readUnmarked(assets, fmt::format("{}_{}.skin", modelPath, name));
+        file = readUnmarked(assets.files(), fmt::format("{}_{}.skin", modelPath, name));
     if (!file)
         throw Error(fmt::format("no asset folder or pk3 has the skin {}", usual));
 

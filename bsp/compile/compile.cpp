@@ -45,13 +45,13 @@ std::vector<DraftSurface> surfacesOf(ModelParts& model, bool isWorld, std::vecto
 }
 
 /// The engine lays the lightgrid over the world's bounds, which lightgrid brushes therefore replace.
-DBounds worldBounds(const ModelParts& world) {
+DBounds worldBounds(const MapParts& parts) {
     DBounds grid;
-    for (const Solid& solid : world.solids)
+    for (const Solid& solid : parts.models[0].solids)
         if (std::any_of(solid.sides.begin(), solid.sides.end(),
                         [](const Side& side) { return side.shader->lightGrid; }))
             grid.add(solid.bounds);
-    return grid.empty() ? boundsOf(world) : grid;
+    return grid.empty() ? extentOf(parts) : grid;
 }
 
 /// Puts a level together, one model after another.
@@ -147,10 +147,8 @@ private:
 Compiled compileMap(const Map& map, const Assets& assets, const CompileOptions& options, Diagnostics& diagnostics) {
     Progress progress(diagnostics, "Compiling", 3);
     MapParts parts = gatherParts(map, assets, options, diagnostics);
-    if (parts.models[0].empty())
-        throw Error("the world is empty: no brush, patch or model lies outside of brush entities; move the floors and "
-                    "walls into the world",
-                    {.file = map.file});
+    if (parts.models.size() == 1 && parts.models[0].empty())
+        throw Error("the world is empty: the map has no brush, patch or model that can be used", {.file = map.file});
     progress.advance();
     const Space space = divideSpace(parts, map, diagnostics);
     if (options.subdivide)
@@ -163,9 +161,9 @@ Compiled compileMap(const Map& map, const Assets& assets, const CompileOptions& 
     Assembly assembly(space);
     for (ModelParts& model : parts.models) {
         const bool isWorld = &model == parts.models.data();
-        const DBounds bounds = isWorld ? worldBounds(model) : boundsOf(model);
+        const DBounds bounds = isWorld ? worldBounds(parts) : boundsOf(model);
         dropCoveredFaces(model.solids);
-        const DBounds whole = boundsOf(model);
+        const DBounds whole = model.empty() ? bounds : boundsOf(model);
         std::vector<DraftSurface> surfaces = surfacesOf(
             model, isWorld, isWorld && options.flares ? lightFlares(map, assets) : std::vector<DraftSurface>{}, fogs,
             parts.decals, assets, options);

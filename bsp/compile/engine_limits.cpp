@@ -2,6 +2,7 @@
 
 #include "bsp/file/entity_lump.h"
 #include "bsp/level/mesh.h"
+#include "bsp/settings/dialects.h"
 
 #include <fmt/core.h>
 
@@ -30,6 +31,9 @@ void checkKeys(const Entity& entity, const Location& where, Diagnostics& diagnos
                         "{} of this one's keys; remove some",
                         kEngineEntityKeys, kEngineEntityBytes, lost),
             where);
+}
+
+void checkPaths(const Entity& entity, const Location& where, Diagnostics& diagnostics) {
     for (const char* key : {"model", "model2", "noise"})
         if (entity.text({key}).size() > kLongestPath && !entity.is("misc_model"))
             diagnostics.warn(
@@ -53,10 +57,14 @@ void checkEntityLimits(const std::vector<Entity>& entities, const std::vector<Ma
                        Diagnostics& diagnostics) {
     constexpr std::string_view kOutcome = "The BSP is written and can be exported, but Quake 3 may not load it";
     const std::string firstModelTooMany = fmt::format("*{}", kMostBrushEntities + 1);
+    const bool forQuake3 = dialectOf(entities[0]) == Dialect::Quake3;
     int live = 0;
     for (std::size_t i = 0; i < entities.size(); ++i) {
         const Location where = map.locate(places[i]);
         checkKeys(entities[i], where, diagnostics);
+        if (!forQuake3)
+            continue;
+        checkPaths(entities[i], where, diagnostics);
         if (entities[i].text({"model"}) == firstModelTooMany)
             diagnostics.warn(
                 fmt::format("the engine takes at most {} brush entities, and this is one more; merge some, "
@@ -71,6 +79,8 @@ void checkEntityLimits(const std::vector<Entity>& entities, const std::vector<Ma
 }
 
 void checkSurfaceLimits(const Level& level, const Map& map, Diagnostics& diagnostics) {
+    if (dialectOf(level.entities[0]) != Dialect::Quake3)
+        return;
     std::set<std::string_view> longNames;
     bool largeFaces = false;
     for (const Surface& surface : level.surfaces) {

@@ -82,6 +82,9 @@ void addFacets(const Solid& solid, const Side& side, std::vector<FogVolumes::Par
         if (shader.geometry.invert)
             std::reverse(piece.winding.begin(), piece.winding.end());
         Facet facet{&shader, normal, piece.fog, withShader(solid.bake, shader), solid.place};
+        facet.smoothing = solid.smoothing;
+        if (!side.takesMinLight)
+            facet.bake.minLight = Vec3{0};
         facet.corners.reserve(piece.winding.size());
         for (const DVec3& point : piece.winding) {
             facet.corners.push_back({static_cast<int>(all.points.size()), normal, stAt(point) - shift});
@@ -116,6 +119,20 @@ void weld(Facets& all) {
             corners.pop_back();
     }
     std::erase_if(all.facets, [](const Facet& facet) { return facet.corners.size() < 3; });
+}
+
+/// The angle in degrees below which two facets that share `point` are smoothed.
+double smoothingAngle(const Facet& facet, const Facet& other, const DVec3& point, const Facets& all) {
+    if (facet.smoothing.group != other.smoothing.group)
+        return 0;
+    double height = 0;
+    if (facet.smoothing.concaveAngle || other.smoothing.concaveAngle)
+        for (const FacetCorner& corner : other.corners)
+            height += glm::dot(all.points[corner.point] - point, facet.normal);
+    const auto limit = [&](const Facet& of) {
+        return height > kWeldReach ? of.smoothing.concaveAngle.value_or(of.bake.shadeAngle) : of.bake.shadeAngle;
+    };
+    return std::min({limit(facet), limit(other), 180.0F});
 }
 
 } // namespace
@@ -171,7 +188,7 @@ void smoothNormals(Facets& all) {
             std::vector<DVec3> normals{facet.normal};
             DVec3 sum = facet.normal;
             for (const Facet* other : facetsAt[corner.point]) {
-                const double angle = std::min({facet.bake.shadeAngle, other->bake.shadeAngle, 180.0F});
+                const double angle = smoothingAngle(facet, *other, all.points[corner.point], all);
                 const auto same = [&](const DVec3& normal) { return glm::dot(normal, other->normal) > 1 - 1e-6; };
                 if (glm::dot(facet.normal, other->normal) > std::cos(angle * kRadiansPerDegree) + 1e-6 &&
                     std::none_of(normals.begin(), normals.end(), same)) {

@@ -27,6 +27,7 @@ struct Facet {
     std::vector<FacetCorner> corners;
     std::vector<int> triangles; ///< into `corners`
     bool ofMesh = false;        ///< it is part of a model or a curve, and always merges
+    Smoothing smoothing;
 };
 
 /// The drawn faces of one model. Corners in one place share a point.

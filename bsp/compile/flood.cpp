@@ -7,28 +7,6 @@
 namespace q3kiln {
 namespace {
 
-/// No wall crosses a leaf, so its centre speaks for all of it.
-std::vector<bool> leavesInAir(const Cells& cells, const std::vector<Solid>& solids) {
-    std::vector<const Solid*> walls;
-    std::vector<DBounds> boxes;
-    for (const Solid& solid : solids) {
-        if (solid.seals()) {
-            walls.push_back(&solid);
-            boxes.push_back(solid.bounds.grown(kOnPlane));
-        }
-    }
-    const BoxIndex index(boxes);
-    std::vector<bool> inAir;
-    for (const Cell& cell : cells.leaves) {
-        bool air = !cell.contacts.empty();
-        // The slack is for a centre on the seam between two walls.
-        index.overlapping({cell.centre, cell.centre},
-                          [&](int wall) { air = air && !walls[wall]->contains(cell.centre, 1e-6); });
-        inAir.push_back(air);
-    }
-    return inAir;
-}
-
 /// How a leaf was reached.
 struct Step {
     int start = -1;
@@ -73,6 +51,28 @@ void openNeedles(const Cells& cells, const std::vector<bool>& inAir, std::vector
 }
 
 } // namespace
+
+/// No wall crosses a leaf, so its centre speaks for all of it.
+std::vector<bool> leavesInAir(const Cells& cells, const std::vector<Solid>& solids) {
+    std::vector<const Solid*> walls;
+    std::vector<DBounds> boxes;
+    for (const Solid& solid : solids) {
+        if (solid.seals()) {
+            walls.push_back(&solid);
+            boxes.push_back(solid.bounds.grown(kOnPlane));
+        }
+    }
+    const BoxIndex index(boxes);
+    std::vector<bool> inAir;
+    for (const Cell& cell : cells.leaves) {
+        bool air = !cell.contacts.empty();
+        // The slack is for a centre on the seam between two walls.
+        index.overlapping({cell.centre, cell.centre},
+                          [&](int wall) { air = air && !walls[wall]->contains(cell.centre, 1e-6); });
+        inAir.push_back(air);
+    }
+    return inAir;
+}
 
 Flood floodFrom(const std::vector<DVec3>& starts, const Cells& cells, const std::vector<Solid>& solids) {
     Flood unsealed{.open = leavesInAir(cells, solids)};

@@ -17,6 +17,9 @@ struct Flood {
     DVec3 gap{0};
 };
 
+/// For each leaf, whether it is outside every sealing solid.
+std::vector<bool> leavesInAir(const Cells& cells, const std::vector<Solid>& solids);
+
 /// Finds the space that can be reached from `starts`. Each face of a sealing solid must be a splitter of `cells`.
 Flood floodFrom(const std::vector<DVec3>& starts, const Cells& cells, const std::vector<Solid>& solids);
 

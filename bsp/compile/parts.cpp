@@ -1,12 +1,15 @@
 #include "bsp/compile/parts.h"
 
+#include "bsp/assets/shader_variants.h"
 #include "bsp/compile/decals.h"
 #include "bsp/compile/models.h"
 #include "bsp/compile/patches.h"
 #include "bsp/compile/terrain.h"
 #include "bsp/level/geometry_limits.h"
 #include "bsp/settings/compile_settings.h"
+#include "bsp/settings/dialects.h"
 #include "bsp/settings/entity_keys.h"
+#include "bsp/settings/solid_keys.h"
 #include "core/parallel.h"
 #include "core/text.h"
 
@@ -21,6 +24,10 @@ namespace {
 /// Quake's scenery that players walk through.
 bool isIllusionary(const Entity& keys) {
     return keys.is("func_detail_illusionary") || keys.is("func_illusionary");
+}
+
+bool collides(const Entity& keys) {
+    return !isIllusionary(keys) && !solidKey("_nonsolid").isOn(keys);
 }
 
 bool isDetail(const Entity& keys) {
@@ -38,7 +45,7 @@ bool isPointEntity(const MapEntity& entity) {
 /// Applies what its entity's class and the options say about a brush. Returns whether it stays in the level.
 bool admit(Solid& solid, const Entity& keys, const CompileOptions& options) {
     const bool detail = isDetail(keys) || (solid.detail && solid.holds(contents::kDetail));
-    solid.collides = !isIllusionary(keys);
+    solid.collides = collides(keys);
     if (!solid.collides || keys.is("func_detail_fence")) {
         solid.opaque = false;
         solid.detail = true;
@@ -49,6 +56,25 @@ bool admit(Solid& solid, const Entity& keys, const CompileOptions& options) {
     return (!detail || options.detail != CompileOptions::Detail::Drop) &&
            (options.liquids || !solid.holds(contents::kLiquid)) && (options.fog || !solid.holds(contents::kFog)) &&
            (options.hints || std::ranges::none_of(solid.sides, isHint));
+}
+
+/// Applies the keys that no group hands down.
+void applyOwnKeys(std::span<Solid> solids, const Entity& keys) {
+    Smoothing smoothing{.group = static_cast<int>(solidKey("_smoothgroup").number(keys))};
+    if (const std::optional<double> angle = solidKey("_concaveangle").given(keys))
+        smoothing.concaveAngle = static_cast<float>(*angle);
+    const std::optional<DVec3> minLight = solidKey("_ownminlight").givenVector(keys);
+    for (Solid& solid : solids) {
+        solid.smoothing = smoothing;
+        if (minLight)
+            solid.bake.minLight = Vec3(*minLight);
+    }
+    for (std::string_view names = solidKey("_nominlight").text(keys); !names.empty();) {
+        const std::string name = fmt::format("textures/{}", takeWord(names));
+        for (Solid& solid : solids)
+            for (Side& side : solid.sides)
+                side.takesMinLight &= !equalsIgnoringCase(withoutTraits(side.shader->name), name);
+    }
 }
 
 BakeSettings withKeys(BakeSettings bake, const Entity& keys) {
@@ -160,6 +186,7 @@ private:
             if (admit(*solid, entity.keys, options_))
                 model.solids.push_back(std::move(*solid));
         }
+        applyOwnKeys(std::span(model.solids).subspan(firstSolid), entity.keys);
         layTerrain(entity, std::span(model.solids).subspan(firstSolid));
         if (options_.patches)
             addPatches(entity, bake, model);
@@ -200,7 +227,7 @@ private:
             patchVertices_ += step ? patchVertexCount(patch.surface, patchError(*step)) : 0;
         checkPatchVertices(patchVertices_, map_.locate(entity.place));
         for (DraftSurface& patch : patches) {
-            patch.collides = !isIllusionary(entity.keys);
+            patch.collides = collides(entity.keys);
             if (step && patch.shader->isDrawn()) {
                 model.surfaces.push_back(asTriangles(patch, *step));
                 patch.drawn = false;
@@ -216,6 +243,9 @@ private:
             if (!isPointEntity(entity) && !joinsWorld(entity.keys) && !nameOf(entity.keys).empty()) {
                 attached_.try_emplace(nameOf(entity.keys));
                 ++owners[nameOf(entity.keys)];
+            } else if (const std::string_view prop = solidKey("_prop").text(entity.keys); !prop.empty()) {
+                attached_.try_emplace(prop);
+                ++owners[prop];
             }
         }
         for (const MapEntity& entity : map_.entities) {
@@ -280,7 +310,7 @@ private:
             once("_celshader");
         const std::string_view model = keys.text({"model2", "model"});
         if (surfaceKey("_castShadows").number(keys) != 0 && !model.empty() && !model.starts_with('*') &&
-            !keys.is("misc_model"))
+            !keys.is("misc_model") && dialectOf(map_.entities[0].keys) == Dialect::Quake3)
             once("a shadow from the game's own model or model2");
     }
 
@@ -318,7 +348,25 @@ private:
                 return;
         }
         if (!keys.is("group_info"))
-            keep(keys, entity.place);
+            keep(withProp(keys), entity.place);
+    }
+
+    /// Makes a model of the misc_models that target a point entity's _prop.
+    Entity withProp(Entity keys) {
+        const auto attached = attached_.find(solidKey("_prop").text(keys));
+        if (attached == attached_.end())
+            return keys;
+        keys.erase(solidKey("_prop").name());
+        ModelParts model{.origin = keys.origin()};
+        for (const MapEntity* prop : attached->second)
+            placeModel(*prop, map_.entities[0], model);
+        if (model.empty())
+            return keys;
+        if (const std::string own(keys.text({"model"})); !own.empty())
+            keys.set("model2", own);
+        keys.set("model", fmt::format("*{}", parts_.models.size()));
+        parts_.models.push_back(std::move(model));
+        return keys;
     }
 
     void addImportance(const MapEntity& entity) {
@@ -423,6 +471,14 @@ DBounds boundsOf(const Surface& surface) {
         bounds.add(DVec3(surface.flareOrigin));
     for (const Vertex& vertex : surface.vertices)
         bounds.add(DVec3(vertex.position));
+    return bounds;
+}
+
+DBounds extentOf(const MapParts& parts) {
+    DBounds bounds = boundsOf(parts.models[0]);
+    if (bounds.empty() || factsOf(dialectOf(parts.entities[0])).isEngine)
+        for (const ModelParts& model : parts.models)
+            bounds.add(boundsOf(model));
     return bounds;
 }
 

@@ -61,6 +61,10 @@ const MapEntity* targetOf(const Entity& keys, const Map& map);
 /// The triangle that starts at `indices[first]`.
 Winding triangleOf(const std::vector<Vertex>& vertices, const std::vector<int>& indices, std::size_t first);
 
+/// The bounds of the world. They take in the other models too if it is empty, and in an engine project, whose floors
+/// and walls may be of any class.
+DBounds extentOf(const MapParts& parts);
+
 /// Of solids and surfaces.
 DBounds boundsOf(const ModelParts& model);
 DBounds boundsOf(const Surface& surface);

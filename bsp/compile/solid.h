@@ -25,6 +25,13 @@ struct Side {
     TextureProjection projection;
     /// The smallest convex part of `winding` that holds all of it that can be seen.
     Winding visible;
+    bool takesMinLight = true;
+};
+
+/// What limits smoothing, besides BakeSettings::shadeAngle.
+struct Smoothing {
+    std::optional<float> concaveAngle;
+    int group = 0;
 };
 
 /// A brush with a volume, where it stands in the world.
@@ -38,6 +45,7 @@ struct Solid {
     bool collides = true; ///< if false, it loses its blocking contents
     MapPlace place;
     BakeSettings bake;
+    Smoothing smoothing;
     std::shared_ptr<Terrain> terrain; ///< for its faces with q3map_indexed; may be null
 
     bool holds(std::uint32_t contentFlags) const { return (allContents & contentFlags) != 0; }

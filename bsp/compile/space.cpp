@@ -1,6 +1,7 @@
 #include "bsp/compile/space.h"
 
 #include "bsp/compile/visible_faces.h"
+#include "bsp/settings/dialects.h"
 #include "bsp/settings/entity_keys.h"
 #include "core/box_index.h"
 #include "core/disjoint_sets.h"
@@ -136,8 +137,12 @@ void checkAreaPortals(const Space& space, const std::vector<Solid>& solids, cons
     }
 }
 
+bool isEngineScene(const MapParts& parts) {
+    return factsOf(dialectOf(parts.entities[0])).isEngine;
+}
+
 Cells cellsOf(std::vector<Splitter> splitters, const MapParts& parts) {
-    DBounds bounds = boundsOf(parts.models[0]);
+    DBounds bounds = extentOf(parts);
     bounds = DBounds{glm::floor(bounds.min), glm::ceil(bounds.max)}.grown(8);
     return makeCells(buildTree(std::move(splitters), bounds, blockSizeOf(parts.entities[0], bounds)));
 }
@@ -157,9 +162,12 @@ Flood findInside(const MapParts& parts, const Cells& rough, const Map& map, Diag
     if (worldKey("_ignoreleaks").isOn(parts.entities[0])) {
         flood.sealed = true;
         flood.leakPath.clear();
-    } else if (!flood.sealed) {
+    } else if (!flood.sealed && !isEngineScene(parts)) {
         warnOfLeak(flood, parts, map, diagnostics);
     }
+    // An engine shows every brush, and its camera may go where no entity is.
+    if (isEngineScene(parts))
+        return {.open = leavesInAir(rough, parts.models[0].solids), .sealed = flood.sealed};
     return flood;
 }
 
@@ -179,10 +187,12 @@ Space divideSpace(MapParts& parts, const Map& map, Diagnostics& diagnostics) {
     }
     if (const int areas = numberAreas(space); areas > kMostAreas) {
         const Cell& extra = space.cells.leaves[std::ranges::find(space.areas, kMostAreas) - space.areas.begin()];
-        diagnostics.warn(fmt::format("the map has {} separate areas and the engine takes {}, so all are made one and "
-                                     "area portals hide nothing; the first too many is at {}",
-                                     areas, kMostAreas, position(extra.centre)),
-                         {.file = map.file});
+        if (!isEngineScene(parts))
+            diagnostics.warn(
+                fmt::format("the map has {} separate areas and the engine takes {}, so all are made one and "
+                            "area portals hide nothing; the first too many is at {}",
+                            areas, kMostAreas, position(extra.centre)),
+                {.file = map.file});
         for (int& area : space.areas)
             area = std::min(area, 0);
     } else if (space.sealed) {

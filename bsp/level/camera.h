@@ -21,4 +21,7 @@ CameraAxes axesOf(const Camera& camera);
 /// face away and so hide nothing. `halfView` is the tangent of half the field of view, across and up.
 Camera defaultCamera(const Level& level, const Vec2& halfView);
 
+/// Whether the class is named as games and engine projects name the place where a player starts.
+bool isPlayerStart(const Entity& entity);
+
 } // namespace q3kiln

@@ -2,6 +2,7 @@
 
 #include "bsp/lights/light_keys.h"
 #include "bsp/settings/entity_keys.h"
+#include "bsp/settings/solid_keys.h"
 
 namespace q3kiln {
 
@@ -17,6 +18,7 @@ std::span<const KeyTable> keyTables() {
         {"patch", "Worldspawn and brush entities", kPatchKeys},
         {"terrain", "Worldspawn and brush entities", kTerrainKeys, false},
         {"own-light", "Brush entities and models", kOwnLightKeys},
+        {"solid", "Brush entities and models", kSolidKeys},
         {"model", "misc_model", kModelKeys},
         {"sky-box", "_skybox", kSkyBoxKeys},
         {"placement", "Any entity", kPlacementKeys},

@@ -569,7 +569,7 @@ TEST_F(Commands, AShaderOffTheListLightsTheRoomAndIsThenRemapped) {
 }
 
 TEST_F(Commands, AnEmptyWorldLeavesNoBsp) {
-    game.add("maps/room.map", world("") + entity("func_door", {}, room()) + playerStart());
+    game.add("maps/room.map", world("") + playerStart());
     expectFailure("bsp @maps/room.map", "world is empty");
     EXPECT_FALSE(has("maps/room.bsp"));
 }
