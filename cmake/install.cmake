@@ -43,6 +43,8 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/export/engines/three DESTINATION ${CMAKE
 
 # The licences of what is compiled into the program, where the build has them.
 install(FILES node_modules/three/LICENSE DESTINATION ${doc}/q3kiln/licences RENAME three COMPONENT program OPTIONAL)
+install(FILES licences/librequake DESTINATION ${doc}/q3kiln/licences COMPONENT program)
+install(FILES licences/librequake DESTINATION ${doc}/libq3kiln-dev/licences COMPONENT libraries)
 foreach(package libcli11-dev libeigen3-dev libfast-float-dev libglm-dev libstb-dev nlohmann-json3-dev)
     install(FILES /usr/share/doc/${package}/copyright DESTINATION ${doc}/q3kiln/licences RENAME ${package}
         COMPONENT program OPTIONAL)

@@ -2,6 +2,7 @@
 #include "q3kiln/core/image.h"
 
 #include <fmt/core.h>
+#include <webp/decode.h>
 
 #include <cmath>
 #include <cstdlib>
@@ -18,6 +19,7 @@ thread_local std::size_t largestBuffer = 0;
 // A private copy, so that it neither clashes with nor stands in for the stb that other libraries link.
 #define STB_IMAGE_STATIC
 #define STB_IMAGE_IMPLEMENTATION
+#define STBI_ONLY_BMP
 #define STBI_ONLY_JPEG
 #define STBI_ONLY_PNG
 #define STBI_ONLY_TGA
@@ -40,13 +42,44 @@ const stbi_uc* dataOf(std::string_view bytes) {
     return reinterpret_cast<const stbi_uc*>(bytes.data());
 }
 
-/// The fewest bytes that could hold an image of that size. stb would pad a shorter TGA or JPEG without complaint.
+bool isWebP(std::string_view bytes) {
+    return bytes.starts_with("RIFF");
+}
+
+/// Little-endian. Bytes past the end count as zero.
+std::size_t numberAt(std::string_view bytes, std::size_t offset, std::size_t width) {
+    std::size_t value = 0;
+    for (std::size_t at = offset + width; at-- > offset;)
+        value = value << 8 | (at < bytes.size() ? dataOf(bytes)[at] : 0);
+    return value;
+}
+
+bool readSize(std::string_view bytes, IVec2& size) {
+    if (isWebP(bytes))
+        return WebPGetInfo(dataOf(bytes), bytes.size(), &size.x, &size.y) != 0;
+    if (bytes.size() > static_cast<std::size_t>(std::numeric_limits<int>::max()) ||
+        stbi_info_from_memory(dataOf(bytes), static_cast<int>(bytes.size()), &size.x, &size.y, nullptr) == 0)
+        return false;
+    // A BMP whose top row comes first has a negative height.
+    if (size.y >= -kMaxImageSide)
+        size.y = std::abs(size.y);
+    return true;
+}
+
+/// The fewest bytes that could hold an image of that size. stb would pad a shorter file without complaint.
 std::size_t leastFileSize(std::string_view bytes, const IVec2& size) {
     const std::size_t pixels = static_cast<std::size_t>(size.x) * size.y;
     if (bytes.starts_with("\x89PNG"))
         return pixels / 8 / 1032; // a bit a pixel, at deflate's best ratio
     if (bytes.starts_with("\xFF\xD8"))
         return pixels / 64 / 8; // a bit for each 8 x 8 block
+    if (isWebP(bytes))
+        return 8 + numberAt(bytes, 4, 4);
+    if (bytes.starts_with("BM")) {
+        const bool isOs2 = numberAt(bytes, 14, 4) == 12;
+        const std::size_t rowBits = numberAt(bytes, isOs2 ? 24 : 28, 2) * size.x;
+        return numberAt(bytes, 10, 4) + (rowBits + 31) / 32 * 4 * size.y;
+    }
     constexpr std::size_t kTgaHeader = 18;
     if (bytes.size() < kTgaHeader)
         return kTgaHeader;
@@ -60,9 +93,8 @@ std::size_t leastFileSize(std::string_view bytes, const IVec2& size) {
 
 IVec2 decodeImageSize(std::string_view bytes, const std::string& name) {
     IVec2 size{0};
-    if (bytes.size() > static_cast<std::size_t>(std::numeric_limits<int>::max()) ||
-        stbi_info_from_memory(dataOf(bytes), static_cast<int>(bytes.size()), &size.x, &size.y, nullptr) == 0)
-        throw Error("not a readable TGA, JPEG or PNG image; save it again in one of those formats", {name});
+    if (!readSize(bytes, size))
+        throw Error("not a readable TGA, JPEG, PNG, BMP or WebP image; save it again in one of those formats", {name});
     if (size.x < 1 || size.y < 1 || size.x > kMaxImageSide || size.y > kMaxImageSide)
         throw Error(fmt::format("the image is {} x {}, and each side must be 1 to {}", size.x, size.y, kMaxImageSide),
                     {name});
@@ -77,6 +109,13 @@ IVec2 decodeImageSize(std::string_view bytes, const std::string& name) {
 
 Image decodeImage(std::string_view bytes, const std::string& name) {
     IVec2 size = decodeImageSize(bytes, name);
+    if (isWebP(bytes)) {
+        Image image(size.x, size.y);
+        if (WebPDecodeRGBAInto(dataOf(bytes), bytes.size(), &image.pixels.front().x,
+                               image.pixels.size() * sizeof(Rgba8), size.x * int{sizeof(Rgba8)}) == nullptr)
+            throw Error("the WebP image is damaged or animated", {name});
+        return image;
+    }
     // Buffers grow by doubling, and hold the file's data or at most eight bytes a pixel and a few for each row.
     largestBuffer = 2 * (bytes.size() + std::size_t{8} * (size.x + 1) * size.y) + (1 << 20);
     const std::unique_ptr<stbi_uc, void (*)(void*)> pixels(

@@ -12,6 +12,7 @@
 #include "export/light/lightmaps.h"
 #include "export/light/punctual.h"
 #include "export/materials/base_textures.h"
+#include "export/materials/finishes.h"
 #include "export/materials/materials.h"
 #include "export/materials/sky.h"
 #include "export/preview/preview.h"
@@ -60,6 +61,7 @@ bool recallTextures(const ExportMemory& memory, Scene& scene) {
     for (std::size_t i = 0; i < scene.materials.size(); ++i) {
         scene.materials[i].baseImage = kept->materials[i].baseImage;
         scene.materials[i].glowImage = kept->materials[i].glowImage;
+        scene.materials[i].finish = kept->materials[i].finish;
     }
     scene.images.insert(scene.images.end(), kept->images.begin(), kept->images.end());
     scene.sky = kept->sky;
@@ -107,6 +109,7 @@ void fillScene(Scene& scene, const Level& level, const Lighting& lighting, const
         addBaseTextures(scene, materials.shaders, textureFolder, assets, diagnostics);
         if (options.sky)
             addSky(scene, level, textureFolder, assets);
+        addFinishes(scene, materials.shaders, textureFolder, assets, diagnostics);
         if (memory != nullptr)
             memory->textures = {scene.materials,
                                 first,

@@ -1,6 +1,7 @@
 #include "apps/input/level_input.h"
 
 #include "bsp/assets/file_system.h"
+#include "bsp/assets/image_names.h"
 #include "bsp/assets/shader_scripts.h"
 #include "bsp/file/scripted_light.h"
 #include "core/text.h"
@@ -67,7 +68,7 @@ std::string chooseMap(const FileSource& pack, const std::string& wanted) {
 }
 
 std::optional<Image> imageIn(const FileSource& source, const std::string& stem) {
-    for (const char* extension : {".tga", ".png", ".jpg"})
+    for (const std::string& extension : imageExtensions(ImageFamily::Quake3))
         if (const std::string name = lowerCase(cleanAssetName(stem + extension)); source.find(name))
             return decodeImage(source.read(name, kMaxAssetBytes), pathText(source.path() / pathFromText(name)));
     return std::nullopt;

@@ -90,7 +90,7 @@ void addScriptedLight(Level& level, bool steadyToo, const Path& bsp, const Path&
     if (steadyToo && !level.deluxemaps.empty())
         diagnostics.warn("lightmaps that a script draws can have no deluxemaps, so those are left out; for an engine "
                          "that loads lightmaps from files, add --external-lightmaps");
-    const FileSystem files(assets.folders, diagnostics);
+    const FileSystem files(openSources(assets, diagnostics), diagnostics);
     const std::string engineFolder = "maps/" + pathText(bsp.stem());
     ScriptedLight light =
         moveLightToScript(level, steadyToo, engineFolder, ShaderScripts(files, assets, diagnostics), diagnostics);

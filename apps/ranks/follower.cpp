@@ -30,7 +30,8 @@ public:
             const Assets assets(FileSystem(remoteSources(request.sourcesInFolder, communicator_), unheard),
                                 {.customInfoParms = request.customInfoParms,
                                  .scriptFolder = request.scriptFolder,
-                                 .confineModelImporter = true},
+                                 .confineModelImporter = true,
+                                 .dialect = request.dialect},
                                 unheard);
             if (request.vis)
                 computeVisibility(stage.second, assets, *request.vis, unheard, *this);

@@ -68,8 +68,8 @@ static void serialize(Archive& archive, Level& level) {
 }
 
 static void serialize(Archive& archive, StageRequest& request) {
-    auto& [vis, light, threads, customInfoParms, scriptFolder, sourcesInFolder] = request;
-    archive(vis, light, threads, customInfoParms, scriptFolder, sourcesInFolder);
+    auto& [vis, light, threads, customInfoParms, scriptFolder, dialect, sourcesInFolder] = request;
+    archive(vis, light, threads, customInfoParms, scriptFolder, dialect, sourcesInFolder);
 }
 
 void serialize(Archive& archive, RankWork& work) {

@@ -15,6 +15,7 @@ namespace q3kiln {
 namespace {
 
 using Path = std::filesystem::path;
+using StampedSources = std::vector<std::pair<Path, FileStamp>>;
 
 constexpr double kSecondsBetweenLooks = 0.1;
 /// Where looking is slow, as on a network, it still takes no more than this share of the time.
@@ -50,11 +51,11 @@ FileStamp stampIn(const FileSource& folder, const std::optional<std::string>& sp
 }
 
 /// The loose folders and the packs, in the order of the search. A folder's own stamp changes with any file in it.
-std::vector<std::pair<Path, FileStamp>> sourcesIn(const std::vector<Path>& folders) {
-    std::vector<std::pair<Path, FileStamp>> sources;
+StampedSources sourcesIn(const std::vector<Path>& folders, Dialect dialect = Dialect::Quake3) {
+    StampedSources sources;
     std::error_code ignored;
     for (const Path& folder : folders)
-        for (const Path& source : sourcesOf(folder))
+        for (const Path& source : sourcesOf(folder, dialect))
             if (std::filesystem::exists(source, ignored))
                 sources.emplace_back(source,
                                      std::filesystem::is_directory(source, ignored) ? FileStamp{} : stampOf(source));
@@ -81,11 +82,15 @@ struct WatchedAssets::Record {
         std::vector<Difference> found;
         if (!sources)
             return found;
-        if (const auto now = sourcesIn(roots); now != *sources) {
+        const auto compare = [&](const StampedSources& now, const StampedSources& before) {
+            if (now == before)
+                return;
             found.emplace_back(); // there may be none left
             for (const auto& [source, stamp] : now)
                 found.push_back({source, "", stamp});
-        }
+        };
+        compare(sourcesIn(roots), *sources);
+        compare(sourcesIn(ofProject, dialect), projectSources);
         for (const auto& [path, folder] : folders) {
             const std::unique_ptr<FileSource> now = openFolder(path);
             for (const auto& [name, stamp] : folder.asked)
@@ -111,8 +116,12 @@ struct WatchedAssets::Record {
         }
     }
 
-    std::mutex mutex;                                               ///< for the threads of a build, which note files
-    std::optional<std::vector<std::pair<Path, FileStamp>>> sources; ///< none before the first build
+    std::mutex mutex;                      ///< for the threads of a build, which note files
+    std::optional<StampedSources> sources; ///< none before the first build
+    /// What the assets of another dialect opened, which the map names and its place does not imply.
+    std::vector<Path> ofProject;
+    Dialect dialect = Dialect::Quake3;
+    StampedSources projectSources;
     std::map<Path, Folder> folders;
     std::vector<Difference> lastSeen;
     Stopwatch sinceLook;
@@ -122,7 +131,7 @@ struct WatchedAssets::Record {
 /// One source of a file system. If it is a folder, what it is asked goes into the record.
 class WatchedAssets::NotingSource final : public FileSource {
 public:
-    NotingSource(std::shared_ptr<const FileSource> source, std::shared_ptr<Record> record)
+    NotingSource(std::unique_ptr<FileSource> source, std::shared_ptr<Record> record)
         : source_(std::move(source)), record_(std::move(record)),
           folder_(std::filesystem::is_directory(source_->path()) ? &record_->folders[source_->path()] : nullptr) {}
 
@@ -161,7 +170,7 @@ private:
         write();
     }
 
-    std::shared_ptr<const FileSource> source_;
+    std::unique_ptr<FileSource> source_;
     std::shared_ptr<Record> record_;
     Record::Folder* folder_;
 };
@@ -181,14 +190,14 @@ std::shared_ptr<const Assets> WatchedAssets::open(const AssetOptions& options,
     };
     const auto opened = std::make_shared<Opened>();
     opened->diagnostics.onMessage = std::move(say);
-    const auto files = std::make_shared<const FileSystem>(options.folders, opened->diagnostics);
-    FileSources noting;
-    for (const auto& root : files->sources()) {
-        noting.emplace_back();
-        for (const auto& source : root)
-            noting.back().push_back(
-                std::make_unique<NotingSource>(std::shared_ptr<const FileSource>(files, source.get()), record_));
-    }
+    record_->ofProject = options.wads;
+    if (options.dialect != Dialect::Quake3)
+        std::ranges::copy(options.folders, std::back_inserter(record_->ofProject));
+    record_->dialect = options.dialect;
+    record_->projectSources = sourcesIn(record_->ofProject, options.dialect);
+    FileSources noting = openSources(options, opened->diagnostics, [&](std::unique_ptr<FileSource> source) {
+        return std::make_unique<NotingSource>(std::move(source), record_);
+    });
     opened->assets.emplace(FileSystem(std::move(noting), opened->diagnostics), options, opened->diagnostics);
     return {opened, &*opened->assets};
 }

@@ -3,7 +3,9 @@
 #include "bsp/assets/built_in_shaders.h"
 #include "bsp/assets/file_system.h"
 #include "bsp/assets/first_stage_image.h"
+#include "bsp/assets/game_images.h"
 #include "bsp/assets/shader_scripts.h"
+#include "bsp/assets/texture_material.h"
 #include "core/text.h"
 #include "q3kiln/core/files.h"
 
@@ -17,10 +19,11 @@ namespace {
 
 constexpr IVec2 kMissingSize{64, 64};
 
-std::string listFolders(const std::vector<std::filesystem::path>& folders) {
+std::string listFolders(const AssetOptions& options) {
     std::string text;
-    for (const auto& folder : folders)
-        text += (text.empty() ? "" : ", ") + pathText(folder);
+    for (const auto* places : {&options.folders, &options.textureFolders, &options.wads})
+        for (const auto& place : *places)
+            text += (text.empty() ? "" : ", ") + pathText(place);
     return text;
 }
 
@@ -28,42 +31,8 @@ std::string listFolders(const std::vector<std::filesystem::path>& folders) {
 
 struct Assets::State {
     State(FileSystem opened, AssetOptions given, Diagnostics& messages)
-        : options(std::move(given)), diagnostics(messages), folderList(listFolders(options.folders)),
-          files(std::move(opened)), scripts(files, options, messages) {}
-
-    /// As in the engine, an extension that is written is tried first.
-    std::optional<FoundFile> findImage(std::string_view name) const {
-        const std::string stem = shaderStem(name);
-        std::vector<std::string> endings{".tga", ".png", ".jpg", ".jpeg"};
-        const std::string written = lowerCase(cleanAssetName(name).substr(stem.size()));
-        if (const auto it = std::find(endings.begin(), endings.end(), written); it != endings.end())
-            std::rotate(endings.begin(), it, it + 1);
-        if (auto file = files.find(stem, endings))
-            return file;
-        // No file name may hold the * of a Quake liquid, so tools that unpack WADs write something else.
-        if (const std::size_t star = stem.find("/*"); star != std::string::npos)
-            for (const char* standIn : {"#", "star_", ""})
-                if (auto file = files.find(std::string(stem).replace(star + 1, 1, standIn), endings))
-                    return file;
-        return std::nullopt;
-    }
-
-    std::optional<AssetFile> read(const std::optional<FoundFile>& file) const {
-        auto bytes = file ? files.read(*file) : std::nullopt;
-        return bytes ? std::optional(AssetFile{file->name, std::move(*bytes)}) : std::nullopt;
-    }
-
-    template <class Result>
-    std::optional<Result> decode(std::string_view name, Result (*decoder)(std::string_view, const std::string&)) const {
-        const auto found = findImage(name);
-        try {
-            if (const auto file = read(found))
-                return decoder(file->bytes, found->where());
-        } catch (const Error& error) {
-            diagnostics.warn(error.what());
-        }
-        return std::nullopt;
-    }
+        : options(std::move(given)), diagnostics(messages), folderList(listFolders(options)), files(std::move(opened)),
+          scripts(files, options, messages), images(files, options.dialect) {}
 
     Shader makeShader(std::string_view name) const {
         if (auto scripted = scripts.parse(name))
@@ -77,33 +46,35 @@ struct Assets::State {
             return scripts.parseText(lowerCase(spelling), builtIn->body);
         }
         // On Linux the engine finds a loose image only by its exact name.
-        if (const auto image = findImage(spelling); image && equalsIgnoringCase(shaderStem(image->name), spelling))
+        if (const auto image = images.find(spelling); image && equalsIgnoringCase(shaderStem(image->name), spelling))
             spelling = shaderStem(image->name);
+        if (const auto material = findTextureMaterial(spelling, files, options.dialect))
+            return shaderOf(spelling, *material, files, options.dialect);
         return {.name = spelling};
     }
 
     void warnOfMissingImages(const Shader& shader) const {
-        if (!shader.lightImage.empty() && !findImage(shader.lightImage))
+        if (!shader.lightImage.empty() && !images.find(shader.lightImage))
             diagnostics.warn(fmt::format("the q3map_lightImage {} is missing, so another image colours the light",
                                          shader.lightImage),
                              shader.where);
-        if (!shader.skyBox.empty() && !findImage(shader.skyBox + "_up"))
+        if (!shader.skyBox.empty() && !images.find(shader.skyBox + "_up"))
             diagnostics.warn(fmt::format("the sky box's image {}_up is missing", shader.skyBox), shader.where);
     }
 
     IVec2 measure(const Shader& shader) const {
         warnOfMissingImages(shader);
         for (const std::string& name : {shader.editorImage, shader.name, shader.lightImage, firstStageImage(shader)})
-            if (const auto size = decode(name, decodeImageSize))
+            if (const auto size = images.size(name))
                 return *size;
         if (equalsIgnoringCase(shader.name, "textures/__TB_empty"))
             diagnostics.warn("some faces have no texture (__TB_empty); give them one, or caulk to hide them");
         else if (!shader.scripted || (!shader.isSky() && !firstStageImage(shader).empty()))
-            diagnostics.warn(
-                fmt::format("no TGA, PNG or JPEG image for {} {}; it is taken as 64 x 64, so its UVs are wrong if it "
-                            "has another size",
-                            shader.name, folderList.empty() ? "(no asset folder was found)" : "in " + folderList),
-                shader.where);
+            diagnostics.warn(fmt::format("no image for {} {}; it is taken as 64 x 64, so its UVs are wrong if it "
+                                         "has another size",
+                                         shader.name,
+                                         folderList.empty() ? "(no asset folder was found)" : "in " + folderList),
+                             shader.where);
         return kMissingSize;
     }
 
@@ -112,6 +83,7 @@ struct Assets::State {
     std::string folderList;
     FileSystem files;
     ShaderScripts scripts;
+    GameImages images;
 
     std::mutex mutex;
     std::map<std::string, Shader> shaders;                     ///< by their own names
@@ -120,7 +92,7 @@ struct Assets::State {
 };
 
 Assets::Assets(const AssetOptions& options, Diagnostics& diagnostics)
-    : Assets(FileSystem(options.folders, diagnostics), options, diagnostics) {}
+    : Assets(FileSystem(openSources(options, diagnostics), diagnostics), options, diagnostics) {}
 Assets::Assets(FileSystem files, const AssetOptions& options, Diagnostics& diagnostics)
     : state_(std::make_unique<State>(std::move(files), options, diagnostics)) {}
 Assets::Assets(Assets&&) noexcept = default;
@@ -135,7 +107,9 @@ const FileSystem& Assets::files() const {
 }
 
 std::optional<AssetFile> Assets::read(std::string_view path) const {
-    return state_->read(state_->files.find(path));
+    const std::optional<FoundFile> file = state_->files.find(path);
+    std::optional<std::string> bytes = file ? state_->files.read(*file) : std::nullopt;
+    return bytes ? std::optional(AssetFile{file->name, std::move(*bytes)}) : std::nullopt;
 }
 
 const Shader& Assets::shader(std::string_view name) const {
@@ -149,15 +123,15 @@ const Shader& Assets::shader(std::string_view name) const {
 }
 
 std::optional<AssetFile> Assets::imageFile(std::string_view name) const {
-    return state_->read(state_->findImage(name));
+    return state_->images.file(name);
 }
 
 bool Assets::hasImage(std::string_view name) const {
-    return state_->findImage(name).has_value();
+    return state_->images.find(name).has_value();
 }
 
 std::optional<Image> Assets::image(std::string_view name) const {
-    return state_->decode(name, decodeImage);
+    return state_->images.image(name);
 }
 
 IVec2 Assets::textureSize(const Shader& shader) const {

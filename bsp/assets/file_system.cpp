@@ -1,6 +1,5 @@
 #include "bsp/assets/file_system.h"
 
-#include "core/parallel.h"
 #include "core/text.h"
 #include "q3kiln/core/files.h"
 
@@ -82,15 +81,6 @@ private:
     mutable std::map<std::string, Listing> listings_;
 };
 
-std::unique_ptr<FileSource> openSource(const fs::path& path) {
-    std::error_code ignored;
-    if (fs::is_directory(path, ignored))
-        return openFolder(path);
-    if (fs::is_regular_file(path, ignored))
-        return openPack(path);
-    throw Error("there is no such folder or pk3, so no assets come from it", {pathText(path)});
-}
-
 } // namespace
 
 std::string cleanAssetName(std::string_view name) {
@@ -116,54 +106,13 @@ std::string cleanAssetName(std::string_view name) {
     return clean;
 }
 
-std::vector<fs::path> sourcesOf(const fs::path& root) {
-    std::multimap<std::string, fs::path, std::greater<>> packs;
-    std::error_code failed;
-    for (fs::directory_iterator it(root, failed), end; !failed && it != end; it.increment(failed)) {
-        const std::string name = lowerCase(pathText(it->path().filename()));
-        if ((name.ends_with(".pk3") || name.ends_with(".pk3dir")) && !name.starts_with("._"))
-            packs.emplace(name, it->path());
-    }
-    std::vector<fs::path> sources{root};
-    for (const auto& pack : packs)
-        sources.push_back(pack.second);
-    return sources;
-}
-
 std::unique_ptr<FileSource> openFolder(const fs::path& folder) {
     return std::make_unique<Folder>(folder);
 }
 
-std::string FoundFile::where() const {
+std::string FileSource::where(const std::string& spelling) const {
     std::error_code ignored;
-    return pathText(source->path()) + (fs::is_directory(source->path(), ignored) ? "/" : ":") + name;
-}
-
-FileSystem::FileSystem(const std::vector<fs::path>& roots, Diagnostics& diagnostics) : diagnostics_(diagnostics) {
-    struct Opening {
-        std::size_t root;
-        fs::path path;
-        std::unique_ptr<FileSource> source;
-        std::string failure;
-    };
-    std::vector<Opening> openings;
-    for (std::size_t root = 0; root < roots.size(); ++root)
-        for (fs::path& path : sourcesOf(roots[root]))
-            openings.push_back({root, std::move(path)});
-    parallelFor(openings.size(), [&](std::size_t i) {
-        try {
-            openings[i].source = openSource(openings[i].path);
-        } catch (const Error& error) {
-            openings[i].failure = error.what();
-        }
-    });
-    roots_.resize(roots.size());
-    for (Opening& opening : openings) {
-        if (opening.source)
-            roots_[opening.root].push_back(std::move(opening.source));
-        else
-            diagnostics.warn(opening.failure);
-    }
+    return pathText(path()) + (fs::is_directory(path(), ignored) ? "/" : ":") + spelling;
 }
 
 std::optional<FoundFile> FileSystem::find(std::string_view name, const std::vector<std::string>& endings) const {

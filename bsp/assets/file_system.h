@@ -10,7 +10,7 @@ constexpr std::size_t kMaxAssetBytes = std::size_t{1} << 30;
 /// `name` with forward slashes, and with empty, "." and ".." parts resolved. Empty if it climbs above its root.
 std::string cleanAssetName(std::string_view name);
 
-/// A folder or a pk3. Names passed in are clean and lower case.
+/// A folder, a pk3, a PAK or a WAD. Names passed in are clean and lower case.
 class FileSource {
 public:
     virtual ~FileSource() = default;
@@ -21,10 +21,20 @@ public:
     /// The bytes of a file that it has. Throws Error.
     virtual std::string read(const std::string& name, std::size_t maxBytes) const = 0;
     virtual const std::filesystem::path& path() const = 0;
+    /// The place on disk of a file that it has and spells so, for messages.
+    virtual std::string where(const std::string& spelling) const;
 };
 
-/// A game folder itself, then its pk3s and pk3dirs, the last name first.
-std::vector<std::filesystem::path> sourcesOf(const std::filesystem::path& root);
+/// FileSource::list for a std::map whose keys are the names of files.
+template <class Entries>
+std::vector<std::string> namesInside(const std::string& folder, const Entries& entries) {
+    const std::string prefix = folder.empty() ? "" : folder + "/";
+    std::vector<std::string> names;
+    for (auto it = entries.lower_bound(prefix); it != entries.end() && it->first.starts_with(prefix); ++it)
+        if (it->first.find('/', prefix.size()) == std::string::npos)
+            names.push_back(it->first);
+    return names;
+}
 
 std::unique_ptr<FileSource> openFolder(const std::filesystem::path& folder);
 /// Throws Error.
@@ -37,19 +47,28 @@ struct FoundFile {
     std::size_t root = 0; ///< which of the game folders holds it
 
     /// Its place on disk, for messages.
-    std::string where() const;
+    std::string where() const { return source->where(name); }
 };
 
 /// For each game folder, its own files and its packs, in the order of the search.
 using FileSources = std::vector<std::vector<std::unique_ptr<FileSource>>>;
 
+/// A game folder itself, then its pk3s and pk3dirs and, unless the dialect is Quake 3, its PAKs; the last name first.
+std::vector<std::filesystem::path> sourcesOf(const std::filesystem::path& root, Dialect dialect);
+
+using SourceWrapper = std::function<std::unique_ptr<FileSource>(std::unique_ptr<FileSource>)>;
+
+/// The options' game folders, then each texture folder and each WAD as one more. What cannot be opened costs a warning.
+/// `wrap` is given each source as it lies on disk.
+FileSources openSources(const AssetOptions& options, Diagnostics& diagnostics, const SourceWrapper& wrap = {});
+
 /// Game folders and their packs as one tree of files, searched in the engine's order. Safe to share between threads.
 class FileSystem {
 public:
-    FileSystem(const std::vector<std::filesystem::path>& roots, Diagnostics& diagnostics);
     FileSystem(FileSources sources, Diagnostics& diagnostics) : roots_(std::move(sources)), diagnostics_(diagnostics) {}
 
     const FileSources& sources() const { return roots_; }
+    Diagnostics& diagnostics() const { return diagnostics_; }
 
     /// The first of `name` + ending in the first game folder that has any.
     std::optional<FoundFile> find(std::string_view name, const std::vector<std::string>& endings = {""}) const;

@@ -60,14 +60,7 @@ public:
         return found == entries_.end() ? std::nullopt : std::optional(found->second.spelling);
     }
 
-    std::vector<std::string> list(const std::string& folder) const override {
-        const std::string prefix = folder.empty() ? "" : folder + "/";
-        std::vector<std::string> names;
-        for (auto it = entries_.lower_bound(prefix); it != entries_.end() && it->first.starts_with(prefix); ++it)
-            if (it->first.find('/', prefix.size()) == std::string::npos)
-                names.push_back(it->first);
-        return names;
-    }
+    std::vector<std::string> list(const std::string& folder) const override { return namesInside(folder, entries_); }
 
     std::string read(const std::string& name, std::size_t maxBytes) const override {
         const Entry& entry = entries_.at(name);

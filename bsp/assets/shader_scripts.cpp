@@ -1,5 +1,6 @@
 #include "bsp/assets/shader_scripts.h"
 
+#include "bsp/assets/image_names.h"
 #include "bsp/assets/shader_directives.h"
 #include "core/parallel.h"
 #include "core/text.h"
@@ -165,13 +166,7 @@ private:
 };
 
 std::string shaderStem(std::string_view name) {
-    std::string stem = cleanAssetName(name);
-    const std::size_t dot = stem.rfind('.');
-    const std::string extension = dot == std::string::npos ? "" : lowerCase(stem.substr(dot + 1));
-    for (const std::string_view known : {"tga", "jpg", "jpeg", "png", "pcx", "bmp", "dds", "ktx", "crn", "webp"})
-        if (extension == known)
-            stem.resize(dot);
-    return stem;
+    return std::string(withoutImageExtension(cleanAssetName(name)));
 }
 
 ShaderScripts::ShaderScripts(const FileSystem& files, const AssetOptions& options, Diagnostics& diagnostics)

@@ -34,6 +34,12 @@ inline constexpr Key kWorldKeys[] = {
              "Without it, q3kiln works that out."},
     {.names = "_unitspermetre", .label = "Units a metre", .range = {0.01, 1e5}, .ignored = Ignored::NotPositive,
      .help = "The scale of an engine project's importer, which its lights' ranges and the export follow."},
+    {.names = "_wad wad", .label = "WADs", .type = KeyType::Text, .shownAs = "wad",
+     .help = "WAD files, separated by semicolons; a later one wins. One that is not there is looked for by its name."},
+    {.names = "_mods", .label = "Mods", .type = KeyType::Text,
+     .help = "Game folders, separated by semicolons. Outside Quake 3, TrenchBroom's own list is copied here."},
+    {.names = "_texturefolders", .label = "Texture folders", .type = KeyType::Text,
+     .help = "Where to look first for missing textures. Outside Quake 3, TrenchBroom's own list is copied here."},
     {.names = "_blocksize blocksize chopsize", .label = "Block size", .type = KeyType::Numbers, .byDefault = "1024",
      .help = "The tree is first cut along a grid of this size. One number, or one each for X, Y and Z; 0 leaves that "
              "axis uncut."},

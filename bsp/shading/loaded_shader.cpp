@@ -46,6 +46,11 @@ Vec2 cloudSt(const Vec3& direction, float height) {
     return {std::acos(unit.x), std::acos(unit.y)};
 }
 
+/// Quake's dome is a third as high as it is wide, and its rim lies 378 texels of 128 from its top.
+Vec2 quakeDomeSt(const Vec3& direction) {
+    return Vec2(glm::normalize(direction * Vec3(1, 1, 3))) * (378.F / 128);
+}
+
 Vec3 weight(BlendFactor factor, const Vec4& source, const Vec3& destination) {
     switch (factor) {
     case BlendFactor::Zero:
@@ -102,7 +107,8 @@ TextureSet loadTextures(const std::vector<const ResolvedShader*>& shaders, const
 }
 
 LoadedShader::LoadedShader(const ResolvedShader& shader, const TextureSet& textures, float identity)
-    : identity_(identity), cloudHeight_(shader.sky ? shader.sky->cloudHeight : 0), cutOut_(shader.isCutOut()) {
+    : identity_(identity), cloudHeight_(shader.sky ? shader.sky->cloudHeight : 0),
+      hasQuakeDome_(shader.sky && shader.sky->hasQuakeDome), cutOut_(shader.isCutOut()) {
     for (const std::string& name : skyBoxImages(shader))
         skyBox_.push_back(textureOf(name, textures));
     for (const Stage& resolved : shader.stages) {
@@ -110,7 +116,7 @@ LoadedShader::LoadedShader(const ResolvedShader& shader, const TextureSet& textu
         const bool missing = resolved.map == StageMap::MissingImage;
         if (missing && (shader.sky || (resolved.blends() && resolved.source != BlendFactor::DestinationColour)))
             continue;
-        LoadedStage& stage = stages_.emplace_back(LoadedStage{resolved});
+        LoadedStage& stage = stages_.emplace_back(LoadedStage{resolved, nullptr, shader.nearest});
         if (missing || stage.map == StageMap::Image)
             stage.texture = textureOf(stage.image, textures);
         if (stage.identityLighting)
@@ -133,7 +139,7 @@ std::optional<Vec4> LoadedShader::colourOf(const LoadedStage& stage, const Fragm
     Vec4 colour = stage.colour;
     if (stage.texture) {
         const Footprint at = stage.tcGen == TcGen::Environment ? Footprint{environmentSt(fragment)} : fragment.st;
-        colour *= stage.texture->sample(at.scaled(stage.tcScale), stage.clamp);
+        colour *= stage.texture->sample(at.scaled(stage.tcScale), stage.clamp, stage.nearest);
     } else if (stage.map == StageMap::Lightmap) {
         colour *= Vec4(fragment.lightmap.value_or(Vec3{1}), 1);
     }
@@ -171,7 +177,8 @@ Vec3 LoadedShader::sky(const Vec3& direction) const {
         const Vec2 st{1 + glm::dot(onBox, kBoxSides[side].right), 1 - glm::dot(onBox, kBoxSides[side].up)};
         colour = skyBox_[side]->sample({st / 2.F}, true);
     }
-    const Fragment clouds{.st = {cloudSt(direction, cloudHeight_)}, .vertex = Vec4(Vec3(identity_), 1)};
+    const Fragment clouds{.st = {hasQuakeDome_ ? quakeDomeSt(direction) : cloudSt(direction, cloudHeight_)},
+                          .vertex = Vec4(Vec3(identity_), 1)};
     return shade(clouds, colour * identity_);
 }
 

@@ -40,6 +40,7 @@ public:
 private:
     struct LoadedStage : Stage {
         std::shared_ptr<const Texture> texture;
+        bool nearest = false;
     };
 
     /// Empty where the alpha test fails.
@@ -47,6 +48,7 @@ private:
 
     float identity_;
     float cloudHeight_;
+    bool hasQuakeDome_;
     bool cutOut_;
     bool reflects_ = false;
     std::vector<LoadedStage> stages_;

@@ -1,6 +1,9 @@
 #include "bsp/shading/resolved_shader.h"
 
 #include "bsp/assets/first_stage_image.h"
+#include "bsp/assets/game_images.h"
+#include "bsp/assets/pixel_art.h"
+#include "bsp/shading/quake_textures.h"
 
 #include <algorithm>
 
@@ -10,6 +13,10 @@ namespace {
 std::string firstFound(std::initializer_list<std::string> images, const Assets& assets) {
     const auto* found = std::ranges::find_if(images, [&](const std::string& name) { return assets.hasImage(name); });
     return found == images.end() ? "" : *found;
+}
+
+std::string skyBoxOf(const Shader& shader, const Assets& assets) {
+    return !shader.skyBox.empty() && assets.hasImage(shader.skyBox + "_up") ? shader.skyBox : "";
 }
 
 /// q3map2's choice, which need not be the likeness: existing maps owe their colours to it.
@@ -37,6 +44,23 @@ void replaceMissingImage(std::vector<Stage>& stages, const std::string& standIn,
     stage.image = standIn;
 }
 
+/// A name with no script means what it does in the game that its image is from.
+void addOtherGamesLook(ResolvedShader& resolved, const Assets& assets) {
+    const Dialect dialect = assets.options().dialect;
+    const std::string image = resolved.stages.front().image;
+    const std::optional<TextureMaterial> material = findTextureMaterial(resolved.name, assets.files(), dialect);
+    resolved.nearest = material && material->nearest ? *material->nearest : isPixelArt(image, assets);
+    if (material)
+        resolved.finish = material->finish;
+    if (dialect == Dialect::Quake3 && !resolved.nearest)
+        return;
+    addFrames(resolved.stages, assets);
+    if (!resolved.sky)
+        splitFullbrights(resolved.stages, assets);
+    else if (dialect == Dialect::Quake || GameImages(assets).isPaletted(image))
+        resolved.sky->hasQuakeDome = splitSky(resolved.stages, assets);
+}
+
 } // namespace
 
 bool ResolvedShader::isOpaque() const {
@@ -44,7 +68,7 @@ bool ResolvedShader::isOpaque() const {
 }
 
 ResolvedShader resolveShader(const Shader& shader, const Assets& assets) {
-    const std::string skyBox = !shader.skyBox.empty() && assets.hasImage(shader.skyBox + "_up") ? shader.skyBox : "";
+    const std::string skyBox = skyBoxOf(shader, assets);
     ResolvedShader resolved{
         .name = shader.name, .polygonOffset = shader.polygonOffset, .lightImage = lightImageOf(shader, skyBox, assets)};
     if (shader.isSky())
@@ -65,8 +89,13 @@ ResolvedShader resolveShader(const Shader& shader, const Assets& assets) {
     // Without its clouds, a sky is better bare.
     if (!resolved.sky || shader.stages.empty())
         replaceMissingImage(stages, ownImage, shader);
+    const bool hasNoScript = shader.where.file.empty() && !stages.empty();
+    if (hasNoScript)
+        addOtherGamesLook(resolved, assets);
 
     Likeness& likeness = resolved.likeness = likenessOf(stages, shader);
+    if (hasNoScript && !likeness.needsFlattening)
+        likeness.tint = stages.front().colour;
     if (likeness.image.empty() && !(resolved.fog && stages.empty()))
         likeness.image = ownImage;
     return resolved;
@@ -81,7 +110,7 @@ Appearance appearanceOf(const Shader& shader, const Assets& assets) {
 }
 
 std::string Assets::lightImageName(const Shader& shader) const {
-    return shading::resolveShader(shader, *this).lightImage;
+    return shading::lightImageOf(shader, shading::skyBoxOf(shader, *this), *this);
 }
 
 } // namespace q3kiln

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bsp/assets/texture_material.h"
 #include "bsp/shading/likeness.h"
 
 namespace q3kiln::shading {
@@ -9,6 +10,7 @@ struct ResolvedShader {
     struct Sky {
         std::string box; ///< the prefix of the far box's images; empty if there are none
         float cloudHeight = 0;
+        bool hasQuakeDome = false; ///< the clouds hang as in Quake, at no height
     };
     struct Fog {
         Vec3 colour{0};
@@ -24,6 +26,8 @@ struct ResolvedShader {
     Likeness likeness;
     /// Colours its emission, its bounce and its shadow. Empty if no image exists.
     std::string lightImage;
+    bool nearest = false; ///< its texels show as squares
+    SurfaceFinish finish;
 
     /// Whether the first stage has an alpha test. The others are then drawn only where it passes.
     bool isCutOut() const { return !sky && !stages.empty() && stages.front().alphaFunc != AlphaFunc::None; }

@@ -47,6 +47,9 @@ struct Stage {
     AlphaFunc alphaFunc = AlphaFunc::None;
     BlendFactor source = BlendFactor::One;
     BlendFactor destination = BlendFactor::Zero;
+    /// The images that it shows in turn, as an animMap does, starting with `image`. Empty if it has only that one.
+    std::vector<std::string> frames;
+    float framesPerSecond = 0;
 
     bool blends() const { return source != BlendFactor::One || destination != BlendFactor::Zero; }
     /// Whether nothing that was drawn before it shows anywhere.

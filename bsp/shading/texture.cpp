@@ -23,6 +23,11 @@ Span spanAt(float coordinate, int size, bool clamp) {
             position - second};
 }
 
+Vec4 sampleNearest(const Image& image, const Vec2& st, bool clamp) {
+    const auto nearer = [](const Span& span) { return span.share < 0.5F ? span.first : span.second; };
+    return Vec4(image.at(nearer(spanAt(st.x, image.width, clamp)), nearer(spanAt(st.y, image.height, clamp)))) / 255.F;
+}
+
 Image halved(const Image& image) {
     Image half(std::max(1, image.width / 2), std::max(1, image.height / 2));
     for (int y = 0; y < half.height; ++y) {
@@ -54,13 +59,13 @@ Texture::Texture(Image image) {
         levels_.push_back(halved(levels_.back()));
 }
 
-Vec4 Texture::sample(const Footprint& at, bool clamp) const {
+Vec4 Texture::sample(const Footprint& at, bool clamp, bool nearest) const {
     const Vec2 size(levels_[0].width, levels_[0].height);
     const Vec2 across = at.across * size;
     const Vec2 down = at.down * size;
     const float squaredTexels = std::max(glm::dot(across, across), glm::dot(down, down));
     if (!(squaredTexels > 1))
-        return sampleBilinear(levels_[0], at.st, clamp);
+        return nearest ? sampleNearest(levels_[0], at.st, clamp) : sampleBilinear(levels_[0], at.st, clamp);
     const float level = std::log2(squaredTexels) / 2;
     if (level >= static_cast<float>(levels_.size() - 1))
         return sampleBilinear(levels_.back(), at.st, clamp);

@@ -20,7 +20,8 @@ struct Footprint {
 class Texture {
 public:
     explicit Texture(Image image);
-    Vec4 sample(const Footprint& at, bool clamp) const;
+    /// With `nearest`, a texel that is larger than the footprint shows as a square.
+    Vec4 sample(const Footprint& at, bool clamp, bool nearest = false) const;
 
 private:
     std::vector<Image> levels_;

@@ -1,6 +1,7 @@
 #include "export/gltf/writer.h"
 
 #include "export/gltf/extras.h"
+#include "export/gltf/tangents.h"
 #include "export/scene/names.h"
 
 #include <fmt/core.h>
@@ -85,7 +86,7 @@ public:
     }
 
 private:
-    enum class Sampling { Repeat, Clamp, Lightmap };
+    enum class Sampling { Repeat, Clamp, Lightmap, Nearest };
 
     void describe(bool embedFiles) {
         FilePlaces places;
@@ -198,6 +199,8 @@ private:
             primitive.attributes["POSITION"] = addPositions(part.positions);
             if (!part.normals.empty())
                 primitive.attributes["NORMAL"] = addAccessor(part.normals, TINYGLTF_TYPE_VEC3);
+            if (part.material >= 0 && scene_.materials[part.material].finish.normalImage >= 0)
+                primitive.attributes["TANGENT"] = addAccessor(tangentsOf(part), TINYGLTF_TYPE_VEC4);
             if (!part.textureUvs.empty())
                 primitive.attributes["TEXCOORD_0"] = addAccessor(part.textureUvs, TINYGLTF_TYPE_VEC2);
             if (!part.lightmapUvs.empty() && hasSecondUvSet())
@@ -228,9 +231,11 @@ private:
         const auto [entry, isNew] = samplers_.try_emplace(sampling, static_cast<int>(model.samplers.size()));
         if (isNew) {
             tinygltf::Sampler& added = model.samplers.emplace_back();
-            added.magFilter = TINYGLTF_TEXTURE_FILTER_LINEAR;
-            added.minFilter = sampling == Sampling::Lightmap ? TINYGLTF_TEXTURE_FILTER_LINEAR
-                                                             : TINYGLTF_TEXTURE_FILTER_LINEAR_MIPMAP_LINEAR;
+            added.magFilter =
+                sampling == Sampling::Nearest ? TINYGLTF_TEXTURE_FILTER_NEAREST : TINYGLTF_TEXTURE_FILTER_LINEAR;
+            added.minFilter = sampling == Sampling::Lightmap  ? TINYGLTF_TEXTURE_FILTER_LINEAR
+                              : sampling == Sampling::Nearest ? TINYGLTF_TEXTURE_FILTER_NEAREST_MIPMAP_LINEAR
+                                                              : TINYGLTF_TEXTURE_FILTER_LINEAR_MIPMAP_LINEAR;
             added.wrapS = added.wrapT =
                 sampling == Sampling::Clamp ? TINYGLTF_TEXTURE_WRAP_CLAMP_TO_EDGE : TINYGLTF_TEXTURE_WRAP_REPEAT;
         }
@@ -253,16 +258,29 @@ private:
             model.extensionsUsed.push_back(name);
     }
 
-    tinygltf::TextureInfo textureOf(const SceneMaterial& source, int image) {
-        tinygltf::TextureInfo info;
+    template <class Info = tinygltf::TextureInfo>
+    Info textureOf(const SceneMaterial& source, int image) {
+        Info info;
         if (image < 0)
             return info;
-        info.index = texture(image, source.clamp ? Sampling::Clamp : Sampling::Repeat);
+        info.index = texture(image, source.clamp     ? Sampling::Clamp
+                                    : source.nearest ? Sampling::Nearest
+                                                     : Sampling::Repeat);
         if (source.stScale != Vec2(1)) {
             const Value::Array scale{Value(double{source.stScale.x}), Value(double{source.stScale.y})};
             extend(info.extensions, "KHR_texture_transform", {{"scale", Value(scale)}});
         }
         return info;
+    }
+
+    void addFinish(const SceneMaterial& source, tinygltf::Material& material) {
+        const SceneFinish& finish = source.finish;
+        material.pbrMetallicRoughness.metallicFactor = finish.metallic;
+        material.pbrMetallicRoughness.roughnessFactor = finish.roughness;
+        material.pbrMetallicRoughness.metallicRoughnessTexture = textureOf(source, finish.metallicRoughnessImage);
+        material.occlusionTexture = textureOf<tinygltf::OcclusionTextureInfo>(source, finish.occlusionImage);
+        material.normalTexture = textureOf<tinygltf::NormalTextureInfo>(source, finish.normalImage);
+        material.normalTexture.scale = finish.normalScale;
     }
 
     void addMaterial(const SceneMaterial& source) {
@@ -273,14 +291,14 @@ private:
         if (source.blend != Blend::Opaque)
             material.alphaMode = source.blend == Blend::Mask ? "MASK" : "BLEND";
         const bool selfLit = source.light == Light::Self;
-        const Vec4 tint = source.light == Light::Hidden ? Vec4(0) : source.fog.value_or(Vec4(1));
+        const Vec4 tint = source.light == Light::Hidden ? Vec4(0) : source.fog.value_or(source.tint);
         // Under emission, the base texture stays for its alpha.
         const Vec3 base = selfLit ? Vec3(0) : Vec3(tint);
-        material.pbrMetallicRoughness.metallicFactor = 0;
         material.pbrMetallicRoughness.baseColorFactor = {base.r, base.g, base.b, tint.a};
         material.pbrMetallicRoughness.baseColorTexture = textureOf(source, source.baseImage);
         material.emissiveTexture = textureOf(source, selfLit ? source.baseImage : source.glowImage);
-        material.emissiveFactor = numbers(selfLit || source.glowImage >= 0 ? Vec3(tint) : Vec3(0));
+        material.emissiveFactor = numbers(selfLit ? Vec3(tint) : Vec3(source.glowImage >= 0 ? 1 : 0));
+        addFinish(source, material);
         // Beside MOZ_lightmap, glTF's validator warns of this extension.
         if (!selfLit && source.tile < 0)
             extend(material.extensions, "KHR_materials_unlit", {});

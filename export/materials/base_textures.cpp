@@ -1,5 +1,6 @@
 #include "export/materials/base_textures.h"
 
+#include "bsp/assets/image_names.h"
 #include "core/parallel.h"
 #include "core/text.h"
 #include "export/materials/flatten.h"
@@ -48,12 +49,7 @@ void load(Texture& texture, const Assets& assets, Diagnostics& diagnostics) {
 
 /// Scripts spell one image in many ways, and often with the wrong extension.
 std::string imageKey(std::string_view image) {
-    std::string key = lowerCase(editorName(image));
-    for (const std::string_view extension : {".tga", ".jpg", ".jpeg", ".png"}) {
-        if (key.ends_with(extension))
-            return key.substr(0, key.size() - extension.size());
-    }
-    return key;
+    return lowerCase(withoutImageExtension(editorName(image), true));
 }
 
 std::string suffixOf(const Texture& texture) {

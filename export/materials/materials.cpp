@@ -29,6 +29,8 @@ SceneMaterial materialOf(const shading::Likeness& likeness, int tile, bool level
                            .stScale = likeness.stScale,
                            .clamp = likeness.clamp,
                            .twoSided = likeness.twoSided};
+    if (likeness.tint != Vec4(1))
+        material.tint = glm::clamp(Vec4(decoded(Vec3(likeness.tint)), likeness.tint.a), 0.F, 1.F);
     const LightEncoding encoding(options.range, options.overbrightBits);
     if (!likeness.lit) {
         material.light = Light::Self;
@@ -89,6 +91,7 @@ Materials chooseMaterials(const Level& level, const std::vector<DrawnSurface>& s
                 names.take(materialName(materialPatternOf(options), shader) + suffixOf(material, byTile.size() == 1));
             material.shader = shader;
             material.fog = fog;
+            material.nearest = resolved.nearest;
             material.surfaceLight = script.light.surfaceLight;
             const int index = appended(result.materials, std::move(material));
             result.shaders.push_back(resolved);

@@ -202,6 +202,7 @@ private:
         unlit.light = Light::None;
         unlit.baseImage = source < 0 ? -1 : image(source, step);
         unlit.glowImage = unlit.tile = -1;
+        unlit.finish = {};
         if (step == kGlow)
             unlit.blend = Appearance::Blend::Add;
         return entry->second = appended(scene_.materials, std::move(unlit));

@@ -30,6 +30,16 @@ struct Gain {
     double display = 1; ///< while it is still encoded, as Quake does
 };
 
+/// What glTF's core material says beside colour. Images are in Scene::images; -1: none.
+struct SceneFinish {
+    int normalImage = -1;
+    float normalScale = 1;
+    int occlusionImage = -1;
+    int metallicRoughnessImage = -1;
+    float roughness = 1;
+    float metallic = 0;
+};
+
 struct SceneMaterial {
     enum class Light {
         Lightmap,
@@ -53,6 +63,9 @@ struct SceneMaterial {
     std::optional<Vec4> fog;
     Gain gain;
     float surfaceLight = 0;
+    Vec4 tint{1};         ///< of the base image, linear
+    bool nearest = false; ///< texels show as squares
+    SceneFinish finish;
 };
 
 /// Triangles, counter-clockwise seen from the front. There is at least one. Only positions are always there.

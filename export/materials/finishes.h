@@ -1,0 +1,12 @@
+#pragma once
+
+#include "export/materials/materials.h"
+
+namespace q3kiln {
+
+/// Gives the scene's materials the finishes of `shaders`, and adds their images as files in `folder`, packed as glTF
+/// wants them.
+void addFinishes(Scene& scene, const std::vector<shading::ResolvedShader>& shaders, const std::string& folder,
+                 const Assets& assets, Diagnostics& diagnostics);
+
+} // namespace q3kiln
