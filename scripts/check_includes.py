@@ -34,6 +34,7 @@ CONFINED = (
     ('tinygltf', r'(.*/)?tiny_gltf\.h', 'export/'),
     ('MPI', r'(.*/)?mpi\.h', 'apps/mpi/'),
     ('Eigen', r'(.*/)?Eigen/.*', 'core/'),
+    ('toml++', r'toml\+\+/.*', 'bsp/project/'),
 )
 
 BAKER = 'light/baker/'

@@ -8,7 +8,7 @@ build_packages=(
     g++ cmake ninja-build
     libcli11-dev libdeflate-dev libembree-dev libfast-float-dev libfmt-dev libglm-dev libstb-dev libtbb-dev
     libassimp-dev libmeshoptimizer-dev libtinyexr-dev libtinygltf-dev libzip-dev nettle-dev nlohmann-json3-dev
-    libcpp-httplib-dev libeigen3-dev pkgconf
+    libcpp-httplib-dev libeigen3-dev libtomlplusplus-dev pkgconf
     libgmock-dev libgtest-dev libwebp-dev
 )
 

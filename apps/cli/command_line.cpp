@@ -30,7 +30,10 @@ int conclude(const Report& report, const CommonOptions& common, std::ostream& ou
 
 Report runRequest(const Request& request, const Invocation& invocation, std::ostream& out, Console& console,
                   StageRunner* runner) {
-    Job job{.assets = invocation.common.assets, .fixBotFile = invocation.common.fixBotFile};
+    Job job{.assets = invocation.common.assets,
+            .project = invocation.common.project,
+            .requestOver = invocation.requestOver,
+            .fixBotFile = invocation.common.fixBotFile};
     job.threads = invocation.common.threads;
     if (runner != nullptr)
         job.runner = runner;

@@ -21,4 +21,7 @@ void runCommand(const InfoRequest& request, Job& job);
 void runCommand(const LightmapsRequest& request, Job& job);
 void runCommand(const FixAasRequest& request, Job& job);
 
+// In init.cpp.
+void runCommand(const InitRequest& request, Job& job);
+
 } // namespace q3kiln

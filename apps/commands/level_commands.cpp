@@ -7,6 +7,7 @@
 #include "apps/job/usage_error.h"
 #include "apps/output/light_files.h"
 #include "apps/output/output_paths.h"
+#include "apps/settings/project_defaults.h"
 #include "bsp/file/bot_file.h"
 
 namespace q3kiln {
@@ -31,9 +32,10 @@ void runCommand(const VisRequest& request, Job& job) {
     endStage(job, "write");
 }
 
-void runCommand(const LightRequest& request, Job& job) {
-    beginCommand(job, "light", request.bsp);
-    LevelInput input = readLevel(request.bsp, job.diagnostics);
+void runCommand(const LightRequest& asked, Job& job) {
+    beginCommand(job, "light", asked.bsp);
+    LevelInput input = readLevel(asked.bsp, job.diagnostics);
+    const LightRequest request = withDefaults(asked, projectOf(input, job), job);
     const Path bsp = rewrittenPath(input, request.output);
     const bool inPlace = std::filesystem::exists(bsp) && std::filesystem::equivalent(bsp, input.file);
     const bool showsErrors = request.light.debug == DebugLight::Errors;
@@ -58,10 +60,12 @@ void runCommand(const LightRequest& request, Job& job) {
     endStage(job, "write");
 }
 
-void runCommand(const ExportRequest& request, Job& job) {
-    beginCommand(job, "export", request.bsp);
+void runCommand(const ExportRequest& asked, Job& job) {
+    beginCommand(job, "export", asked.bsp);
+    checkUsage(asked.exporting, hasExtension(asked.output, ".glb"));
+    LevelInput input = readLevel(asked.bsp, job.diagnostics);
+    const ExportRequest request = withDefaults(asked, projectOf(input, job), job);
     checkUsage(request.exporting, hasExtension(request.output, ".glb"));
-    LevelInput input = readLevel(request.bsp, job.diagnostics);
     const Path gltf = outputPath(request.output, input.file.parent_path(), input.name, {".gltf", ".glb"});
     const Assets assets = openAssets(input, OldLight::Loaded, job);
     describe(input.level, input.name, job);
@@ -73,9 +77,10 @@ void runCommand(const ExportRequest& request, Job& job) {
     endStage(job, "write");
 }
 
-void runCommand(const RenderRequest& request, Job& job) {
-    beginCommand(job, "render", request.bsp);
-    LevelInput input = readLevel(request.bsp, job.diagnostics);
+void runCommand(const RenderRequest& asked, Job& job) {
+    beginCommand(job, "render", asked.bsp);
+    LevelInput input = readLevel(asked.bsp, job.diagnostics);
+    const RenderRequest request = withDefaults(asked, projectOf(input, job), job);
     const Path png = outputPath(request.output, input.file.parent_path(), input.name, {".png"});
     const Assets assets = openAssets(input, OldLight::Loaded, job);
     describe(input.level, input.name, job);
@@ -87,9 +92,10 @@ void runCommand(const RenderRequest& request, Job& job) {
     endStage(job, "write");
 }
 
-void runCommand(const InfoRequest& request, Job& job) {
-    beginCommand(job, "info", request.bsp);
-    LevelInput input = readLevel(request.bsp, job.diagnostics);
+void runCommand(const InfoRequest& asked, Job& job) {
+    beginCommand(job, "info", asked.bsp);
+    LevelInput input = readLevel(asked.bsp, job.diagnostics);
+    const InfoRequest request = withDefaults(asked, projectOf(input, job), job);
     describe(input.level, input.name, job);
     findCosts(std::move(input), request, job);
 }

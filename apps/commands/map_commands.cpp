@@ -6,6 +6,7 @@
 #include "apps/input/map_input.h"
 #include "apps/output/light_files.h"
 #include "apps/output/output_paths.h"
+#include "apps/settings/project_defaults.h"
 #include "apps/watch/watch_loop.h"
 #include "bsp/vis/portal_file.h"
 #include "core/parallel.h"
@@ -100,11 +101,12 @@ Outputs outputsOf(const Baked& baked, const PortalGraph& portals, const BuildReq
 
 } // namespace
 
-void runCommand(const BuildRequest& request, Job& job) {
-    beginCommand(job, "build", request.map);
+void runCommand(const BuildRequest& asked, Job& job) {
+    beginCommand(job, "build", asked.map);
+    planOf(asked); // refuses wrong flags before anything is read
+    const auto [map, project, assets] = openMap(asked.map, asked.compile.dialect, job);
+    const BuildRequest request = withDefaults(asked, project, job);
     const BuildPlan plan = planOf(request);
-    const Map map = readMap(request.map, job.diagnostics);
-    const Assets assets = openAssets(assetFoldersAround(request.map), job);
     endStage(job, "read");
 
     Compiled compiled = compileStage(map, assets, request.compile, plan.bsp, job);
@@ -117,11 +119,15 @@ void runCommand(const BuildRequest& request, Job& job) {
 }
 
 void runCommand(const WatchRequest& watch, Job& session) {
-    const BuildRequest& request = watch.build;
+    BuildRequest request = watch.build;
     beginCommand(session, "watch", request.map);
-    const BuildPlan plan = planOf(request);
+    BuildPlan plan = planOf(request);
     checkWatchable(request.map, session);
-    LiveMap live(request.map, request.compile, plan.vis, plan.light);
+    LiveMap live(request.map, request.compile.dialect, [&](const Project& project, const Job& job) {
+        request = withDefaults(watch, project, job).build;
+        plan = planOf(request);
+        return LiveMap::Settings{request.compile, plan.vis, plan.light};
+    });
     WrittenBefore written;
     const auto build = [&](Job& job) {
         const EditedMap& edited = live.compile(job);
@@ -133,21 +139,28 @@ void runCommand(const WatchRequest& watch, Job& session) {
     watchUntilStopped({{request.map}, &live, build}, session);
 }
 
-void runCommand(const BspRequest& request, Job& job) {
-    beginCommand(job, "bsp", request.map);
-    const std::string name = pathText(request.map.stem());
-    const Path bsp = outputPath(request.output, request.map.parent_path(), name, {".bsp"});
-    const Map map = readMap(request.map, job.diagnostics);
-    const Assets assets = openAssets(assetFoldersAround(request.map), job);
+void runCommand(const BspRequest& asked, Job& job) {
+    beginCommand(job, "bsp", asked.map);
+    const std::string name = pathText(asked.map.stem());
+    const Path bsp = outputPath(asked.output, asked.map.parent_path(), name, {".bsp"});
+    std::optional<LevelInput> old;
+    std::optional<Dialect> dialect = asked.compile.dialect;
+    if (asked.compile.onlyEntities) {
+        // New entities must mean what the geometry that stays was made to mean.
+        old = readLevel(bsp, job.diagnostics);
+        dialect = dialect.value_or(projectOf(*old, job).dialect);
+    }
+    const auto [map, project, assets] = openMap(asked.map, dialect, job);
+    const BspRequest request = withDefaults(asked, project, job);
     endStage(job, "read");
 
     Outputs outputs;
-    if (request.compile.onlyEntities) {
-        LevelInput old = readLevel(bsp, job.diagnostics);
-        const Level level = updateEntities(std::move(old.level), map, assets, request.compile.options, job.diagnostics);
+    if (old) {
+        const Level level =
+            updateEntities(std::move(old->level), map, assets, request.compile.options, job.diagnostics);
         endStage(job, "bsp");
         describe(level, name, job);
-        outputs.add("bsp", {bsp, encodeBsp(level, old.pagePlace)});
+        outputs.add("bsp", {bsp, encodeBsp(level, old->pagePlace)});
     } else {
         const Compiled compiled = compileStage(map, assets, request.compile, bsp, job);
         describe(compiled.level, name, job);

@@ -1,5 +1,6 @@
 #include "apps/input/job_assets.h"
 
+#include "bsp/settings/dialects.h"
 #include "q3kiln/core/files.h"
 
 namespace q3kiln {
@@ -16,6 +17,13 @@ AssetOptions assetOptions(const std::vector<std::filesystem::path>& implied, con
 
 Assets openAssets(const std::vector<std::filesystem::path>& implied, Job& job) {
     return {assetOptions(implied, job), job.diagnostics};
+}
+
+Project projectOf(const LevelInput& input, Job& job) {
+    const std::vector<Entity>& entities = input.level.entities;
+    Project project = findProject(entities.empty() ? Entity{} : entities.front(), input.file, job.project);
+    job.report.dialect = factsOf(project.dialect).name;
+    return project;
 }
 
 Assets openAssets(LevelInput& input, OldLight light, Job& job) {

@@ -2,6 +2,7 @@
 
 #include "apps/input/level_input.h"
 #include "apps/job/job.h"
+#include "bsp/project/project.h"
 
 namespace q3kiln {
 
@@ -10,6 +11,9 @@ namespace q3kiln {
 AssetOptions assetOptions(const std::vector<std::filesystem::path>& implied, const Job& job);
 
 Assets openAssets(const std::vector<std::filesystem::path>& implied, Job& job);
+
+/// Also names its dialect in the job's report.
+Project projectOf(const LevelInput& input, Job& job);
 
 /// Opens a BSP's assets, and with them restores what it leaves to generated shaders.
 Assets openAssets(LevelInput& input, OldLight light, Job& job);

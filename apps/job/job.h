@@ -11,6 +11,8 @@ namespace q3kiln {
 /// What a command works with, and what it has done so far.
 struct Job {
     AssetOptions assets; ///< with the folders that the user named
+    ProjectChoice project;
+    RequestOver requestOver;
     bool fixBotFile = false;
     int threads = 0; ///< as the user asked
     StageRunner* runner = &StageRunner::local();

@@ -126,6 +126,7 @@ std::string reportJson(const Report& report) {
                     {"ok", !report.failure},
                     {"command", valueOrNull(!report.command.empty(), report.command)},
                     {"input", valueOrNull(!report.command.empty(), report.input)},
+                    {"dialect", valueOrNull(!report.dialect.empty(), report.dialect)},
                     {"address", valueOrNull(!report.address.empty(), report.address)},
                     {"rebuild", report.rebuild ? Json(wordsFor(*report.rebuild).key) : Json(nullptr)},
                     {"outputs", outputs},

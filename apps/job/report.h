@@ -63,6 +63,7 @@ enum class Rebuild {
 struct Report {
     std::string command;
     std::string input;
+    std::string dialect; ///< as --dialect names it; empty until the input has been read
     std::string address; ///< where `view` serves its page
     std::optional<Rebuild> rebuild;
     /// A command that went on until it was stopped has said all that it had to.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bsp/project/project_choice.h"
 #include "light/render/render.h"
 #include "q3kiln/bsp/compile/compile.h"
 #include "q3kiln/bsp/vis/vis.h"
@@ -7,6 +8,7 @@
 #include "q3kiln/light/light_options.h"
 
 #include <filesystem>
+#include <functional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -23,6 +25,7 @@ struct CompileSettings {
     bool leakTest = false;
     /// For `bsp`: replace only the entities and lights of the BSP that is there.
     bool onlyEntities = false;
+    std::optional<Dialect> dialect; ///< by default it is found out
 };
 
 enum class VisEffort { ByQuality, Full, Fast, Off };
@@ -130,10 +133,21 @@ struct FixAasRequest {
 struct SetupRequest {
     std::filesystem::path dataFolder; ///< TrenchBroom's; by default where it keeps the user's files
     std::filesystem::path program;    ///< what the compile profiles run; by default the running one
+    std::string game;                 ///< one that the editor has already, to get only our profiles
 };
 
-using Request = std::variant<BuildRequest, WatchRequest, BspRequest, VisRequest, LightRequest, ExportRequest,
-                             RenderRequest, ViewRequest, InfoRequest, LightmapsRequest, FixAasRequest, SetupRequest>;
+struct InitRequest {
+    std::filesystem::path place; ///< a map, or a project's folder; by default the current one
+    std::optional<Dialect> dialect;
+    bool force = false; ///< replace a project file that is there
+};
+
+using Request =
+    std::variant<BuildRequest, WatchRequest, BspRequest, VisRequest, LightRequest, ExportRequest, RenderRequest,
+                 ViewRequest, InfoRequest, LightmapsRequest, FixAasRequest, SetupRequest, InitRequest>;
+
+/// Makes a request again from the user's flags, after `setDefaults` has had it.
+using RequestOver = std::function<Request(const std::function<void(Request&)>& setDefaults)>;
 
 struct CommonOptions {
     /// Its folders are searched before those that the input's place implies.
@@ -143,6 +157,7 @@ struct CommonOptions {
     bool fixBotFile = false;
     bool quiet = false;
     bool json = false;
+    ProjectChoice project;
 };
 
 /// A command line, understood.
@@ -151,6 +166,7 @@ struct Invocation {
     std::vector<Request> requests; ///< empty if the user only asked for help
     std::vector<std::string> warnings;
     std::string help;
+    RequestOver requestOver; ///< empty in q3map2's form, which keeps q3map2's defaults
 };
 
 } // namespace q3kiln

@@ -2,6 +2,7 @@
 
 #include "apps/settings/export_settings.h"
 #include "bsp/settings/compile_settings.h"
+#include "bsp/settings/dialects.h"
 #include "light/settings/light_settings.h"
 #include "q3kiln/core/files.h"
 
@@ -35,9 +36,17 @@ Field pageSizeField(std::optional<int>& member) {
     return size;
 }
 
+Setting dialectSetting(std::optional<Dialect>& member) {
+    std::vector<std::pair<std::string_view, std::optional<Dialect>>> choices{{"auto", std::nullopt}};
+    for (const DialectFacts& facts : dialects())
+        choices.emplace_back(facts.name, facts.dialect);
+    return {"dialect", choice(member, choices), "The game or importer that the map was made for", {"--dialect"}};
+}
+
 SettingGroup geometrySettings(CompileSettings& compile) {
     return joined(compileSettings(compile.options),
-                  {formatSetting(compile.format),
+                  {dialectSetting(compile.dialect),
+                   formatSetting(compile.format),
                    {"leak-test", on(compile.leakTest), "Fail if the map is not sealed", {"-leaktest"}}});
 }
 
@@ -94,6 +103,7 @@ SettingGroup commonSettings(CommonOptions& common) {
          "A game folder with textures/, scripts/ or pk3s; repeatable, the first wins", {"--assets"}},
         {"custom-surfaceparms", on(o.assets.customInfoParms), "Read more surfaceparms from scripts/custinfoparms.txt",
          {"-custinfoparms --custom-surfaceparms"}},
+        {"no-project", off(o.project.readFile), "Ignore the project file, q3kiln.toml"},
         {"threads", number(o.threads, {0, 1024}),
          "Worker threads, which never change the output; 0 is one for each core"},
         {"fix-aas", on(o.fixBotFile), "Mend the checksum in the bot file beside a BSP that is written", {"--fix-aas"}},
@@ -193,6 +203,15 @@ std::vector<SettingGroup> settingsOf(SetupRequest& request) {
     return {{"Options", {
         {"data-dir", pathField("DIR", request.dataFolder), "TrenchBroom's user data folder [the usual one]"},
         {"program", pathField("FILE", request.program), "The q3kiln that the profiles run [this one]"},
+        {"game", text("NAME", [&request](const std::string& name) { request.game = name; }),
+         "Only add the compile profiles, to this game that TrenchBroom has"},
+    }}};
+}
+
+std::vector<SettingGroup> settingsOf(InitRequest& request) {
+    return {{"Options", {
+        dialectSetting(request.dialect),
+        {"force", on(request.force), "Replace a project file that is there"},
     }}};
 }
 

@@ -24,6 +24,7 @@ std::vector<SettingGroup> settingsOf(InfoRequest& request);
 std::vector<SettingGroup> settingsOf(LightmapsRequest& request);
 std::vector<SettingGroup> settingsOf(FixAasRequest& request);
 std::vector<SettingGroup> settingsOf(SetupRequest& request);
+std::vector<SettingGroup> settingsOf(InitRequest& request);
 
 /// It refuses an empty path.
 Field pathField(std::string_view valueName, std::filesystem::path& member);

@@ -60,7 +60,7 @@ std::string uninterpolated(std::string text) {
     return text;
 }
 
-std::string compileProfiles(const std::filesystem::path& program) {
+Json compileProfiles(const std::filesystem::path& program) {
     // The export task writes the map as it is in the editor, saved or not, less the layers that are to be left out.
     const std::string map = "${WORK_DIR_PATH}/compile/${MAP_BASE_NAME}.map";
     const std::string bsp = "${WORK_DIR_PATH}/${MAP_BASE_NAME}.bsp";
@@ -92,15 +92,43 @@ std::string compileProfiles(const std::filesystem::path& program) {
     addExport("Export for Godot", "godot", " --engine godot --collision");
     addExport("Export for three.js", "three", " --engine three");
     addExport("Export for Unreal", "unreal", " --engine unreal --collision");
-    return Json{{"version", 1}, {"profiles", profiles}}.dump(4) + '\n';
+    return {{"version", 1}, {"profiles", profiles}};
 }
 
 } // namespace
 
+std::optional<std::string> withOurProfiles(const std::optional<OutputFile>& theirs,
+                                           const std::filesystem::path& program) {
+    Json file{{"version", 1}, {"profiles", Json::array()}};
+    if (theirs) {
+        // The editor's format is JSON with comments. Its own files go four levels deep, and writing recurses.
+        const auto isShallow = [](int depth, Json::parse_event_t, const Json&) {
+            return depth < 64 ? true : throw Error("a file of compile profiles cannot be nested so deeply");
+        };
+        file = Json::parse(theirs->bytes, isShallow, false, true);
+        if (!file.is_object() || file["version"] != 1 || !file["profiles"].is_array())
+            throw Error("these are not compile profiles of version 1, so they are left as they are; save them from "
+                        "TrenchBroom, or move the file away",
+                        {pathText(theirs->path)});
+    }
+    Json& profiles = file["profiles"];
+    const std::size_t before = profiles.size();
+    Json ours = compileProfiles(program);
+    for (Json& profile : ours["profiles"]) {
+        profile["name"] = "q3kiln: " + profile["name"].get<std::string>();
+        const auto hasItsName = [&](const Json& other) {
+            return other.contains("name") && other["name"] == profile["name"];
+        };
+        if (std::none_of(profiles.begin(), profiles.end(), hasItsName))
+            profiles.push_back(std::move(profile));
+    }
+    return profiles.size() > before ? std::optional(file.dump(4) + '\n') : std::nullopt;
+}
+
 std::vector<OutputFile> trenchBroomFiles(const std::filesystem::path& program) {
     std::vector<OutputFile> files{{"GameConfig.cfg", std::string(editorFile("GameConfig.cfg"))},
                                   {"q3kiln.fgd", fgdText()}};
-    files.push_back({"CompilationProfiles.cfg", compileProfiles(program)});
+    files.push_back({"CompilationProfiles.cfg", compileProfiles(program).dump(4) + '\n'});
     files.push_back({"Icon.png", encodePng(kilnIcon())});
 
     // TrenchBroom mounts the assets folder of a configuration beneath the game's own files.

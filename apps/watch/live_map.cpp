@@ -1,7 +1,9 @@
 #include "apps/watch/live_map.h"
 
 #include "apps/input/job_assets.h"
-#include "apps/input/map_input.h"
+#include "bsp/project/project_file.h"
+#include "bsp/project/translate.h"
+#include "bsp/settings/dialects.h"
 #include "light/settings/light_settings.h"
 #include "q3kiln/core/files.h"
 
@@ -9,9 +11,9 @@
 
 namespace q3kiln {
 
-LiveMap::LiveMap(std::filesystem::path file, const CompileSettings& compile, const std::optional<VisOptions>& vis,
-                 const LightOptions& light)
-    : file_(std::move(file)), compile_(compile), vis_(vis), light_(light) {}
+LiveMap::LiveMap(std::filesystem::path file, std::optional<Dialect> dialect, SettingsFor settingsFor)
+    : file_(std::move(file)), dialect_(dialect), settingsFor_(std::move(settingsFor)),
+      projectFiles_(projectFilePlaces(file_)) {}
 
 /// Unchecked: a folder of the user's that has gone is a change, and the build that follows says what is wrong.
 std::vector<std::filesystem::path> LiveMap::folders(const Job& job) const {
@@ -21,58 +23,82 @@ std::vector<std::filesystem::path> LiveMap::folders(const Job& job) const {
 }
 
 bool LiveMap::pollAssets(const Job& session) {
-    return watched_.isDue() && watched_.poll(folders(session));
+    return projectFiles_.poll() || (watched_.isDue() && watched_.poll(folders(session)));
 }
 
-void LiveMap::openAssets(const Job& job) {
-    assets_ = watched_.open(assetOptions(assetFoldersAround(file_), job),
-                            [this](const Message& message) { sayAgain(message, *listener_); });
+void LiveMap::openAssets(const MapInput& input, Job& job) {
+    assets_ =
+        watched_.open(assetOptions(input, job), [this](const Message& message) { sayAgain(message, *listener_); });
+    staleSuns_ = false;
 }
 
 const EditedMap& LiveMap::compile(Job& job) {
     listener_ = &job.diagnostics;
-    if (job.report.rebuild == Rebuild::Settle)
+    if (job.report.rebuild == Rebuild::Settle) {
+        job.report.dialect = factsOf(project_->dialect).name;
         return *edited_;
+    }
     job.report.rebuild = Rebuild::Full;
     const WatchedAssets::Change change = watched_.takeChange(folders(job));
     if (change == WatchedAssets::Change::Other)
         edited_.reset();
-    else if (change == WatchedAssets::Change::Suns)
-        openAssets(job);
-    Map map = readMap(file_, job.diagnostics);
+    staleSuns_ |= change == WatchedAssets::Change::Suns;
+    MapInput input = readMapInput(file_, dialect_, job);
+    if (input.project != project_) {
+        edited_.reset();
+        project_.reset();
+        settings_ = settingsFor_(input.project, job);
+        project_ = input.project;
+    }
+    if (staleSuns_)
+        openAssets(input, job);
     endStage(job, "read");
-    if (edited_ && edited_->follow(map, *assets_, job.diagnostics, lightSettingKeys())) {
+    if (edited_ && follow(input, job)) {
         job.report.rebuild = Rebuild::Light;
         endStage(job, "bsp");
     } else {
-        compileAfresh(std::move(map), job);
+        compileAfresh(std::move(input), job);
     }
     return *edited_;
 }
 
-void LiveMap::compileAfresh(Map map, Job& job) {
+/// If it cannot, `input` is still fit to be translated with other assets.
+bool LiveMap::follow(MapInput& input, Job& job) {
+    Map copy;
+    Map& map = needsTranslation(input.project) ? (copy = input.map) : input.map;
+    map = translateMap(std::move(map), input.project, *assets_, job.diagnostics);
+    return edited_->follow(map, *assets_, job.diagnostics, lightSettingKeys());
+}
+
+void LiveMap::compileAfresh(MapInput input, Job& job) {
     edited_.reset();
     baker_ = {};
     exportMemory_ = {};
     const auto ofParsing = std::ssize(job.diagnostics.messages());
     watched_.forget(folders(job));
-    openAssets(job);
-    Compiled compiled = compileMap(map, *assets_, compile_.options, job.diagnostics);
-    compiled.level.format = compile_.format;
+    openAssets(input, job);
+    const auto ofOpening = std::ssize(job.diagnostics.messages());
+    Map map = translateMap(std::move(input.map), input.project, *assets_, job.diagnostics);
+    const auto ofTranslating = std::ssize(job.diagnostics.messages());
+    const auto& [compile, vis, light] = settings_;
+    Compiled compiled = compileMap(map, *assets_, compile.options, job.diagnostics);
+    compiled.level.format = compile.format;
     endStage(job, "bsp");
-    if (vis_ && (compiled.level.source->sealed || !compile_.leakTest)) {
-        compiled.level.visibility = computeVisibility(compiled.level, *assets_, *vis_, job.diagnostics);
+    if (vis && (compiled.level.source->sealed || !compile.leakTest)) {
+        compiled.level.visibility = computeVisibility(compiled.level, *assets_, *vis, job.diagnostics);
         endStage(job, "vis");
     }
     std::vector<Message> messages = job.diagnostics.messages();
+    // Each save is read and translated again, and so has its own messages of that.
+    messages.erase(messages.begin() + ofOpening, messages.begin() + ofTranslating);
     messages.erase(messages.begin(), messages.begin() + ofParsing);
-    edited_.emplace(std::move(map), std::move(compiled), std::move(messages), *assets_, compile_.options);
+    edited_.emplace(std::move(map), std::move(compiled), std::move(messages), *assets_, compile.options);
 }
 
 Baked LiveMap::light(Job& job) {
     const Level& level = edited_->compiled().level;
     Baked baked = job.report.rebuild == Rebuild::Settle ? baker_.settle(level, job.diagnostics)
-                                                        : baker_.bake(level, assets_, light_, job.diagnostics);
+                                                        : baker_.bake(level, assets_, settings_.light, job.diagnostics);
     endStage(job, "light");
     return baked;
 }

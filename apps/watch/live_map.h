@@ -1,6 +1,7 @@
 #pragma once
 
-#include "apps/job/job.h"
+#include "apps/input/map_input.h"
+#include "apps/watch/file_watch.h"
 #include "apps/watch/watched_assets.h"
 #include "bsp/compile/edited_map.h"
 #include "export/scene/export_memory.h"
@@ -11,13 +12,21 @@ namespace q3kiln {
 /// A map that is built again after each save, with as little work as that save allows.
 class LiveMap {
 public:
-    LiveMap(std::filesystem::path file, const CompileSettings& compile, const std::optional<VisOptions>& vis,
-            const LightOptions& light);
+    struct Settings {
+        CompileSettings compile;
+        std::optional<VisOptions> vis;
+        LightOptions light;
+    };
+    /// Asked before the first build, and again whenever the project has changed.
+    using SettingsFor = std::function<Settings(const Project&, const Job&)>;
+
+    LiveMap(std::filesystem::path file, std::optional<Dialect> dialect, SettingsFor settingsFor);
     LiveMap(const LiveMap&) = delete;
     LiveMap& operator=(const LiveMap&) = delete;
     ~LiveMap() = default;
 
-    /// Whether a shader, a texture or a model that the last build looked for has changed. See WatchedAssets::poll.
+    /// Whether the project file has changed, or a shader, a texture or a model that the last build looked for. See
+    /// WatchedAssets::poll.
     bool pollAssets(const Job& session);
 
     /// Reads the map and brings it up to date, as far as its vis. `job` must live for as long as assets() is used.
@@ -35,16 +44,20 @@ public:
 
 private:
     std::vector<std::filesystem::path> folders(const Job& job) const;
-    void openAssets(const Job& job);
-    void compileAfresh(Map map, Job& job);
+    void openAssets(const MapInput& input, Job& job);
+    bool follow(MapInput& input, Job& job);
+    void compileAfresh(MapInput input, Job& job);
 
     std::filesystem::path file_;
-    CompileSettings compile_;
-    std::optional<VisOptions> vis_;
-    LightOptions light_;
+    std::optional<Dialect> dialect_;
+    SettingsFor settingsFor_;
+    std::optional<Project> project_; ///< the one that settings_ are for
+    Settings settings_;
+    FileWatch projectFiles_;
     Diagnostics* listener_ = nullptr; ///< of the present job, for what the assets say
     WatchedAssets watched_;
     std::shared_ptr<const Assets> assets_;
+    bool staleSuns_ = false; ///< in assets_
     std::optional<EditedMap> edited_;
     Baker baker_;
     ExportMemory exportMemory_;

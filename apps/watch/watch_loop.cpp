@@ -83,7 +83,11 @@ private:
 
     /// Settling says nothing new, and gives way to a save.
     void build(bool settling) {
-        Job job{.assets = session_.assets, .fixBotFile = session_.fixBotFile, .report = session_.report};
+        Job job{.assets = session_.assets,
+                .project = session_.project,
+                .requestOver = session_.requestOver,
+                .fixBotFile = session_.fixBotFile,
+                .report = session_.report};
         if (settling)
             job.report.rebuild = Rebuild::Settle;
         else

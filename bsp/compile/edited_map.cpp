@@ -55,8 +55,8 @@ Entities shapingEntities(const Map& map, const CompileOptions& options) {
 bool isSameFace(const MapFace& a, const MapFace& b) {
     const TextureProjection& p = a.projection;
     const TextureProjection& q = b.projection;
-    return a.plane == b.plane && a.shader == b.shader && a.detail == b.detail && p.u == q.u && p.v == q.v &&
-           p.offset == q.offset && p.inTexels == q.inTexels;
+    return a.plane == b.plane && a.shader == b.shader && a.detail == b.detail && a.flags == b.flags && p.u == q.u &&
+           p.v == q.v && p.offset == q.offset && p.inTexels == q.inTexels;
 }
 
 bool isSamePatch(const MapPatch& a, const MapPatch& b) {

@@ -119,6 +119,46 @@ TEST_F(SetupCommand, InstallsWhatTheConfigurationNames) {
         fs::is_regular_file(read("CompilationProfiles.cfg")["profiles"][0]["tasks"][1]["tool"].get<std::string>()));
 }
 
+TEST_F(SetupCommand, AddsProfilesToAnotherGameOnceAndKeepsItsOwn) {
+    const std::string config = "{\"version\": 9, \"name\": \"My Game\"}";
+    const Json theirs = Json::parse(R"({"name": "Mine", "workdir": "C:\\maps", "tasks": [{"type": "delete"}]})");
+    home.add("games/mine/GameConfig.cfg", config);
+    home.add("games/mine/CompilationProfiles.cfg",
+             "\xEF\xBB\xBF// A comment\r\n" + Json{{"version", 1}, {"profiles", {theirs}}}.dump());
+    installed = home.folder() / "games" / "mine";
+
+    ASSERT_EQ(install({"--game", "My Game"}).status, 0);
+    const Json profiles = read("CompilationProfiles.cfg")["profiles"];
+    ASSERT_EQ(profiles.size(), 8U);
+    EXPECT_EQ(profiles[0], theirs);
+    EXPECT_EQ(profiles[1]["name"], "q3kiln: Draft");
+    const auto once = installedFiles();
+    EXPECT_EQ(once.size(), 2U);
+    EXPECT_EQ(once.at(installed / "GameConfig.cfg"), config);
+    EXPECT_THAT(install({"--game", "mine"}).err, HasSubstr("already"));
+    EXPECT_EQ(installedFiles(), once);
+    EXPECT_FALSE(fs::exists(home.folder() / "games" / "q3kiln"));
+}
+
+TEST_F(SetupCommand, KnowsTheEditorsOwnGamesAndLeavesWhatItCannotRead) {
+    ASSERT_EQ(install({"--game", "Half-Life"}).status, 0);
+    installed = home.folder() / "games" / "Halflife";
+    EXPECT_EQ(read("CompilationProfiles.cfg")["profiles"].size(), 7U);
+    EXPECT_THAT(install({"--game", "Doom"}).err, HasSubstr("has no game \"Doom\"; it has Daikatana"));
+
+    for (const char* text : {"{\"version\": 1, \"profiles\": [", "{\"version\": 2, \"profiles\": []}", "[]"}) {
+        const fs::path file = home.add("games/Quake/CompilationProfiles.cfg", text);
+        EXPECT_EQ(install({"--game", "quake"}).status, 1);
+        EXPECT_EQ(readFile(file), text);
+    }
+}
+
+TEST_F(SetupCommand, DefinesQuake3sPickups) {
+    const std::string fgd = runProgram({"reference", "fgd"}).out;
+    for (const char* name : {"weapon_railgun", "ammo_slugs", "item_health_mega", "item_armor_body", "item_quad"})
+        EXPECT_THAT(fgd, HasSubstr(std::string(" = ") + name + " : "));
+}
+
 TEST_F(SetupCommand, ToolShadersMeanWhatTheCompilerTakesTheirNamesFor) {
     install();
     Diagnostics diagnostics;

@@ -137,6 +137,25 @@ TEST_F(Watch, RelightsForTheKeysOfTheBake) {
     }
 }
 
+TEST_F(Watch, FollowsATranslatedMapAndItsProjectFile) {
+    const auto with = [&](const char* origin) {
+        return "// Game: bevy_game\n" + shell + entity("light_point", {{"origin", origin}}) +
+               entity("torch", {{"origin", origin}}) + entity("wall", {}, box({96, -64, 0}, {128, 64, 64}));
+    };
+    const std::string first = start(with("0 0 100"));
+    expectBuilt(first, "full");
+    EXPECT_THAT(first, HasSubstr(R"("dialect":"bevy")"));
+    expectBuilt(save(with("0 64 100")), "light");
+
+    const std::string project = "version = 1\n[lights.torch]\nkind = 'point'\n[flags]\nsamplesize = 32\n";
+    const std::string fine = output();
+    expectBuilt(save(project, "q3kiln.toml"), "full");
+    EXPECT_TRUE(output() != fine);
+    expectBuilt(save(with("64 64 100")), "light");
+    EXPECT_THAT(save(project + "wrong = 1\n", "q3kiln.toml"), HasSubstr(R"("line":6)"));
+    expectBuilt(save(project, "q3kiln.toml"), "full");
+}
+
 TEST_F(Watch, BuildsAfreshForWhatShapesTheLevel) {
     flags = "--flares";
     start(shell + lamp);

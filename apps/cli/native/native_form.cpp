@@ -9,6 +9,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 namespace q3kiln {
 namespace {
 
@@ -115,6 +117,13 @@ CommandSyntax syntaxOf(SetupRequest& request) {
                    {{"EDITOR", {"trenchbroom"}, "trenchbroom", editor, true}}, settingsOf(request));
 }
 
+CommandSyntax syntaxOf(InitRequest& request) {
+    return command("init", "Write a project file, q3kiln.toml, from what a project's maps show",
+                   {argumentFor("PLACE", pathField("MAP|DIR", request.place),
+                                "A map, or the project's folder [the current one]", false)},
+                   settingsOf(request));
+}
+
 CommandSyntax syntaxOf(Shell& shell) {
     const Field name = field::choice(shell, {{"bash", Shell::Bash}, {"zsh", Shell::Zsh}, {"fish", Shell::Fish}});
     return command("completion", "Print the script that makes a shell complete q3kiln's words",
@@ -127,13 +136,12 @@ CommandSyntax syntaxOf(Reference& reference) {
                    {argumentFor("FORM", form, "markdown or fgd", true)});
 }
 
-} // namespace
-
-Invocation parseNativeForm(const std::vector<std::string>& arguments) {
+Invocation parseOver(const std::function<void(Request&)>& setDefaults, const std::vector<std::string>& arguments) {
     Invocation invocation;
-    std::vector<Request> candidates{BuildRequest{}, WatchRequest{},     BspRequest{},    VisRequest{},
-                                    LightRequest{}, ExportRequest{},    RenderRequest{}, ViewRequest{},
-                                    InfoRequest{},  LightmapsRequest{}, FixAasRequest{}, SetupRequest{}};
+    std::vector<Request> candidates{BuildRequest{},  WatchRequest{},  BspRequest{},  VisRequest{},  LightRequest{},
+                                    ExportRequest{}, RenderRequest{}, ViewRequest{}, InfoRequest{}, LightmapsRequest{},
+                                    FixAasRequest{}, SetupRequest{},  InitRequest{}};
+    std::ranges::for_each(candidates, setDefaults);
     ProgramSyntax syntax{.summary = "Compiles TrenchBroom maps to lit Quake 3 BSPs, and exports BSPs as glTF.",
                          .footer = "q3kiln COMMAND --help lists a command's flags.\n"
                                    "q3map2's command lines work too; q3kiln -help lists their options.",
@@ -153,6 +161,16 @@ Invocation parseNativeForm(const std::vector<std::string>& arguments) {
     for (std::size_t i = 0; i < candidates.size(); ++i)
         if (syntax.commands[i].name == parsed.command)
             invocation.requests.push_back(std::move(candidates[i]));
+    return invocation;
+}
+
+} // namespace
+
+Invocation parseNativeForm(const std::vector<std::string>& arguments) {
+    Invocation invocation = parseOver([](Request&) {}, arguments);
+    invocation.requestOver = [arguments](const std::function<void(Request&)>& setDefaults) {
+        return parseOver(setDefaults, arguments).requests.front();
+    };
     return invocation;
 }
 

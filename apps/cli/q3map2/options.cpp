@@ -155,6 +155,7 @@ Settings::Settings(const GameProfile& game)
     light.storage.scriptedStyles = true;
     paths.baseFolder = game.baseFolder;
     paths.homeFolder = game.homeFolder;
+    common.project = {.guess = false, .readFile = false};
     common.assets.scriptFolder = game.scriptFolder;
 #ifndef _WIN32
     if (const char* home = std::getenv("HOME"))

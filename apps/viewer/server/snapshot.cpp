@@ -3,6 +3,7 @@
 #include "apps/input/job_assets.h"
 #include "apps/job/level_summary.h"
 #include "apps/output/light_files.h"
+#include "apps/settings/project_defaults.h"
 #include "core/text.h"
 #include "q3kiln/core/files.h"
 
@@ -47,10 +48,15 @@ Snapshot snapshotOf(ShownLevel shown, const Assets& assets, ExportOptions option
 } // namespace
 
 SnapshotMaker::SnapshotMaker(ViewRequest request) : request_(std::move(request)) {
-    // The page draws everything, so there is no vis.
-    if (hasExtension(request_.input, ".map"))
-        live_.emplace(request_.input, request_.compile, std::nullopt,
-                      withPageLayout(paddedForOtherEngines(request_.light), {}, request_.compile.format));
+    if (!hasExtension(request_.input, ".map"))
+        return;
+    live_.emplace(request_.input, request_.compile.dialect, [this](const Project& project, const Job& job) {
+        const ViewRequest full = withDefaults(request_, project, job);
+        look_ = full.exporting;
+        // The page draws everything, so there is no vis.
+        return LiveMap::Settings{full.compile, std::nullopt,
+                                 withPageLayout(paddedForOtherEngines(full.light), {}, full.compile.format)};
+    });
 }
 
 Snapshot SnapshotMaker::make(Job& job) {
@@ -59,11 +65,12 @@ Snapshot SnapshotMaker::make(Job& job) {
         Baked baked = live_->light(job);
         return snapshotOf({std::move(baked.level), pathText(request_.input.stem()), edited.compiled().leakPath,
                            edited.map(), std::move(baked.lighting)},
-                          live_->assets(), request_.exporting, job, &live_->exportMemory());
+                          live_->assets(), look_, job, &live_->exportMemory());
     }
     LevelInput input = readLevel(request_.input, job.diagnostics);
     const Assets assets = openAssets(input, OldLight::Loaded, job);
-    return snapshotOf({std::move(input.level), input.name, readLeakPath(input)}, assets, request_.exporting, job);
+    look_ = withDefaults(request_, projectOf(input, job), job).exporting;
+    return snapshotOf({std::move(input.level), input.name, readLeakPath(input)}, assets, look_, job);
 }
 
 std::vector<Path> snapshotSources(const ViewRequest& request) {

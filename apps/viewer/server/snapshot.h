@@ -29,6 +29,7 @@ public:
 
 private:
     ViewRequest request_;
+    ExportOptions look_; ///< with the project's defaults
     std::optional<LiveMap> live_;
 };
 
