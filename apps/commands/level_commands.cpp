@@ -21,7 +21,7 @@ void runCommand(const VisRequest& request, Job& job) {
     beginCommand(job, "vis", request.bsp);
     LevelInput input = readLevel(request.bsp, job.diagnostics);
     const Path bsp = rewrittenPath(input, request.output);
-    const Assets assets = openAssets(input.assetFolders, job);
+    const Assets assets = openAssets(input, job);
     endStage(job, "read");
 
     visStage(input.level, assets, request.vis, job);

@@ -1,9 +1,18 @@
 #include "apps/input/job_assets.h"
 
+#include "bsp/assets/shader_variants.h"
+#include "bsp/project/project_assets.h"
 #include "bsp/settings/dialects.h"
 #include "q3kiln/core/files.h"
 
 namespace q3kiln {
+namespace {
+
+Entity worldspawnOf(const Level& level) {
+    return level.entities.empty() ? Entity{} : level.entities.front();
+}
+
+} // namespace
 
 AssetOptions assetOptions(const std::vector<std::filesystem::path>& implied, const Job& job) {
     AssetOptions options = job.assets;
@@ -15,21 +24,25 @@ AssetOptions assetOptions(const std::vector<std::filesystem::path>& implied, con
     return options;
 }
 
-Assets openAssets(const std::vector<std::filesystem::path>& implied, Job& job) {
-    return {assetOptions(implied, job), job.diagnostics};
-}
-
 Project projectOf(const LevelInput& input, Job& job) {
-    const std::vector<Entity>& entities = input.level.entities;
-    Project project = findProject(entities.empty() ? Entity{} : entities.front(), input.file, job.project);
+    Project project = findProject(worldspawnOf(input.level), input.file, job.project);
     job.report.dialect = factsOf(project.dialect).name;
     return project;
+}
+
+Assets openAssets(const LevelInput& input, Job& job) {
+    std::vector<std::string> textures;
+    for (const auto& shader : input.level.shaders)
+        textures.emplace_back(withoutTraits(shader.name));
+    return {withProjectAssets(assetOptions(input.assetFolders, job), projectOf(input, job), input.file,
+                              worldspawnOf(input.level), job.diagnostics, textures),
+            job.diagnostics};
 }
 
 Assets openAssets(LevelInput& input, OldLight light, Job& job) {
     if (input.level.format == BspFormat::Rbsp)
         job.assets.scriptFolder = "shaders";
-    Assets assets = openAssets(input.assetFolders, job);
+    Assets assets = openAssets(input, job);
     restoreGeneratedShaders(input, assets, light, job.diagnostics);
     return assets;
 }

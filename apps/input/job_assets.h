@@ -10,7 +10,8 @@ namespace q3kiln {
 /// exist.
 AssetOptions assetOptions(const std::vector<std::filesystem::path>& implied, const Job& job);
 
-Assets openAssets(const std::vector<std::filesystem::path>& implied, Job& job);
+/// Those of a BSP's place and project.
+Assets openAssets(const LevelInput& input, Job& job);
 
 /// Also names its dialect in the job's report.
 Project projectOf(const LevelInput& input, Job& job);

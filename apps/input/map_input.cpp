@@ -3,6 +3,7 @@
 #include "apps/input/job_assets.h"
 #include "bsp/map/map_limits.h"
 #include "bsp/map/parse_map.h"
+#include "bsp/project/project_assets.h"
 #include "bsp/project/translate.h"
 #include "bsp/settings/dialects.h"
 #include "light/settings/light_settings.h"
@@ -24,7 +25,8 @@ MapInput readMapInput(const std::filesystem::path& file, std::optional<Dialect> 
 }
 
 AssetOptions assetOptions(const MapInput& input, Job& job) {
-    return assetOptions(assetFoldersAround(input.file), job);
+    return withProjectAssets(assetOptions(assetFoldersAround(input.file), job), input.project, input.file, input.map,
+                             job.diagnostics);
 }
 
 OpenedMap openMap(const std::filesystem::path& file, std::optional<Dialect> dialect, Job& job) {

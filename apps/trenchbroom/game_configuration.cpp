@@ -4,6 +4,7 @@
 #include "apps/trenchbroom/fgd.h"
 #include "apps/trenchbroom/tool_images.h"
 #include "bsp/assets/built_in_shaders.h"
+#include "q3kiln/core/diagnostics.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>

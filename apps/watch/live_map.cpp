@@ -23,7 +23,8 @@ std::vector<std::filesystem::path> LiveMap::folders(const Job& job) const {
 }
 
 bool LiveMap::pollAssets(const Job& session) {
-    return projectFiles_.poll() || (watched_.isDue() && watched_.poll(folders(session)));
+    return projectFiles_.poll() || (fgdWatch_ && fgdWatch_->poll()) ||
+           (watched_.isDue() && watched_.poll(folders(session)));
 }
 
 void LiveMap::openAssets(const MapInput& input, Job& job) {
@@ -62,11 +63,19 @@ const EditedMap& LiveMap::compile(Job& job) {
     return *edited_;
 }
 
+Map LiveMap::translated(Map map, Job& job) {
+    const std::filesystem::path before = fgd_;
+    map = translateMap(std::move(map), *project_, *assets_, job.diagnostics, &fgd_);
+    if (fgd_ != before)
+        fgdWatch_.emplace(std::vector{fgd_});
+    return map;
+}
+
 /// If it cannot, `input` is still fit to be translated with other assets.
 bool LiveMap::follow(MapInput& input, Job& job) {
     Map copy;
     Map& map = needsTranslation(input.project) ? (copy = input.map) : input.map;
-    map = translateMap(std::move(map), input.project, *assets_, job.diagnostics);
+    map = translated(std::move(map), job);
     return edited_->follow(map, *assets_, job.diagnostics, lightSettingKeys());
 }
 
@@ -78,7 +87,7 @@ void LiveMap::compileAfresh(MapInput input, Job& job) {
     watched_.forget(folders(job));
     openAssets(input, job);
     const auto ofOpening = std::ssize(job.diagnostics.messages());
-    Map map = translateMap(std::move(input.map), input.project, *assets_, job.diagnostics);
+    Map map = translated(std::move(input.map), job);
     const auto ofTranslating = std::ssize(job.diagnostics.messages());
     const auto& [compile, vis, light] = settings_;
     Compiled compiled = compileMap(map, *assets_, compile.options, job.diagnostics);

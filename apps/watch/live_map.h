@@ -25,8 +25,8 @@ public:
     LiveMap& operator=(const LiveMap&) = delete;
     ~LiveMap() = default;
 
-    /// Whether the project file has changed, or a shader, a texture or a model that the last build looked for. See
-    /// WatchedAssets::poll.
+    /// Whether the project file or the FGD has changed, or a shader, a texture or a model that the last build looked
+    /// for. See WatchedAssets::poll.
     bool pollAssets(const Job& session);
 
     /// Reads the map and brings it up to date, as far as its vis. `job` must live for as long as assets() is used.
@@ -45,6 +45,7 @@ public:
 private:
     std::vector<std::filesystem::path> folders(const Job& job) const;
     void openAssets(const MapInput& input, Job& job);
+    Map translated(Map map, Job& job);
     bool follow(MapInput& input, Job& job);
     void compileAfresh(MapInput input, Job& job);
 
@@ -54,6 +55,8 @@ private:
     std::optional<Project> project_; ///< the one that settings_ are for
     Settings settings_;
     FileWatch projectFiles_;
+    std::filesystem::path fgd_;
+    std::optional<FileWatch> fgdWatch_;
     Diagnostics* listener_ = nullptr; ///< of the present job, for what the assets say
     WatchedAssets watched_;
     std::shared_ptr<const Assets> assets_;
