@@ -68,9 +68,10 @@ void measure(const std::filesystem::path& file, const std::vector<std::filesyste
     baking.quality = Quality::Reference;
     BakeJob referenceJob{scene, sources, baking, effortFor(baking), diagnostics, rays};
     std::vector<Vec3> indirect;
-    const std::vector<Vec3> coarse = PathTracer(referenceJob, 0).lightAt(receivers, indirect).colour;
+    std::vector<float> closedIn;
+    const std::vector<Vec3> coarse = PathTracer(referenceJob, 0).lightAt(receivers, indirect, closedIn).colour;
     referenceJob.effort.gatherRays *= 4;
-    const std::vector<Vec3> reference = PathTracer(referenceJob, 0).lightAt(receivers, indirect).colour;
+    const std::vector<Vec3> reference = PathTracer(referenceJob, 0).lightAt(receivers, indirect, closedIn).colour;
     fmt::print("{}: {} luxels, {} seam samples\n", pathText(file.stem()), layout.luxelCount, seams.size());
     fmt::print("  reference  error {:5.2f}% against four times its paths\n", 100 * compare(coarse, reference).first);
 

@@ -17,6 +17,7 @@ SHORT_SECONDS = 1.0
 class Cost:
     seconds: float
     megabytes: float
+    cpu_seconds: float = 0
 
 
 def run(command: list[str]) -> Cost:
@@ -29,7 +30,7 @@ def run(command: list[str]) -> Cost:
         if process.returncode != 0:
             log.seek(0)
             sys.exit(f"{log.read()[-2000:]}\nfailed: {' '.join(command)}")
-    return Cost(seconds, usage.ru_maxrss / 1024)
+    return Cost(seconds, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime)
 
 
 def best_of(measure: Callable[[], Cost]) -> Cost:

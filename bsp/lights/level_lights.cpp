@@ -1,6 +1,7 @@
 #include "bsp/lights/default_light.h"
 #include "bsp/lights/engine_lights.h"
 #include "bsp/lights/light_parts.h"
+#include "bsp/lights/quake_lights.h"
 #include "bsp/settings/dialects.h"
 #include "core/text.h"
 
@@ -151,11 +152,15 @@ LevelLights readLights(const Level& level, const Assets& assets, const LightRead
                        std::vector<LightSource> shaderLights, Diagnostics& diagnostics) {
     const Entity& worldspawn = level.entities[0];
     LevelLights lights{{std::move(shaderLights)}};
-    addWorldLights(level, assets, options, lights);
-    if (factsOf(dialectOf(worldspawn)).isEngine) {
+    const Dialect dialect = dialectOf(worldspawn);
+    if (factsOf(dialect).isEngine) {
+        addWorldLights(level, assets, options, lights);
         makeLinear(lights);
         append(readEngineLights(level, defaultsOf(worldspawn), options, diagnostics), lights);
+    } else if (dialect != Dialect::Quake3) {
+        addQuakeLights(level, assets, options, dialect, lights, diagnostics);
     } else {
+        addWorldLights(level, assets, options, lights);
         append(readEntityLights(level, defaultsOf(worldspawn), options, diagnostics), lights);
     }
 

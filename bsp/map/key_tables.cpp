@@ -1,6 +1,7 @@
 #include "bsp/map/key_tables.h"
 
 #include "bsp/lights/light_keys.h"
+#include "bsp/lights/quake_lights.h"
 #include "bsp/settings/entity_keys.h"
 #include "bsp/settings/solid_keys.h"
 
@@ -23,6 +24,9 @@ std::span<const KeyTable> keyTables() {
         {"sky-box", "_skybox", kSkyBoxKeys},
         {"placement", "Any entity", kPlacementKeys},
         {"clone", "Any entity", kCloneKeys},
+        {"quake-world", "Worldspawn of Quake and Quake 2", quakeWorldKeys(), false},
+        {"quake-light", "Lights of Quake and Quake 2", quakeLightKeys(), false},
+        {"half-life-light", "Lights of Half-Life", halfLifeLightKeys(), false},
     };
     return kTables;
 }

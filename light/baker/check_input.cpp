@@ -117,7 +117,8 @@ void checkLight(const LightSource& light, int number, const BakeScene& scene) {
     need(isSound(light.falloff) &&
              areWithin(0, kFarthest,
                        {light.penumbra.radius, light.penumbra.exponent, light.jitter.radius, light.filterRadius,
-                        light.indirect.scale, light.indirect.saturation, light.surfaceCutoff, light.volumeCutoff}),
+                        light.indirect.scale, light.indirect.saturation, light.surfaceCutoff, light.volumeCutoff,
+                        light.dirt.strength.value_or(0), light.dirt.scale.value_or(0), light.dirt.gain.value_or(0)}),
          "has a number that is negative or not finite");
     if (const auto* point = std::get_if<PointShape>(&light.shape)) {
         const Cone& cone = point->cone;
@@ -125,6 +126,10 @@ void checkLight(const LightSource& light, int number, const BakeScene& scene) {
         need(isNear(cone.axis) && isSound(cone.rim) && areWithin(0, kFarthest, {cone.slope, cone.beam}) &&
                  areWithin(kFinest, kFarthest, {cone.edgeWidth}),
              "has a cone with a number that is negative or not finite");
+        const std::optional<Slide>& slide = point->slide;
+        need(!slide || (slide->image && isWhole(*slide->image) && isNear(slide->forward) &&
+                        areWithin(kFinest, kFarthest, {glm::length(slide->right), glm::length(slide->up)})),
+             "has a slide with no image, or with no size");
     }
     if (const auto* dome = std::get_if<DomeShape>(&light.shape))
         need(std::ranges::all_of(dome->bands, [](float band) { return areWithin(0, kFarthest, {band}); }) &&
@@ -151,6 +156,8 @@ void checkBakeInput(const BakeScene& scene, const Lights& lights, const BakePlac
     require(!options.dirt || areWithin(kFinest, kFarthest, {options.dirt->depth, options.dirt->full}),
             "the depth and fullness of dirt must be above zero");
     require(isNear(lights.ambient) && isSound(lights.floodLight), "the ambient light or the floodlight is not finite");
+    require(isNear(lights.floor) && areWithin(0, kFarthest, {lights.bounce.nearest, lights.bounce.grey.value_or(0)}),
+            "the floor or the law of bounce is not finite");
     require(std::ranges::all_of(places.probes, isNear<Vec3>), "a probe is not finite, or over a million units away");
     for (const BakeMaterial& material : scene.materials)
         require(isWhole(material.albedo) && isWhole(material.glow) && (!material.filter || isWhole(*material.filter)),

@@ -54,8 +54,18 @@ bool isSameScene(const Input& last, const Input& next, const Level& level, const
     };
     return options == last.options && next.lights->floodLight == last.lights->floodLight &&
            next.lights->whiteReflectance == last.lights->whiteReflectance &&
+           next.lights->bounce == last.lights->bounce && next.lights->surfaceFloors == last.lights->surfaceFloors &&
            next.lights->linearTextures == last.lights->linearTextures && importanceOf(level) == scene.importance() &&
            std::ranges::none_of(level.surfaces, isRegrouped);
+}
+
+/// All that placeGlows reads of the lights.
+std::vector<std::pair<Lamp, MeshShape>> glowsOf(const Lights& lights) {
+    std::vector<std::pair<Lamp, MeshShape>> glows;
+    for (const LightSource& light : lights.sources)
+        if (const auto* shape = std::get_if<MeshShape>(&light.shape); shape != nullptr && light.baked)
+            glows.emplace_back(lampOf(light), *shape);
+    return glows;
 }
 
 /// Traces only those of `lights` that have no map yet.
@@ -192,6 +202,8 @@ Baked Baker::bake(Level level, std::shared_ptr<const Assets> assets, const Light
         last.reset();
     next->kept = last ? std::move(last->kept) : std::make_unique<Kept>(level, next->input, diagnostics);
     Kept& kept = *next->kept;
+    if (last && glowsOf(*last->input.lights) != glowsOf(*next->input.lights))
+        kept.glows = placeGlows(*next->input.lights, kept.described.scene);
     next->sources = std::make_unique<const Sources>(
         placeSources(*next->input.lights, kept.glows, kept.described.scene, diagnostics));
 

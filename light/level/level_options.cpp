@@ -1,5 +1,6 @@
 #include "light/level/level_options.h"
 
+#include "bsp/lights/quake_lights.h"
 #include "light/baker/charts/layout.h"
 #include "light/level/debug_light.h"
 #include "light/settings/light_settings.h"
@@ -13,7 +14,10 @@ LightOptions optionsFor(const Level& level, const LightOptions& asked) {
     if (asked.tone.gamma <= 0 || asked.tone.compensate <= 0 || asked.sampleScale <= 0 ||
         (asked.dirt && std::min(asked.dirt->depth, asked.dirt->full) <= 0))
         throw Error("gamma, compensation, the sample scale and the depth and fullness of dirt must be above zero");
-    return withDebugSettings(withWorldKeys(asked, level.entities[0]));
+    LightOptions options = asked;
+    if (!options.dirt && hasDirtOnlyOnSomeLights(level))
+        options.dirt = DirtOptions{.onDirect = 0};
+    return withDebugSettings(withWorldKeys(options, level.entities[0]));
 }
 
 LightReadOptions readOptionsOf(const LightOptions& options) {

@@ -46,7 +46,7 @@ Layout layOutLevel(const LevelScene& described, const LightOptions& options, Dia
 void warnOfEmptyBake(const Sources& sources, const LightLimits& limits, const Layout& layout, bool wantsShadowMaps,
                      const LightOptions& options, Diagnostics& diagnostics) {
     if (sources.lamps.empty() && sources.suns.empty() && sources.domes.empty() && !sources.floodLight &&
-        largest(sources.ambient + limits.minLight) <= 0 && !options.replacesLight())
+        largest(sources.ambient + sources.floor + limits.minLight) <= 0 && !options.replacesLight())
         diagnostics.warn("nothing gives light, so the level will be black; add a light entity, a sky with a sun, or "
                          "_ambient on worldspawn");
     const LayerOptions& layers = options.layers;

@@ -1,5 +1,6 @@
 #include "light/settings/light_settings.h"
 
+#include "bsp/lights/quake_lights.h"
 #include "bsp/settings/compile_settings.h"
 
 #include <algorithm>
@@ -205,6 +206,11 @@ LightSettings lightSettings(LightOptions& options) {
 }
 
 LightOptions withWorldKeys(LightOptions options, const Entity& worldspawn) {
+    const QuakeBakeKeys quake = quakeBakeKeys(worldspawn);
+    options.bounces = quake.bounces.value_or(options.bounces);
+    options.bounceColourRatio = quake.bounceColour.value_or(options.bounceColourRatio);
+    if (quake.dirt && !options.dirt)
+        options.dirt.emplace();
     const std::vector<SettingGroup> groups = lightSettings(options).all();
     applyKeys(groups, worldspawn);
     // The bake needs these in range, which neither a product nor a program's own options need be.

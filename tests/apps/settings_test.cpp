@@ -106,6 +106,9 @@ TEST(Declarations, TheFgdHasEveryKeyButThoseOfTerrainAndClones) {
     const std::string fgd = runProgram({"reference", "fgd"}).out;
     for (const DescribedTable& table : describedKeys()) {
         for (const DescribedKey& described : table.keys) {
+            // Other games' keys are for their own FGDs, though some have the names of ours.
+            if (table.name.starts_with("quake-") || table.name.starts_with("half-life-"))
+                continue;
             const bool shown = table.name != "terrain" && table.name != "clone" && described.key.name() != "origin";
             EXPECT_EQ(fgd.find(fmt::format("\t{}(", described.key.name())) != std::string::npos, shown)
                 << described.key.names;

@@ -47,7 +47,7 @@ struct Collector {
 
     /// `light` is null for a sun, whose `place` is its direction.
     void add(const Tile& tile, const Vec3 colour, const Lanes<float>& amounts, const LaneVectors& passing,
-             const Vec3 place, const Lamp* light) {
+             const Vec3 place, const Lamp* light, Mixing mixing) {
         LaneVectors added;
         for (int lane = 0; lane < kLanes; ++lane)
             added.set(lane, passing[lane] * colour * amounts[lane]);
@@ -55,6 +55,11 @@ struct Collector {
             beams->push_back({{added.x, added.y, added.z},
                               place,
                               light == nullptr ? TileBeam::kSun : static_cast<int>(light - job.sources.lamps.data())});
+            return;
+        }
+        if (mixing == Mixing::Floor) {
+            for (int lane = 0; lane < kLanes; ++lane)
+                sum.colour.set(lane, glm::max(sum.colour[lane], added[lane]));
             return;
         }
         for (int lane = 0; lane < kLanes; ++lane)
@@ -68,9 +73,16 @@ struct Collector {
     }
 };
 
+const LaneVectors& throughSlide(const Lamp& light, const Tile& tile, const LaneVectors& passing, LaneVectors& result) {
+    for (int lane = 0; lane < kLanes; ++lane)
+        result.set(lane, passing[lane] * slideAlong(*light.slide, tile.position[lane] - light.position));
+    return result;
+}
+
 Q3KILN_VECTORISED void addLights(const Tile& tile, std::span<const Candidate> lights, const DirectPass& pass,
                                  Shadows& shadows, Collector& collector) {
     const float cellsShare = pass.share == Share::Sampled ? 4 : 1;
+    LaneVectors tinted;
     for (const Candidate& candidate : lights) {
         const Lamp& light = *candidate.light;
         Lanes<float> amounts = unshadowed(light, tile, candidate.draw);
@@ -78,7 +90,9 @@ Q3KILN_VECTORISED void addLights(const Tile& tile, std::span<const Candidate> li
         if (lanesAbove(amounts, 0) == 0)
             continue;
         if (const LaneVectors* passing = shadows.passing(light, amounts))
-            collector.add(tile, light.colour * cellsShare, amounts, *passing, light.position, &light);
+            collector.add(tile, light.colour * cellsShare, amounts,
+                          light.slide ? throughSlide(light, tile, *passing, tinted) : *passing, light.position, &light,
+                          light.channel.mixing);
     }
 }
 
@@ -97,7 +111,7 @@ void addSuns(const Tile& tile, const DirectPass& pass, const BakeJob& job, Shado
         LaneVectors passing = traced != nullptr ? *traced : LaneVectors{};
         forLanes(pass.share == Share::Exact ? tile.alwaysSunlit : 0, [&](int lane) { passing.set(lane, Vec3{1}); });
         if (traced != nullptr || tile.alwaysSunlit != 0)
-            collector.add(tile, sun.colour / strength, amounts, passing, sun.direction, nullptr);
+            collector.add(tile, sun.colour / strength, amounts, passing, sun.direction, nullptr, sun.channel.mixing);
     }
 }
 

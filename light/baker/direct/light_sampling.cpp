@@ -49,13 +49,26 @@ Lanes<float> amountsFacing(const Lamp& light, const Tile& tile) {
                                           : emitterAmounts<kFacing, false>(light, tile);
 }
 
+inline Lanes<float> straightFades(const Lamp& light, const Tile& tile) {
+    return inEachLane(tile, [range = light.falloff.range, rim = light.cone.rim, axis = light.cone.axis,
+                             centre = light.position](const Vec3& position, const Vec3&) {
+        const float distance = std::sqrt(glm::dot(position - centre, position - centre) + 1e-6F);
+        return straightFadeAt(range, distance) * straightFadeAt(rim, 1 - glm::dot(position - centre, axis) / distance);
+    });
+}
+
 Q3KILN_VECTORISED Lanes<float> amountsAbove(const Lamp& light, const Tile& tile, float cutoff) {
     Lanes<float> amounts = tile.facing == Facing::Front       ? amountsFacing<Facing::Front>(light, tile)
                            : tile.facing == Facing::BothSides ? amountsFacing<Facing::BothSides>(light, tile)
                                                               : amountsFacing<Facing::EveryWay>(light, tile);
-    if (hasFades(light))
+    if (hasFades(light) && hasStraightFades(light)) {
+        const Lanes<float> shares = straightFades(light, tile);
+        for (int lane = 0; lane < kLanes; ++lane)
+            amounts[lane] *= shares[lane];
+    } else if (hasFades(light)) {
         for (int lane = 0; lane < kLanes; ++lane)
             amounts[lane] *= fadesAt(light, tile.position[lane]);
+    }
     for (int lane = 0; lane < kLanes; ++lane) {
         const float kept = amounts[lane] > cutoff ? amounts[lane] : 0;
         amounts[lane] = (tile.active & kLaneBits[lane]) != 0 ? kept : 0;

@@ -37,7 +37,8 @@ const LightField& KeptDirect::update(const Channel& channel, Share share, const 
     const Tiling& tiling = share == Share::Exact ? *tiles.byReceiver : *tiles.bySlot;
     const auto wanted = [&](const Channel& other) { return other == channel; };
     const DirectPass whole = sampling.pass(job, share, false, wanted);
-    if (sampling.continues() && !wear_.empty() && !whole.empty()) {
+    // A floor is no sum, so one of its lights cannot be taken out of it.
+    if (channel.mixing != Mixing::Floor && sampling.continues() && !wear_.empty() && !whole.empty()) {
         applyChange(tiling, sampling.change(job, share, false, wanted), whole, job);
     } else {
         field_ = traceChannel(channel, share, tiles, sampling.sampling(), job);

@@ -104,16 +104,21 @@ private:
                                                            hits.t[lane], packet_.direction[lane], facing);
             lit |= kept.reflectors[ray][lane] != 0 ? 1U << lane : 0;
         });
-        if (!occluders_.hasFilters())
+        const BounceLaw& law = job_.sources.bounce;
+        if (!occluders_.hasFilters() && law.nearest <= 0)
             return;
         packet_.end = hits.t;
-        const LaneMask filtered = occluders_.filter(packet_, lit, passed_);
-        if (filtered != 0 && kept.passed.empty()) {
+        const LaneMask filtered = occluders_.hasFilters() ? occluders_.filter(packet_, lit, passed_) : 0;
+        const LaneMask dimmed = filtered | (law.nearest > 0 ? lit & ~lanesAbove(hits.t, law.nearest) : 0);
+        if (dimmed != 0 && kept.passed.empty()) {
             Lanes<Rgb8> all;
             all.fill(Rgb8{255});
             kept.passed.assign(kept.reflectors.size(), all);
         }
-        forLanes(filtered, [&](int lane) { kept.passed[ray][lane] = passed_[lane] * 255.0F + 0.5F; });
+        forLanes(dimmed, [&](int lane) {
+            const Vec3 passed = (filtered & kLaneBits[lane]) != 0 ? passed_[lane] : Vec3{1};
+            kept.passed[ray][lane] = passed * (255 * nearShare(hits.t[lane], law)) + 0.5F;
+        });
     }
 
     void addFlood(int lane, const Vec3& light, float directedness) {

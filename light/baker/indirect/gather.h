@@ -11,7 +11,7 @@ struct TileHits {
     int phase = 0;
     /// For each ray, the reflector that each lane sees.
     std::vector<Lanes<std::uint32_t>> reflectors;
-    /// For each ray, the share that masks and glass let through, of 255. Empty if no ray met any.
+    /// For each ray, the share that masks, glass and nearness leave, of 255. Empty if that is all for every ray.
     std::vector<Lanes<Rgb8>> passed;
 };
 

@@ -93,7 +93,10 @@ void PathTracer::addSky(const Point& point, const Vec3& direction, Probe& found)
         if (sky.channel.style != style_ || !sky.lightsSurfaces ||
             !seesSky(hit ? hit->triangle : -1, sky.shape.sky, point.settings->shadowGroup, job_.scene))
             continue;
-        const Vec3 light = sky.towards(direction) * passedAlong(ray, occluders);
+        // Paths have the density of the cosine, so the part of a law that ignores the angle is divided by it.
+        const float cosine = std::max(std::abs(glm::dot(direction, point.normal)), 1e-3F);
+        const float share = 1 + (1 - sky.incidence.weight) * (1 / cosine - 1);
+        const Vec3 light = sky.towards(direction) * passedAlong(ray, occluders) * share;
         found.sky += light;
         found.skyChange += bouncing(light, sky.channel.indirect) - light;
     }
@@ -158,8 +161,10 @@ Vec3 PathTracer::oneLight(const Point& point, Random& random) const {
     const float amount = amountAt(light, point.position, point.normal, point.settings->twoSided);
     if (amount <= light.cutoff || chance <= 0)
         return Vec3{0};
+    const Vec3 colour =
+        light.colour * (light.slide ? slideAlong(*light.slide, point.position - light.position) : Vec3{1});
     const auto given = [&](const Vec3& passed) {
-        return bouncing(light.colour * passed * (amount / chance), light.channel.indirect);
+        return bouncing(colour * passed * (amount / chance), light.channel.indirect);
     };
     if (light.penumbra.radius > 0)
         return given(softShare(point, light));
@@ -225,7 +230,7 @@ Vec3 PathTracer::bouncedAlong(const Vec3& direction, const Hit& hit, float facin
         if (!job_.scene.solids().isOpen(point.position))
             break;
 
-        share *= ray.passed * reflectance(mesh, receiver.st, job_);
+        share *= ray.passed * reflectance(mesh, receiver.st, job_) * nearShare(ray.hit->t, job_.sources.bounce);
         float closedIn = 0;
         for (int dirtRay = 0; dirtRay < kDirtRays && job_.options.dirt; ++dirtRay)
             closedIn += probe(point, random.square()).closedIn / kDirtRays;
@@ -245,11 +250,15 @@ Vec3 PathTracer::bouncedAlong(const Vec3& direction, const Hit& hit, float facin
     return sum;
 }
 
-LightField PathTracer::lightAt(std::span<const Receiver> receivers, std::vector<Vec3>& indirect) const {
+LightField PathTracer::lightAt(std::span<const Receiver> receivers, std::vector<Vec3>& indirect,
+                               std::vector<float>& closedIn) const {
     LightField field(receivers.size(), job_.directed);
     indirect.resize(job_.splits ? receivers.size() : 0);
+    closedIn.resize(job_.options.dirt ? receivers.size() : 0);
     const std::vector<Slot> slots = oneSlotEach(receivers.size());
-    const auto ofThisStyle = [&](const Channel& channel) { return channel.style == style_; };
+    const auto ofThisStyle = [&](const Channel& channel) {
+        return channel.style == style_ && channel.mixing == Mixing::Add;
+    };
     addDirect(Tiling(receivers, slots, job_.scene),
               directPass(job_, {}, sampleLamps(job_.sources.lamps), Share::Exact, false, ofThisStyle), job_,
               "direct light", field);
@@ -262,6 +271,8 @@ LightField PathTracer::lightAt(std::span<const Receiver> receivers, std::vector<
             archive(field.direction[index]);
         if (job_.splits)
             archive(indirect[index]);
+        if (job_.options.dirt)
+            archive(closedIn[index]);
     };
     const auto trace = [&](std::size_t index) {
         Laps laps(job_.meter);
@@ -276,7 +287,7 @@ LightField PathTracer::lightAt(std::span<const Receiver> receivers, std::vector<
         Vec3 first = field.colour[index] + fill;
         Vec3 bounced{0};
         Vec3 direction = receiver.normal * luminance(fill);
-        float closedIn = 0;
+        float closed = 0;
         for (int path = 0; path < paths; ++path) {
             const float share = 1 / static_cast<float>(paths);
             const Probe ray = probe(
@@ -287,9 +298,11 @@ LightField PathTracer::lightAt(std::span<const Receiver> receivers, std::vector<
             fill += ray.flood * share;
             bounced += back * share;
             direction += ray.direction * (luminance(ray.sky + back * kBounceDirectedness) * share);
-            closedIn += ray.closedIn * share;
+            closed += ray.closedIn * share;
         }
-        const Vec2 dirt = dirtAt(closedIn);
+        if (job_.options.dirt)
+            closedIn[index] = closed;
+        const Vec2 dirt = dirtAt(closed);
         field.colour[index] = job_.options.bounceOnly
                                   ? bounced * dirt.y
                                   : (first + bounced) * dirt.x + (fill + bounced) * (dirt.y - dirt.x);

@@ -14,8 +14,10 @@ class PathTracer {
 public:
     PathTracer(const BakeJob& job, int style);
 
-    /// All the light of this style at each receiver. If the job splits, `indirect` gets that part of it.
-    LightField lightAt(std::span<const Receiver> receivers, std::vector<Vec3>& indirect) const;
+    /// The light of this style at each receiver, of the sources that mix by Mixing::Add. If the job splits, `indirect`
+    /// gets that part of it. If there is dirt, `closedIn` gets how closed in each is.
+    LightField lightAt(std::span<const Receiver> receivers, std::vector<Vec3>& indirect,
+                       std::vector<float>& closedIn) const;
 
     /// An estimate of what a ray brings back from the surface that it hit. `seed` picks the path.
     Vec3 bouncedAlong(const Vec3& direction, const Hit& hit, float facing, std::uint64_t seed) const;

@@ -25,7 +25,8 @@ IVec2 blockOf(const Layout& layout, int receiver, float units) {
 
 Vec3 reflectance(const BakeMesh& mesh, const Vec2& st, const BakeJob& job) {
     const Vec3 texel = wrappedTexel(job.scene.materialOf(mesh).albedo, st);
-    const Vec3 colour = glm::mix(Vec3((texel.r + texel.g + texel.b) / 3), texel, job.options.bounceColourRatio);
+    const float grey = job.sources.bounce.grey.value_or((texel.r + texel.g + texel.b) / 3);
+    const Vec3 colour = glm::mix(Vec3(grey), texel, job.options.bounceColourRatio);
     const Vec3 plain = glm::max(colour, 0.0F) * (mesh.settings.reflectance * job.options.bounceScale);
     const float boost = mesh.settings.diffuseBoost * job.options.diffuseBoost;
     // Held to 1 as a whole, which keeps the hue.

@@ -12,6 +12,11 @@ constexpr float kBounceDirectedness = 0.25F;
 /// The share of its light that a point of a surface sends back.
 Vec3 reflectance(const BakeMesh& mesh, const Vec2& st, const BakeJob& job);
 
+/// The share of its bounce that a surface gives from this far: see BounceLaw::nearest.
+inline float nearShare(float distance, const BounceLaw& law) {
+    return distance < law.nearest ? distance * distance / (law.nearest * law.nearest) : 1;
+}
+
 /// Where faint bounce is dropped, a triangle is too faint if cos cos / distance^2 is below this at the point hit.
 /// Otherwise 0.
 float faintBounceLimit(const BakeMesh& mesh, int triangle, const BakeJob& job);

@@ -3,6 +3,7 @@
 #include "core/parallel.h"
 #include "light/baker/indirect/bounce.h"
 #include "light/baker/indirect/indirect_controls.h"
+#include "light/baker/solve/mixing.h"
 #include "light/baker/work/distribution.h"
 
 #include <algorithm>
@@ -76,6 +77,7 @@ std::vector<int> blurPasses(float lightRadius, const Layout& layout, const BakeJ
 struct DirectLight {
     LightField seen;
     std::vector<Vec3> bounceChange; ///< how much more of it bounces than is seen; empty if that is nothing
+    ChannelFields unusual;
 };
 
 /// With floodlight.
@@ -91,16 +93,23 @@ DirectLight directLight(int style, const Layout& layout, const SurfaceTiles& til
         const std::vector<int> passes = blurPasses(channel.filterRadius, layout, job);
         for (int pass = 0, most = passes.empty() ? 0 : std::ranges::max(passes); pass < most; ++pass)
             cells.smooth(exact, &passes, pass);
+        LightField faint = tiles.bySlot ? trace(channel, Share::Sampled) : LightField{};
+        if (isUnusual(channel))
+            add(direct.unusual[channel] = exact, cells.combine(faint));
+        if (channel.mixing != Mixing::Add)
+            continue;
         addBounceChange(exact.colour, channel.indirect, direct.bounceChange);
         add(direct.seen, std::move(exact));
         if (!tiles.bySlot)
             continue;
-        LightField faint = trace(channel, Share::Sampled);
         if (channel.indirect != IndirectLight{})
             addBounceChange(cells.combine(faint.colour), channel.indirect, direct.bounceChange);
         add(sampled, std::move(faint));
     }
     add(direct.seen, cells.combine(sampled));
+    // A style may have nothing but light that is mixed in later.
+    if (direct.seen.colour.empty())
+        direct.seen = LightField(layout.receivers.size(), job.directed);
     return direct;
 }
 
@@ -165,7 +174,23 @@ StyleLight sumStyle(int style, DirectLight direct, const Layout& layout, const L
         add(light.received, std::move(bounced));
         keepDarkerSide(light.received.colour, layout);
     }
+    if (mixIn(light.received, style, direct.unusual, around.closedIn, layout.receivers, job))
+        keepDarkerSide(light.received.colour, layout);
     return light;
+}
+
+ChannelFields traceUnusual(int style, const Layout& layout, const BakeJob& job) {
+    ChannelFields fields;
+    for (const Channel& channel : channelsOf(job.sources)) {
+        if (channel.style != style || !isUnusual(channel))
+            continue;
+        const std::vector<Slot> slots = oneSlotEach(layout.receivers.size());
+        const auto wanted = [&](const Channel& other) { return other == channel; };
+        addDirect(Tiling(layout.receivers, slots, job.scene),
+                  directPass(job, {}, sampleLamps(job.sources.lamps), Share::Whole, false, wanted), job, "direct light",
+                  fields[channel] = LightField(slots.size(), job.directed));
+    }
+    return fields;
 }
 
 Solution tracePaths(const Layout& layout, const BakeJob& job) {
@@ -173,7 +198,9 @@ Solution tracePaths(const Layout& layout, const BakeJob& job) {
     for (const int style : stylesOf(job.sources)) {
         StyleLight& light =
             solution.styles.emplace_back(StyleLight{.style = style, .paths = std::make_unique<PathTracer>(job, style)});
-        light.received = light.paths->lightAt(layout.receivers, light.indirect);
+        std::vector<float> closedIn;
+        light.received = light.paths->lightAt(layout.receivers, light.indirect, closedIn);
+        mixIn(light.received, style, traceUnusual(style, layout, job), closedIn, layout.receivers, job);
     }
     return solution;
 }
@@ -218,9 +245,11 @@ Surroundings gatherSurroundings(const Layout& layout, const SurfaceTiles& tiles,
 
     std::vector<float> dirt(layout.receivers.size(), 1);
     const std::vector<Vec3> closedIn = tiles.cells->combine(around.gathered.dirt);
-    for (std::size_t receiver = 0; receiver < closedIn.size(); ++receiver)
-        if (settingsOf(layout.receivers[receiver], job).dirty)
-            dirt[receiver] = dirtFactor(closedIn[receiver].x, *job.options.dirt);
+    around.closedIn.resize(closedIn.size());
+    for (std::size_t receiver = 0; receiver < closedIn.size(); ++receiver) {
+        around.closedIn[receiver] = settingsOf(layout.receivers[receiver], job).dirty ? closedIn[receiver].x : 0;
+        dirt[receiver] = dirtFactor(around.closedIn[receiver], *job.options.dirt);
+    }
     around.directDirt = atStrength(dirt, job.options.dirt.value_or(DirtOptions{}).onDirect);
     around.indirectDirt = atStrength(dirt, job.options.dirt.value_or(DirtOptions{}).onIndirect);
     return around;
@@ -231,9 +260,10 @@ LightField traceChannel(const Channel& channel, Share share, const SurfaceTiles&
     const bool exact = share == Share::Exact;
     const auto wanted = [&](const Channel& other) { return other == channel; };
     LightField field(exact ? tiles.receiverSlots.size() : tiles.cells->slots().size(), job.directed);
-    addDirect(exact ? *tiles.byReceiver : *tiles.bySlot,
-              directPass(job, sampling.plan, sampling.lamps, share, false, wanted), job,
-              exact ? "direct light" : "sky and faint light", field);
+    // A floor is the brightest of its lights, which sampling them would not give.
+    const LightPlan plan = channel.mixing == Mixing::Floor ? LightPlan{} : sampling.plan;
+    addDirect(exact ? *tiles.byReceiver : *tiles.bySlot, directPass(job, plan, sampling.lamps, share, false, wanted),
+              job, exact ? "direct light" : "sky and faint light", field);
     return field;
 }
 

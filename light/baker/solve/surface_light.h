@@ -42,6 +42,7 @@ Tiling tileSlots(const Layout& layout, const LuxelCells& cells, const TracedScen
 struct Surroundings {
     std::shared_ptr<Reflectors> reflectors; ///< null if nothing bounces
     Gathered gathered;
+    std::vector<float> closedIn; ///< for each receiver, from 0 to 1; empty if there is no dirt
     /// For each receiver, the factor of dirt at the strength that each kind of light takes it.
     std::vector<float> directDirt;
     std::vector<float> indirectDirt;

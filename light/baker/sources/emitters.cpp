@@ -165,6 +165,18 @@ std::vector<Lamp> spriteLamps(Lamp lamp, const BakeMesh& mesh, const Solids& sol
     return {lamp};
 }
 
+/// The point that stands for a piece. It is a little higher than luxels are, so that it lights those around it.
+Lamp pointOf(Lamp lamp, const Cone& cone) {
+    const Vec3 normal = lamp.emitter->normal;
+    lamp.position = lamp.points[0] + normal / 8.0F;
+    lamp.strength *= lamp.emitter->area;
+    lamp.cone = cone;
+    lamp.cone.axis = normal;
+    lamp.emitter.reset();
+    lamp.points = std::vector<Vec3>();
+    return lamp;
+}
+
 std::vector<Lamp> lampsOf(const LightSource& light, const MeshShape& shape, const TracedScene& scene) {
     const BakeMesh& mesh = scene.meshes()[shape.mesh];
     const BakeMaterial& material = scene.materialOf(mesh);
@@ -193,7 +205,7 @@ std::vector<Lamp> lampsOf(const LightSource& light, const MeshShape& shape, cons
         if (shape.backsplash > 0)
             if (std::optional<Lamp> splash = backsplashOf(lamp, shape.backsplash, shape.backsplashDistance, scene))
                 lamps.push_back(std::move(*splash));
-        lamps.push_back(std::move(lamp));
+        lamps.push_back(shape.pointCone ? pointOf(std::move(lamp), *shape.pointCone) : std::move(lamp));
     }
     return lamps;
 }

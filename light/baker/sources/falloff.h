@@ -3,6 +3,7 @@
 // What a light gives a point when nothing is in the way. Written without branches, so that a loop over lanes
 // becomes vector code.
 
+#include "core/image_sampling.h"
 #include "light/baker/sources/sources.h"
 
 #include <cmath>
@@ -128,14 +129,36 @@ float emitterAt(const Emitter& piece, float strength, const Vec3& centre, const 
 inline float sunFacing(const Incidence& law, const Vec3& direction, const Vec3& normal, Facing facing) {
     const float along = glm::dot(normal, direction);
     const float cosine = facing == Facing::EveryWay ? 1 : facing == Facing::BothSides ? std::abs(along) : along;
-    if (cosine <= 0)
+    // The part that ignores the angle also reaches a wall that the sun runs along.
+    if (cosine <= (law.weight < 1 ? -0.01F : 0))
         return 0;
-    const float wrapped = law.halfLambert && cosine > 0.001F ? (cosine + 1) * (cosine + 1) / 4 : cosine;
+    const float wrapped = law.halfLambert && cosine > 0.001F ? (cosine + 1) * (cosine + 1) / 4 : std::max(cosine, 0.0F);
     return glm::mix(1.0F, law.fullAt == 1 ? wrapped : std::min(1.0F, wrapped / law.fullAt), law.weight);
 }
 
 inline bool hasFades(const Lamp& lamp) {
     return lamp.falloff.range.width > 0 || lamp.cone.rim.width > 0 || lamp.cone.beam > 0;
+}
+
+/// Whether its fades are straight lines, which `straightFadeAt` gives without a power.
+inline bool hasStraightFades(const Lamp& lamp) {
+    const auto isStraight = [](const Fade& fade) { return fade.width <= 0 || (fade.power == 1 && fade.exponent == 1); };
+    return isStraight(lamp.falloff.range) && isStraight(lamp.cone.rim) && lamp.cone.beam <= 0;
+}
+
+inline float straightFadeAt(const Fade& fade, float x) {
+    using namespace falloff;
+    return greater(1 - greater(x - fade.start, 0) * (fade.width > 0 ? 1 / fade.width : 0), 0);
+}
+
+/// What a slide leaves of the light that goes along `way`.
+inline Vec3 slideAlong(const Slide& slide, const Vec3& way) {
+    const float depth = glm::dot(way, slide.forward);
+    const Vec2 across{glm::dot(way, slide.right) / glm::dot(slide.right, slide.right),
+                      -glm::dot(way, slide.up) / glm::dot(slide.up, slide.up)};
+    if (std::max(std::abs(across.x), std::abs(across.y)) >= depth)
+        return Vec3{0};
+    return wrappedTexel(*slide.image, (across / depth + 1.0F) / 2.0F);
 }
 
 /// What the lamp's fades by distance and by angle leave of it at a point.

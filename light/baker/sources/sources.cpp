@@ -12,7 +12,8 @@ namespace q3kiln {
 namespace {
 
 Channel channelOf(const LightSource& light) {
-    return {light.style, light.filterRadius, light.indirect};
+    return {light.style, light.filterRadius, light.mixing == Mixing::Add ? light.indirect : IndirectLight{.scale = 0},
+            light.dirt, light.mixing};
 }
 
 /// Gives a lamp that has a radius its points. One that would be behind a wall stops short of it, so a large source next
@@ -38,6 +39,7 @@ void spreadOverSphere(Lamp& light, const TracedScene& scene) {
 void addPoint(const LightSource& light, const Vec3& position, const TracedScene& scene, std::vector<Lamp>& lamps) {
     Lamp lamp = lampOf(light);
     lamp.cone = std::get<PointShape>(light.shape).cone;
+    lamp.slide = std::get<PointShape>(light.shape).slide;
     lamp.strength /= static_cast<float>(light.jitter.copies);
     lamp.position = position;
     lamps.push_back(lamp);
@@ -75,7 +77,7 @@ Dome domeOf(const LightSource& light, const DomeShape& shape) {
     return {shape,
             light.colour * light.strength,
             light.falloff.incidence,
-            {.style = light.style, .indirect = light.indirect},
+            {.style = light.style, .indirect = light.indirect, .dirt = light.dirt},
             light.lightsSurfaces,
             light.lightsVolume};
 }
@@ -117,7 +119,11 @@ void findClusters(Lamp& lamp, const Solids& solids) {
 
 Sources placeSources(const Lights& lights, std::vector<Lamp> glows, const TracedScene& scene,
                      Diagnostics& diagnostics) {
-    Sources sources{.ambient = lights.ambient, .floodLight = lights.floodLight};
+    Sources sources{.ambient = lights.ambient,
+                    .floodLight = lights.floodLight,
+                    .floor = lights.floor,
+                    .floorDirt = lights.floorDirt,
+                    .bounce = lights.bounce};
     std::vector<Location> buried;
     for (const LightSource& light : lights.sources) {
         if (!light.baked)

@@ -12,6 +12,8 @@ struct Channel {
     int style = 0;
     float filterRadius = 0; ///< in units
     IndirectLight indirect;
+    SourceDirt dirt;
+    Mixing mixing = Mixing::Add;
     auto operator<=>(const Channel&) const = default;
 };
 
@@ -52,6 +54,7 @@ struct Lamp {
     /// many of the first are taken.
     std::vector<Vec3> points;
     std::vector<int> clusters;
+    std::optional<Slide> slide;
     bool operator==(const Lamp&) const = default;
 };
 
@@ -84,6 +87,9 @@ struct Sources {
     std::vector<Dome> domes;
     Vec3 ambient{0};
     std::optional<FloodLight> floodLight;
+    Vec3 floor{0};
+    SourceDirt floorDirt;
+    BounceLaw bounce;
 
     Vec3 ambientOn(const MeshSettings& settings) const { return settings.ambient.value_or(ambient); }
 };

@@ -55,7 +55,8 @@ std::vector<BakeMaterial> describeMaterials(const Level& level, const Assets& as
     for (int number = 0; number < std::ssize(level.shaders); ++number) {
         const Shader& shader = assets.shader(level.shaders[number].name);
         const float pieceSize = shader.light.subdivide > 0.0F ? *shader.light.subdivide : kBouncePieceSide;
-        materials.push_back({.alphaBlocks = shader.has(surface_flags::kAlphaShadow),
+        materials.push_back({.albedo = {1, 1, Vec3{lights.bounce.grey.value_or(1)}},
+                             .alphaBlocks = shader.has(surface_flags::kAlphaShadow),
                              .colourTints = shader.has(surface_flags::kLightFilter),
                              .faintPieceSize = shader.light.noFast ? 0 : pieceSize});
         for (const auto form : {&ImageUse::albedo, &ImageUse::glow, &ImageUse::filter})

@@ -192,6 +192,8 @@ DescribedSurfaces describeSurfaces(const Level& level, const Assets& assets, con
         // One whose own ambient light is the world's shares luxels with those that have none.
         if (surface.bake.ambient != lights.ambient)
             mesh.settings.ambient = surface.bake.ambient;
+        if (!lights.surfaceFloors.empty())
+            mesh.settings.floor = lights.surfaceFloors[index];
         if (mesh.sampling == Sampling::Fixed)
             chartPatch(surface, maxChartSide, mesh, facts);
     });
