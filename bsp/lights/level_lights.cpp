@@ -153,7 +153,7 @@ LevelLights readLights(const Level& level, const Assets& assets, const LightRead
     const Entity& worldspawn = level.entities[0];
     LevelLights lights{{std::move(shaderLights)}};
     const Dialect dialect = dialectOf(worldspawn);
-    if (factsOf(dialect).isEngine) {
+    if (factsOf(dialect).isEngine && !isLitByEricw(worldspawn)) {
         addWorldLights(level, assets, options, lights);
         makeLinear(lights);
         append(readEngineLights(level, defaultsOf(worldspawn), options, diagnostics), lights);

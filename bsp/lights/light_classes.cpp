@@ -1,6 +1,7 @@
 #include "bsp/lights/light_classes.h"
 
 #include "bsp/lights/engine_lights.h"
+#include "bsp/lights/quake_lights.h"
 #include "bsp/settings/dialects.h"
 #include "core/text.h"
 
@@ -131,10 +132,30 @@ bool markByName(Entity& entity, Dialect dialect) {
     return understood || !looks;
 }
 
+/// bevy_trenchbroom keeps the class light for maps that ericw-tools bakes.
+bool hasOnlyEricwLights(const Map& map, const std::vector<LightClass>& declared) {
+    const auto isEricws = [](const Entity& entity) { return entity.is("light") && !hasEngineUnits(entity); };
+    const auto isEngines = [&](const Entity& entity) {
+        const std::vector<std::string> words = wordsOf(entity.classname());
+        return !isEricws(entity) && looksLikeLight(words) && (hasEngineUnits(entity) || isStockName(words));
+    };
+    return declared.empty() && std::ranges::any_of(map.entities, isEricws, &MapEntity::keys) &&
+           std::ranges::none_of(map.entities, isEngines, &MapEntity::keys);
+}
+
 } // namespace
 
 void markLights(Map& map, const std::vector<LightClass>& declared, Diagnostics& diagnostics) {
-    const Dialect dialect = dialectOf(map.entities[0].keys);
+    Entity& worldspawn = map.entities[0].keys;
+    Dialect dialect = dialectOf(worldspawn);
+    if (dialect == Dialect::Bevy && worldspawn.text({"_ericw"}).empty() && hasOnlyEricwLights(map, declared)) {
+        worldspawn.set("_ericw", "1");
+        diagnostics.note(
+            "its lights are read as ericw-tools bakes them; give worldspawn _ericw 0 for Bevy's live light");
+    }
+    if (factsOf(dialect).isEngine && isLitByEricw(worldspawn))
+        dialect = Dialect::Quake;
+
     std::map<std::string, int> unknown;
     int known = 0;
     for (MapEntity& entity : std::span(map.entities).subspan(1)) {
@@ -163,8 +184,7 @@ void markLights(Map& map, const std::vector<LightClass>& declared, Diagnostics& 
     int missing = 0;
     for (const auto& [name, count] : unknown)
         missing += count;
-    if (Entity& worldspawn = map.entities[0].keys;
-        known > 0 && missing > known && worldspawn.text({"_defaultlight"}).empty())
+    if (known > 0 && missing > known && worldspawn.text({"_defaultlight"}).empty())
         worldspawn.set("_defaultlight", "1");
 }
 

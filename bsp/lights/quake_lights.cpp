@@ -24,6 +24,9 @@ constexpr Range kEitherSign{-1e6, 1e6};
 
 // clang-format off
 constexpr Key kWorldKeys[] = {
+    {.names = "_ericw", .label = "Lit as by ericw-tools", .type = KeyType::Switch,
+     .help = "In an engine project, reads the lights as a Quake map's. A Bevy map has it if all its lights are of the "
+             "class light, with no key of Bevy's."},
     {.names = "_range range", .label = "Brightness", .byDefault = "0.5", .range = {0, 100},
      .help = "Multiplies all light. In Quake 2 the default is 1."},
     {.names = "_gamma gamma", .label = "Gamma", .byDefault = "1", .range = {0.1, 10}, .ignored = Ignored::NotPositive,
@@ -173,12 +176,13 @@ void addSky(const Entity& worldspawn, const Reading& reading, LevelLights& light
     addDome(worldKey("_sunlight3"), worldKey("_sunlight3_color"), false);
 }
 
+} // namespace
+
 bool isLitByEricw(const Entity& worldspawn) {
     const Dialect dialect = dialectOf(worldspawn);
-    return dialect == Dialect::Quake || dialect == Dialect::Quake2;
+    return dialect == Dialect::Quake || dialect == Dialect::Quake2 ||
+           (factsOf(dialect).isEngine && worldKey("_ericw").isOn(worldspawn));
 }
-
-} // namespace
 
 std::span<const Key> quakeWorldKeys() {
     return kWorldKeys;
@@ -187,8 +191,12 @@ std::span<const Key> quakeWorldKeys() {
 QuakeBakeKeys quakeBakeKeys(const Entity& worldspawn) {
     if (!isLitByEricw(worldspawn))
         return {};
-    return {worldKey("_bounce").given(worldspawn), worldKey("_bouncecolorscale").given(worldspawn),
-            worldKey("_dirt").isOn(worldspawn)};
+    QuakeBakeKeys keys{worldKey("_bounce").given(worldspawn), worldKey("_bouncecolorscale").given(worldspawn),
+                       worldKey("_dirt").isOn(worldspawn)};
+    // An engine's dialect brings our own bounces, for which ericw-tools' law is far too bright.
+    if (factsOf(dialectOf(worldspawn)).isEngine)
+        return {keys.bounces.value_or(0), keys.bounceColour.value_or(0), keys.dirt};
+    return keys;
 }
 
 bool hasDirtOnlyOnSomeLights(const Level& level) {
@@ -211,9 +219,7 @@ void addQuakeLights(const Level& level, const Assets& assets, const LightReadOpt
 
     readScale(worldspawn, reading, lights.limits);
     readDefaults(worldspawn, reading);
-    // An engine's project bounces as often as any of ours, for which this law would be far too bright.
-    if (!factsOf(dialectOf(worldspawn)).isEngine)
-        readBounce(worldspawn, reading.isQuake2, lights);
+    readBounce(worldspawn, reading.isQuake2, lights);
     readFloors(worldspawn, reading, lights);
     if (reading.isQuake2)
         convertGlows(reading, lights);

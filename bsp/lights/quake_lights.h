@@ -7,6 +7,9 @@
 
 namespace q3kiln {
 
+/// Quake, Quake 2, and an engine project that says _ericw.
+bool isLitByEricw(const Entity& worldspawn);
+
 /// Adds the lights of the entities and of worldspawn, and sets the limits and the law of bounce. Any dialect but
 /// Quake 2 and Half-Life is read as Quake. In Quake 2, the glowing surfaces among `lights` get that game's law.
 void addQuakeLights(const Level& level, const Assets& assets, const LightReadOptions& options, Dialect dialect,

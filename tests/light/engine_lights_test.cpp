@@ -88,6 +88,18 @@ TEST_F(EngineLights, BevysLampsAndSunHaveItsBrightness) {
     EXPECT_THAT(game.messages(), HasSubstr("this sun points upward"));
 }
 
+TEST_F(EngineLights, BevysPlainLightIsEricwsUnlessTheMapSaysOtherwise) {
+    build("bevy", over(100, "light"));
+    EXPECT_NEAR(red(), 50, 1);
+    EXPECT_THAT(game.messages(), HasSubstr("read as ericw-tools bakes them"));
+
+    // 300,000 lumens, from 2 m of 20.
+    build("bevy", over(100, "light"), {{"_ericw", "0"}, {"_unitspermetre", "50"}});
+    EXPECT_NEAR(red(), byteOf(7.6127 / 4), 1);
+    build("godot", over(100, "light"), {{"_ericw", "1"}});
+    EXPECT_NEAR(red(), 50, 1);
+}
+
 TEST_F(EngineLights, LightsAddBeforeTheyAreEncodedOnSurfacesAndInTheGrid) {
     const std::string sun = over(64, "light_directional", {{"angle", "-2"}, {"light_energy", "0.5"}});
     build("godot", sun + sun, {}, box({-512, -512, -16}, {512, 512, 0}) + box({500, 500, 0}, {512, 512, 256}));

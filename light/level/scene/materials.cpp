@@ -14,6 +14,9 @@ constexpr int kPatternSide = 64;
 /// q3map2 bounces from pieces of triangles up to this size, which decides what its -fast drops.
 constexpr float kBouncePieceSide = 256;
 
+/// What a surface with no image reflects of linear light: the mid grey that it is shown in.
+constexpr float kLinearMidGrey = 0.2F;
+
 /// Which materials take which forms of one image.
 struct ImageUse {
     std::set<int> albedo;
@@ -55,10 +58,11 @@ std::vector<BakeMaterial> describeMaterials(const Level& level, const Assets& as
     for (int number = 0; number < std::ssize(level.shaders); ++number) {
         const Shader& shader = assets.shader(level.shaders[number].name);
         const float pieceSize = shader.light.subdivide > 0.0F ? *shader.light.subdivide : kBouncePieceSide;
-        materials.push_back({.albedo = {1, 1, Vec3{lights.bounce.grey.value_or(1)}},
-                             .alphaBlocks = shader.has(surface_flags::kAlphaShadow),
-                             .colourTints = shader.has(surface_flags::kLightFilter),
-                             .faintPieceSize = shader.light.noFast ? 0 : pieceSize});
+        materials.push_back(
+            {.albedo = {1, 1, Vec3{lights.bounce.grey.value_or(lights.linearTextures ? kLinearMidGrey : 1)}},
+             .alphaBlocks = shader.has(surface_flags::kAlphaShadow),
+             .colourTints = shader.has(surface_flags::kLightFilter),
+             .faintPieceSize = shader.light.noFast ? 0 : pieceSize});
         for (const auto form : {&ImageUse::albedo, &ImageUse::glow, &ImageUse::filter})
             if ((all.*form).contains(number))
                 (byName[assets.lightImageName(shader)].*form).insert(number);
