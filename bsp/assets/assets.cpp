@@ -4,6 +4,7 @@
 #include "bsp/assets/file_system.h"
 #include "bsp/assets/first_stage_image.h"
 #include "bsp/assets/game_images.h"
+#include "bsp/assets/model_images.h"
 #include "bsp/assets/shader_scripts.h"
 #include "bsp/assets/texture_material.h"
 #include "core/text.h"
@@ -32,7 +33,9 @@ std::string listFolders(const AssetOptions& options) {
 struct Assets::State {
     State(FileSystem opened, AssetOptions given, Diagnostics& messages)
         : options(std::move(given)), diagnostics(messages), folderList(listFolders(options)), files(std::move(opened)),
-          scripts(files, options, messages), images(files, options.dialect) {}
+          scripts(files, options, messages), images(files, options.dialect) {
+        files.add(openModelImages(files, options));
+    }
 
     Shader makeShader(std::string_view name) const {
         if (auto scripted = scripts.parse(name))

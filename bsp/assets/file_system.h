@@ -67,6 +67,9 @@ class FileSystem {
 public:
     FileSystem(FileSources sources, Diagnostics& diagnostics) : roots_(std::move(sources)), diagnostics_(diagnostics) {}
 
+    /// It is searched last.
+    void add(std::unique_ptr<FileSource> source) { roots_.emplace_back().push_back(std::move(source)); }
+
     const FileSources& sources() const { return roots_; }
     Diagnostics& diagnostics() const { return diagnostics_; }
 

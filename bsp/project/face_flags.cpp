@@ -1,6 +1,9 @@
 #include "bsp/project/face_flags.h"
 
 #include "bsp/assets/shader_variants.h"
+#include "bsp/assets/wal_flags.h"
+
+#include <map>
 
 namespace q3kiln {
 namespace {
@@ -72,11 +75,20 @@ std::string shaderFor(std::string name, const FaceFlags& face) {
 
 } // namespace
 
-void applyFaceFlags(Map& map, const Assets& /*assets*/) {
+void applyFaceFlags(Map& map, const Assets& assets) {
+    std::map<std::string, FaceFlags> ofTextures;
+    const auto flagsOf = [&](const MapFace& face) {
+        if (face.flags)
+            return *face.flags;
+        const auto [known, isNew] = ofTextures.try_emplace(face.shader);
+        if (const std::optional<WalFlags> wal = isNew ? walFlagsOf(face.shader, assets) : std::nullopt)
+            known->second = {wal->contents, wal->flags, wal->value};
+        return known->second;
+    };
     for (MapEntity& entity : map.entities) {
         for (MapBrush& brush : entity.brushes) {
             for (MapFace& face : brush.faces) {
-                const FaceFlags flags = face.flags.value_or(FaceFlags{});
+                const FaceFlags flags = flagsOf(face);
                 face.detail = (flags.contents & contents::kDetail) != 0;
                 face.shader = shaderFor(std::move(face.shader), flags);
             }
