@@ -7,6 +7,7 @@
 #include "bsp/level/level_queries.h"
 #include "bsp/level/light_styles.h"
 #include "bsp/level/mesh.h"
+#include "bsp/project/project_file.h"
 #include "bsp/vis/level_portals.h"
 #include "bsp/vis/portal_file.h"
 #include "fuzz/memory_game.h"
@@ -128,9 +129,16 @@ bool runPortals(std::string_view input, Diagnostics& diagnostics) {
     });
 }
 
+bool runProject(std::string_view input, Diagnostics& diagnostics) {
+    return accepts(diagnostics, [&] { parseProjectFile(input, "q3kiln.toml"); });
+}
+
 } // namespace
 
-const std::array<Target, 4> kTargets{
-    {{"map", runMap}, {"shader", runShader}, {"bsp", runBsp, true}, {"portals", runPortals, true}}};
+const std::array<Target, 5> kTargets{{{"map", runMap},
+                                      {"shader", runShader},
+                                      {"bsp", runBsp, true},
+                                      {"portals", runPortals, true},
+                                      {"project", runProject}}};
 
 } // namespace q3kiln::fuzz

@@ -2,6 +2,7 @@
 
 #include "apps/settings/command_settings.h"
 #include "bsp/settings/dialects.h"
+#include "light/settings/dialect_defaults.h"
 #include "q3kiln/core/files.h"
 
 #include <fmt/core.h>
@@ -16,10 +17,12 @@ using Groups = std::vector<SettingGroup>;
 template <class Kind>
 void applyDialect(const Project& project, Kind& request) {
     const DialectFacts& facts = factsOf(project.dialect);
+    if constexpr (requires { request.light; })
+        request.light = withDialectDefaults(request.light, project.dialect);
     if constexpr (requires { request.exporting; })
         if (const double units = project.unitsPerMetre.value_or(facts.unitsPerMetre);
             units != factsOf(Dialect::Quake3).unitsPerMetre)
-            request.exporting.metresPerUnit = static_cast<decltype(request.exporting.metresPerUnit)>(1 / units);
+            request.exporting.metresPerUnit = 1 / units;
     // An engine does its own culling.
     if constexpr (std::is_same_v<Kind, BuildRequest>)
         if (facts.isEngine)

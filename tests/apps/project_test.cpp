@@ -26,6 +26,8 @@ TEST(ProjectDefaults, ComeAfterTheDialectsAndBeforeTheUsers) {
     EXPECT_EQ(requestIn<BuildRequest>(project, "build a.map").exporting.metresPerUnit, 1.0 / 32);
     EXPECT_EQ(requestIn<WatchRequest>(project, "watch a.map").build.vis, VisEffort::Off);
     EXPECT_EQ(requestIn<ExportRequest>({Dialect::Bevy}, "export a.bsp").exporting.metresPerUnit, 0.0254);
+    EXPECT_EQ(requestIn<LightRequest>({Dialect::Quake}, "light a.bsp").light.bounces, 0);
+    EXPECT_EQ(requestIn<LightRequest>({Dialect::Quake}, "light a.bsp --bounces 3").light.bounces, 3);
 
     project.flags = {{"vis", {"fast"}}, {"scale", {"2"}}, {"drop", {"a", "b"}}, {"size", {"30", "20"}}};
     const auto build = requestIn<BuildRequest>(project, "build a.map --scale 3 --drop c");
