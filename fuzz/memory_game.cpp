@@ -1,9 +1,5 @@
 #include "fuzz/memory_game.h"
 
-#include "bsp/assets/file_system.h"
-
-#include <map>
-
 namespace q3kiln::fuzz {
 namespace {
 
@@ -32,6 +28,10 @@ private:
 };
 
 } // namespace
+
+std::unique_ptr<FileSource> memoryFiles(std::map<std::string, std::string> files) {
+    return std::make_unique<MemoryFiles>(std::move(files));
+}
 
 Assets memoryGame(std::string_view script, Diagnostics& diagnostics) {
     static const std::string image = encodeTga(Image(2, 2, Rgba8{128, 64, 200, 255}));

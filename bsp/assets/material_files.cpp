@@ -2,6 +2,8 @@
 
 #include "core/text.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <map>
 
@@ -212,6 +214,8 @@ TextureMaterial readBevyMaterial(const FoundFile& file, const FileSystem& files)
         next = files.find(resolved(firstValue(properties.text("inherits")), "/", *next));
         properties.values.erase("inherits");
     }
+    if (next)
+        files.diagnostics().warn(fmt::format("the material inherits from over {} others, or from itself; the rest are ignored", kMaxAncestors), {file.where()});
     const auto image = [&](const std::string& key) {
         constexpr std::string_view kName = "${name}";
         const std::string leaf = file.name.substr(file.name.rfind('/') + 1);
