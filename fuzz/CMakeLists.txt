@@ -1,5 +1,5 @@
 # The tests link these too, to replay the seeds and the damaged inputs.
-add_library(fuzz_targets STATIC memory_game.cpp seeds.cpp targets.cpp)
+add_library(fuzz_targets STATIC memory_game.cpp seeds.cpp targets.cpp texture_targets.cpp)
 target_compile_definitions(fuzz_targets PRIVATE Q3KILN_FUZZ_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 target_link_libraries(fuzz_targets PUBLIC q3kiln::bsp)
 q3kiln_compile_options(fuzz_targets)

@@ -65,7 +65,7 @@ extern "C" int LLVMFuzzerInitialize(int* argc, char*** argv) {
     };
     target = std::ranges::find(fuzz::kTargets, option("--target="), &fuzz::Target::name);
     if (target == fuzz::kTargets.end())
-        throw Error("name a --target: map, shader, bsp or portals");
+        throw Error("name a --target: docs/testing.md lists them");
     // libFuzzer takes SIGUSR1 as a request to finish.
     std::signal(SIGXCPU, [](int) { std::raise(SIGUSR1); });
     if (const std::string_view folder = option("--seed="); !folder.empty()) {

@@ -11,6 +11,7 @@
 #include "bsp/vis/level_portals.h"
 #include "bsp/vis/portal_file.h"
 #include "fuzz/memory_game.h"
+#include "fuzz/texture_targets.h"
 #include "q3kiln/bsp/compile/compile.h"
 #include "q3kiln/bsp/file/bsp_file.h"
 #include "q3kiln/bsp/vis/vis.h"
@@ -135,10 +136,14 @@ bool runProject(std::string_view input, Diagnostics& diagnostics) {
 
 } // namespace
 
-const std::array<Target, 5> kTargets{{{"map", runMap},
+const std::array<Target, 9> kTargets{{{"map", runMap},
                                       {"shader", runShader},
                                       {"bsp", runBsp, true},
                                       {"portals", runPortals, true},
-                                      {"project", runProject}}};
+                                      {"project", runProject},
+                                      {"wad", runWad},
+                                      {"pak", runPak},
+                                      {"wal", runWal},
+                                      {"material", runMaterial}}};
 
 } // namespace q3kiln::fuzz

@@ -215,7 +215,10 @@ TextureMaterial readBevyMaterial(const FoundFile& file, const FileSystem& files)
         properties.values.erase("inherits");
     }
     if (next)
-        files.diagnostics().warn(fmt::format("the material inherits from over {} others, or from itself; the rest are ignored", kMaxAncestors), {file.where()});
+        files.diagnostics().warn(
+            fmt::format("the material inherits from over {} others, or from itself; the rest are ignored",
+                        kMaxAncestors),
+            {file.where()});
     const auto image = [&](const std::string& key) {
         constexpr std::string_view kName = "${name}";
         const std::string leaf = file.name.substr(file.name.rfind('/') + 1);

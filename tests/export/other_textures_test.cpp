@@ -57,7 +57,8 @@ protected:
     }
 
     nlohmann::json gltf() {
-        return nlohmann::json::parse(exportLevel(level, "room", "room.gltf", *assets, options, game.diagnostics)[0].bytes);
+        return nlohmann::json::parse(
+            exportLevel(level, "room", "room.gltf", *assets, options, game.diagnostics)[0].bytes);
     }
 
     shading::ResolvedShader resolved(const std::string& texture) const {
@@ -139,7 +140,8 @@ TEST_F(OtherTextures, FullbrightsShowInTheDarkAndHolesLetLightThrough) {
     const SceneMaterial fence = material("{fence");
     EXPECT_EQ(fence.blend, Appearance::Blend::Mask);
     EXPECT_EQ(fence.glowImage, -1);
-    EXPECT_EQ(assets->image(assets->lightImageName(assets->shader("textures/{fence")))->at(15, 0), Rgba8(10, 245, 0, 0));
+    EXPECT_EQ(assets->image(assets->lightImageName(assets->shader("textures/{fence")))->at(15, 0),
+              Rgba8(10, 245, 0, 0));
     const SceneMaterial lava = material("*lava");
     EXPECT_EQ(lava.light, SceneMaterial::Light::Self);
     EXPECT_EQ(image(lava.baseImage).at(15, 0), Rgba8(230, 25, 0, 255));
@@ -222,7 +224,8 @@ TEST_F(OtherTextures, WebPAndBmpAreUsedButNeverInPlaceOfQuake3sOwn) {
     EXPECT_EQ(texel("old"), Rgba8(1, 2, 3, 255));
     EXPECT_EQ(texel("both").r, 7);
     for (const std::string& whole : {kWebP, bmp})
-        EXPECT_THAT(test::errorText([&] { decodeImage(whole.substr(0, whole.size() - 2), "a"); }), HasSubstr("cut short"));
+        EXPECT_THAT(test::errorText([&] { decodeImage(whole.substr(0, whole.size() - 2), "a"); }),
+                    HasSubstr("cut short"));
 }
 
 TEST_F(OtherTextures, CompanionsArePackedAsGltfWants) {
@@ -257,12 +260,13 @@ TEST(Tangents, FollowUAndPutGreenUpTheImage) {
 TEST_F(OtherTextures, AGodotMaterialNamesItsImagesAndItsFilter) {
     add("art/leaf.png", png({5, 6, 7}, 256));
     add("art/shine.png", png({0, 0, 200}));
-    add("textures/Bush.tres", "\xEF\xBB\xBF[gd_resource type=\"StandardMaterial3D\" format=3]\r\n"
-                              "[ext_resource type=\"Texture2D\" uid=\"uid://x\" path=\"res://art/leaf.png\" id=\"1_a\"]\r\n"
-                              "[ext_resource type=\"Texture2D\" path=\"../art/shine.png\" id=\"2\"]\r\n"
-                              "[resource]\r\nalbedo_texture = ExtResource(\"1_a\")\r\ntransparency = 2\r\n"
-                              "metallic = 0.5\r\nmetallic_texture = ExtResource(\"2\")\r\n"
-                              "metallic_texture_channel = 2\r\ntexture_filter = 2\r\n");
+    add("textures/Bush.tres",
+        "\xEF\xBB\xBF[gd_resource type=\"StandardMaterial3D\" format=3]\r\n"
+        "[ext_resource type=\"Texture2D\" uid=\"uid://x\" path=\"res://art/leaf.png\" id=\"1_a\"]\r\n"
+        "[ext_resource type=\"Texture2D\" path=\"../art/shine.png\" id=\"2\"]\r\n"
+        "[resource]\r\nalbedo_texture = ExtResource(\"1_a\")\r\ntransparency = 2\r\n"
+        "metallic = 0.5\r\nmetallic_texture = ExtResource(\"2\")\r\n"
+        "metallic_texture_channel = 2\r\ntexture_filter = 2\r\n");
     open(Dialect::Godot, {}, {"bush"});
     const Shader& shader = assets->shader("textures/bush");
     EXPECT_EQ(assets->textureSize(shader), IVec2(256));
