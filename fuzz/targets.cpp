@@ -1,6 +1,7 @@
 #include "fuzz/targets.h"
 
 #include "bsp/assets/shader_scripts.h"
+#include "bsp/fgd/fgd.h"
 #include "bsp/file/scripted_light.h"
 #include "bsp/file/shader_text.h"
 #include "bsp/file/surface_file.h"
@@ -130,20 +131,37 @@ bool runPortals(std::string_view input, Diagnostics& diagnostics) {
     });
 }
 
+/// Parses an FGD that is also each file that it includes, and evaluates each class's models.
+bool runFgd(std::string_view input, Diagnostics& diagnostics) {
+    const auto include = [&](const std::string& name, const std::string& /*from*/) {
+        return FgdSource{name, std::string(input)};
+    };
+    const Entity keys{{{"spawnflags", "6"}, {"kind", "2"}, {"name", "a"}}};
+    return accepts(diagnostics, [&] {
+        const Fgd fgd = parseFgd({"fuzz.fgd", std::string(input)}, include, diagnostics);
+        for (const auto& named : fgd.classes)
+            for (const FgdClass* ancestor : fgd.lineageOf(named.first))
+                if (ancestor->model)
+                    require(std::isfinite(evaluate(*ancestor->model, keys).number), "a model's number is not finite");
+        diagnostics.note(std::to_string(fgd.classes.size()) + " classes");
+    });
+}
+
 bool runProject(std::string_view input, Diagnostics& diagnostics) {
     return accepts(diagnostics, [&] { parseProjectFile(input, "q3kiln.toml"); });
 }
 
 } // namespace
 
-const std::array<Target, 9> kTargets{{{"map", runMap},
-                                      {"shader", runShader},
-                                      {"bsp", runBsp, true},
-                                      {"portals", runPortals, true},
-                                      {"project", runProject},
-                                      {"wad", runWad},
-                                      {"pak", runPak},
-                                      {"wal", runWal},
-                                      {"material", runMaterial}}};
+const std::array<Target, 10> kTargets{{{"map", runMap},
+                                       {"shader", runShader},
+                                       {"bsp", runBsp, true},
+                                       {"portals", runPortals, true},
+                                       {"project", runProject},
+                                       {"fgd", runFgd},
+                                       {"wad", runWad},
+                                       {"pak", runPak},
+                                       {"wal", runWal},
+                                       {"material", runMaterial}}};
 
 } // namespace q3kiln::fuzz
