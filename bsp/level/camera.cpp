@@ -136,8 +136,9 @@ Camera overview(const Level& level, const Vec2& halfView) {
 } // namespace
 
 bool isPlayerStart(const Entity& entity) {
-    constexpr std::string_view kPatterns[] = {"info_player*", "player",      "*player_start*", "*player_spawn*",
-                                              "playerstart",  "playerspawn", "spawn_point",    "spawnpoint"};
+    constexpr std::string_view kPatterns[] = {"info_player*",   "player",      "*player_start*",
+                                              "*player_spawn*", "playerstart", "playerspawn",
+                                              "spawn*_player",  "spawn_point", "spawnpoint"};
     return std::ranges::any_of(kPatterns,
                                [&](std::string_view pattern) { return matchesPattern(entity.classname(), pattern); });
 }

@@ -69,7 +69,7 @@ private:
 TEST_F(OtherSolids, AGodotLevelMayHaveAnEmptyWorldAndClassesOfItsOwn) {
     build(Dialect::Godot, world("") + entity("ground_solid", {}, box({-512, -512, -16}, {512, 512, 0})) +
                               entity("wall_solid", {{"targetname", "wall"}}, cube(0)) +
-                              entity("player_spawn", {{"origin", "100 0 40"}, {"angle", "90"}}));
+                              entity("spawner_player", {{"origin", "100 0 40"}, {"angle", "90"}}));
     EXPECT_EQ(game.messages(), "");
     EXPECT_TRUE(compiled.leakPath.empty());
     EXPECT_FALSE(level.source->sealed);
