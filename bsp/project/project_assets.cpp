@@ -1,6 +1,7 @@
 #include "bsp/project/project_assets.h"
 
 #include "bsp/assets/first_stage_image.h"
+#include "bsp/assets/texture_material.h"
 #include "bsp/project/asset_search.h"
 #include "bsp/settings/dialects.h"
 #include "bsp/settings/entity_keys.h"
@@ -172,7 +173,8 @@ private:
             const Shader& shader = assets.shader(texture);
             const std::string image = shader.stages.empty() ? shader.name : firstStageImage(shader);
             if (shader.isDrawn() && startsWithIgnoringCase(image, "textures/") && !assets.hasImage(image) &&
-                !equalsIgnoringCase(image, "textures/__TB_empty"))
+                !equalsIgnoringCase(image, "textures/__TB_empty") &&
+                !findTextureMaterial(image, assets.files(), options_.dialect))
                 missing.insert(image);
         }
         return missing;

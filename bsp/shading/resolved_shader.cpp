@@ -94,6 +94,9 @@ ResolvedShader resolveShader(const Shader& shader, const Assets& assets) {
         addOtherGamesLook(resolved, assets);
 
     Likeness& likeness = resolved.likeness = likenessOf(stages, shader);
+    // One image with a tint is passed on as it is.
+    if (hasNoScript && stages.size() == 1 && !likeness.image.empty() && likeness.blend == Appearance::Blend::Opaque)
+        likeness.needsFlattening = false;
     if (hasNoScript && !likeness.needsFlattening)
         likeness.tint = stages.front().colour;
     if (likeness.image.empty() && !(resolved.fog && stages.empty()))

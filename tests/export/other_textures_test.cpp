@@ -291,7 +291,8 @@ TEST_F(OtherTextures, ABevyMaterialInheritsAndTints) {
     add("assets/textures/stone/wall/wall_n.png", png({1, 2, 3}));
     open(Dialect::Bevy, {}, {"stone/wall"});
     const SceneMaterial wall = material("stone/wall");
-    EXPECT_EQ(image(wall.baseImage).at(0, 0), Rgba8(100, 200, 0, 255));
+    EXPECT_EQ(image(wall.baseImage).at(0, 0), Rgba8(200, 200, 200, 255));
+    EXPECT_THAT(wall.tint, IsNear(Vec4(0.214F, 1, 0, 1), 0.01));
     EXPECT_EQ(image(wall.finish.normalImage).at(0, 0), Rgba8(1, 2, 3, 255));
     EXPECT_EQ(wall.finish.roughness, 0.25F);
     EXPECT_TRUE(wall.nearest);
