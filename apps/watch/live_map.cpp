@@ -45,6 +45,7 @@ const EditedMap& LiveMap::compile(Job& job) {
         edited_.reset();
     staleSuns_ |= change == WatchedAssets::Change::Suns;
     MapInput input = readMapInput(file_, dialect_, job);
+    input.project.reason.clear(); // an edit may change it, and nothing follows from it
     if (input.project != project_) {
         edited_.reset();
         project_.reset();

@@ -144,7 +144,7 @@ TEST_F(SetupCommand, KnowsTheEditorsOwnGamesAndLeavesWhatItCannotRead) {
     ASSERT_EQ(install({"--game", "Half-Life"}).status, 0);
     installed = home.folder() / "games" / "Halflife";
     EXPECT_EQ(read("CompilationProfiles.cfg")["profiles"].size(), 7U);
-    EXPECT_THAT(install({"--game", "Doom"}).err, HasSubstr("has no game \"Doom\"; it has Daikatana"));
+    EXPECT_THAT(install({"--game", "Doom"}).err, HasSubstr("has no game \"Doom\"; it has DDayNormandy, Daikatana"));
 
     for (const char* text : {"{\"version\": 1, \"profiles\": [", "{\"version\": 2, \"profiles\": []}", "[]"}) {
         const fs::path file = home.add("games/Quake/CompilationProfiles.cfg", text);

@@ -1,5 +1,7 @@
 #include "apps/cli/q3map2/option.h"
 
+#include "apps/job/usage_error.h"
+#include "q3kiln/core/diagnostics.h"
 #include "q3kiln/core/files.h"
 
 #include <fmt/format.h>
@@ -29,10 +31,20 @@ void addNames(std::string_view names, const Setting& setting, bool opposite, Nam
     }
 }
 
+void choose(const Setting& setting, const std::string& word) {
+    try {
+        assign(SettingGroup{}, setting, {&word, 1});
+    } catch (const Error& error) {
+        throw UsageError(fmt::format("--{} {}", setting.name, error.text()));
+    }
+}
+
 void apply(const Effect& effect, const Values& values) {
     const Field& first = effect.settings.front()->field;
     if (first.type == Field::Type::Text)
         return first.read({&values.text(), 1});
+    if (first.type == Field::Type::Choice)
+        return choose(*effect.settings.front(), values.text());
     const double value = first.type == Field::Type::Switch ? (effect.opposite ? 0 : 1) : values.number(first.range);
     for (const Setting* setting : effect.settings)
         setting->field.set(setting->q3map2.multiplies ? *setting->field.get() * value : value);
@@ -52,7 +64,7 @@ std::string meaningOf(const Effect& effect) {
 
 Option optionOf(const std::string& names, const Effect& effect) {
     const Field::Type type = effect.settings.front()->field.type;
-    const std::string_view letter = type == Field::Type::Text ? "t" : "n";
+    const std::string_view letter = type == Field::Type::Text || type == Field::Type::Choice ? "t" : "n";
     return {names, type == Field::Type::Switch ? "" : letter, meaningOf(effect),
             [effect](const Values& values) { apply(effect, values); }};
 }
