@@ -72,7 +72,7 @@ def light_theirs(tools: Path, file: Path, threads: str) -> Cost:
     is_quake2 = dialect_of(file) == "quake2"
     common = ["-threads", threads, "-path", str(file.parent.parent)]
     bsp = str(file.with_suffix(".bsp"))
-    run([str(tools / "qbsp"), *common, "-q2bsp" if is_quake2 else "-bsp2", "-noclip", str(file)])
+    run([str(tools / "qbsp"), *common, "-q2bsp" if is_quake2 else "-bsp2", "-noclip", "-notex", str(file)])
     if file.with_suffix(".prt").exists():
         run([str(tools / "vis"), *common, "-fast", bsp])
     return best_of(lambda: run([str(tools / "light"), *common, "-extra", *([] if is_quake2 else ["-lit"]), bsp]))

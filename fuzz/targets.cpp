@@ -8,6 +8,7 @@
 #include "bsp/level/level_queries.h"
 #include "bsp/level/light_styles.h"
 #include "bsp/level/mesh.h"
+#include "bsp/lights/quake_lights.h"
 #include "bsp/project/project_file.h"
 #include "bsp/vis/level_portals.h"
 #include "bsp/vis/portal_file.h"
@@ -147,18 +148,23 @@ bool runFgd(std::string_view input, Diagnostics& diagnostics) {
     });
 }
 
+bool runTextureLights(std::string_view input, Diagnostics& diagnostics) {
+    return accepts(diagnostics, [&] { parseTextureLights(input, "lights.rad"); });
+}
+
 bool runProject(std::string_view input, Diagnostics& diagnostics) {
     return accepts(diagnostics, [&] { parseProjectFile(input, "q3kiln.toml"); });
 }
 
 } // namespace
 
-const std::array<Target, 10> kTargets{{{"map", runMap},
+const std::array<Target, 11> kTargets{{{"map", runMap},
                                        {"shader", runShader},
                                        {"bsp", runBsp, true},
                                        {"portals", runPortals, true},
                                        {"project", runProject},
                                        {"fgd", runFgd},
+                                       {"rad", runTextureLights},
                                        {"wad", runWad},
                                        {"pak", runPak},
                                        {"wal", runWal},

@@ -16,7 +16,7 @@ struct Target {
     /// Whether an input is a BSP, best changed a lump at a time.
     bool takesBsp = false;
 };
-extern const std::array<Target, 10> kTargets;
+extern const std::array<Target, 11> kTargets;
 
 // In an input for "portals", these extra lumps stand for the files beside a BSP.
 constexpr std::string_view kSurfaceFileLump = "SRF";

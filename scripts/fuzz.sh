@@ -7,7 +7,7 @@ source "$(dirname "$0")/common.sh"
 
 seconds=${1:-600}
 targets=("${@:2}")
-((${#targets[@]} > 0)) || targets=(map shader bsp portals project wad pak wal material)
+((${#targets[@]} > 0)) || targets=(map shader bsp portals project rad wad pak wal material)
 
 install_packages "${build_packages[@]}" clang-19 libclang-rt-19-dev llvm-19 time
 cmake -B build-fuzz --log-level=ERROR -DCMAKE_BUILD_TYPE=None -DCMAKE_C_COMPILER=clang-19 \
