@@ -295,7 +295,11 @@ bool quake::asksForDirt(const Entity& light) {
 }
 
 void quake::addEntityLights(const Reading& reading, LevelLights& lights) {
-    const std::vector<SourceEntity> entities = lightEntities(reading.level);
+    std::vector<SourceEntity> entities = lightEntities(reading.level);
+    // ericw-tools takes no notice of spaces after a key, so maps have them.
+    for (SourceEntity& entity : entities)
+        for (auto& [key, value] : entity.keys.pairs)
+            key.erase(key.find_last_not_of(' ') + 1);
     const Targets targets(reading.level);
     for (LightSource& light : bareLights(entities, reading)) {
         const Entity& entity = entities[light.entity].keys;

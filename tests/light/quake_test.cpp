@@ -90,6 +90,10 @@ TEST_F(QuakeLight, TheAngleScaleIsTheShareThatTheCosineChanges) {
     EXPECT_NEAR(aslant({{"_anglesense", "0"}}, {{"_anglescale", "1"}}), 35, 1);
 }
 
+TEST_F(QuakeLight, ALightThatIsLevelWithTheLuxelsGivesThemHalf) {
+    EXPECT_NEAR(lightAt(lit(lamp({100, 0, 1}, {})), kMiddle).r, 25, 1);
+}
+
 TEST_F(QuakeLight, AColourIsNotNormalised) {
     const auto colour = [&](const Keys& keys) { return lightAt(lit(lamp({0, 0, 101}, keys)), kMiddle); };
     EXPECT_TRUE(isNear(colour({{"_color", "0.5 0.2 0"}}), {25, 10, 0}, 1));
@@ -117,7 +121,9 @@ TEST_F(QuakeLight, ASpotFadesBetweenItsTwoWholeAngles) {
     EXPECT_NEAR(lightAt(soft, {64, 0, 0}).r, 38.5, 1);
     const Level aimed = with({{"mangle", "0 90 0"}, {"target", "spot"}});
     EXPECT_NEAR(lightAt(aimed, {64, 0, 0}).r, 100, 1);
-    EXPECT_EQ(lightAt(aimed, {80, 0, 0}).r, 0);
+    // The edge runs through this luxel, at 74.
+    EXPECT_NEAR(lightAt(aimed, {80, 0, 0}).r, 15, 8);
+    EXPECT_EQ(lightAt(aimed, {96, 0, 0}).r, 0);
     EXPECT_NEAR(lightAt(with({}), {160, 0, 0}).r, 100, 1);
 }
 
@@ -284,7 +290,7 @@ TEST_F(QuakeLight, WatchNoticesATemplateOfShiningFaces) {
     Baker baker;
     const auto floorWith = [&](const std::string& value) {
         const Keys keys{{"_surface", "test/white"},
-                        {"_surface_radiosity", "1"},
+                        {"_surface_radiosity ", "1"},
                         {"_surflight_minlight_scale", "0"},
                         {"light", value}};
         const Level level = game.compile(mapOf(lamp({0, 0, 8}, keys))).level;

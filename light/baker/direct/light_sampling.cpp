@@ -19,11 +19,19 @@ Lanes<float> inEachLane(const Tile& tile, const AmountAt amountAt) {
     return amounts;
 }
 
+/// A light that only partly depends on the angle still gives much at a grazing one. So it counts as this much higher,
+/// and one that stands level with the luxels, as a torch on a wall may, lights them.
+float grazingLift(const Falloff& law) {
+    return law.incidence.weight > 0 && law.incidence.weight < 1 ? 0.05F : 0;
+}
+
 template <Facing kFacing, Arithmetic kArithmetic>
 Lanes<float> pointAmounts(const Lamp& light, const Tile& tile) {
-    return inEachLane(tile, [law = light.falloff, cone = light.cone, strength = light.strength,
-                             centre = light.position](const Vec3& position, const Vec3& normal) {
-        return pointLightAt<kFacing, kArithmetic>(law, cone, strength, centre - position, normal);
+    return inEachLane(tile, [law = light.falloff, cone = light.cone, strength = light.strength, centre = light.position,
+                             lift = grazingLift(light.falloff)](const Vec3& position, const Vec3& normal) {
+        const Vec3 toLight =
+            kArithmetic == Arithmetic::InverseSquare ? centre - position : centre - position + normal * lift;
+        return pointLightAt<kFacing, kArithmetic>(law, cone, strength, toLight, normal);
     });
 }
 
@@ -49,12 +57,24 @@ Lanes<float> amountsFacing(const Lamp& light, const Tile& tile) {
                                           : emitterAmounts<kFacing, false>(light, tile);
 }
 
+/// A cone's rim fades over at least the angle of a luxel, so that a hard one is not jagged.
 inline Lanes<float> straightFades(const Lamp& light, const Tile& tile) {
-    return inEachLane(tile, [range = light.falloff.range, rim = light.cone.rim, axis = light.cone.axis,
-                             centre = light.position](const Vec3& position, const Vec3&) {
-        const float distance = std::sqrt(glm::dot(position - centre, position - centre) + 1e-6F);
-        return straightFadeAt(range, distance) * straightFadeAt(rim, 1 - glm::dot(position - centre, axis) / distance);
-    });
+    using namespace falloff;
+    const Fade range = light.falloff.range;
+    const Fade rim = light.cone.rim;
+    const Vec3 centre = light.position;
+    const Vec3 axis = light.cone.axis;
+    const float middle = rim.start + rim.width / 2;
+    const float sine = std::sqrt(greater(middle * (2 - middle), 0));
+    Lanes<float> shares;
+    for (int lane = 0; lane < kLanes; ++lane) {
+        const Vec3 way = tile.position[lane] - centre;
+        const float distance = std::sqrt(glm::dot(way, way) + 1e-6F);
+        const float width = greater(greater(rim.width, sine * tile.size[lane] / distance), 1e-9F);
+        const float inside = 0.5F + (middle - 1 + glm::dot(way, axis) / distance) / width;
+        shares[lane] = straightFadeAt(range, distance) * lesser(greater(inside, oneIf(rim.width <= 0)), 1);
+    }
+    return shares;
 }
 
 Q3KILN_VECTORISED Lanes<float> amountsAbove(const Lamp& light, const Tile& tile, float cutoff) {
@@ -141,7 +161,8 @@ LightPlan planLights(const Tiling& tiling, const Sources& sources, const TracedS
 
 Candidate::Candidate(const Lamp& source, float least)
     : position(source.position), reachSquared(std::pow(std::max(reachOf(source, least), 0.0F), 2.0F)),
-      peak(arithmeticOf(source) == Arithmetic::InverseSquare ? source.strength : 1e30F), draw(least), light(&source) {
+      peak(arithmeticOf(source) == Arithmetic::InverseSquare ? source.strength : 1e30F),
+      radius(grazingLift(source.falloff)), draw(least), light(&source) {
     if (!source.emitter)
         return;
     peak = source.strength * source.emitter->area / std::numbers::pi_v<float>;

@@ -1,5 +1,6 @@
 #include "light/level/store/pages.h"
 
+#include "bsp/settings/dialects.h"
 #include "light/level/store/tone.h"
 #include "light/level/store/vertex_light.h"
 
@@ -91,12 +92,15 @@ PagePlan planPages(const Encoded& encoded, const StoreJob& job) {
 }
 
 Pages drawLight(const PagePacking& packing, const Encoded& encoded, const StoreJob& job) {
+    // Quake and its kin truncate to half a level, and so lose a quarter of a level less than a whole byte does.
+    const DialectFacts& facts = factsOf(dialectOf(job.level.entities[0]));
+    const float regained = facts.dialect == Dialect::Quake3 || facts.isEngine ? 0 : 0.25F;
     Pages pages;
     pages.lightmaps = drawPages(packing, [&](const ChartImage& image, int texel) {
         const std::vector<int>& receivers = job.filled(image.chart);
         const Vec3 level = receivers.empty() ? encoded.stored(buriedLight(image, encoded, job))
                                              : encoded.level(image.style, receivers[texel]);
-        return Rgba8(toBytes(level, job.options.tone), 255);
+        return Rgba8(toBytes(level + regained, job.options.tone), 255);
     });
     pages.unclamped = drawPages(packing, [&](const ChartImage& image, int texel) {
         if (job.filled(image.chart).empty())
