@@ -4,6 +4,7 @@
 #include "tests/light/lit_level.h"
 
 #include "bsp/lights/quake_lights.h"
+#include "bsp/project/translate.h"
 #include "light/level/level_options.h"
 #include "light/settings/dialect_defaults.h"
 #include "tests/support/error_text.h"
@@ -59,6 +60,18 @@ protected:
     std::string dialectName = "quake";
     Quality quality = Quality::Normal;
 };
+
+TEST_F(QuakeLight, AHeaderIsEnoughToReadALightInQuakesUnits) {
+    const std::string text =
+        "// Game: Quake\n// Format: Standard\n" + world(room()) + playerStart() + lamp({0, 0, 100}, {{"light", "300"}});
+    const Map map = parseMap(text, "room.map", game.diagnostics);
+    const Project project = findProject(map, game.add("maps/room.map", text), {}, game.diagnostics);
+    const Assets assets = game.assets();
+    const Level level =
+        compileMap(translateMap(map, project, assets, game.diagnostics), assets, {}, game.diagnostics).level;
+    const Baked baked = bakeLight(level, assets, withDialectDefaults({}, project.dialect), game.diagnostics);
+    EXPECT_EQ(lightAt(baked.level, kMiddle), Vec3{50});
+}
 
 TEST_F(QuakeLight, EachDelayHasItsLaw) {
     EXPECT_NEAR(under(100, {}), 50, 1);                                 // (300 - 100) / 4
