@@ -155,9 +155,8 @@ TEST_F(Compile, AKeyThatIsNotItsNumbersIsNamed) {
     EXPECT_EQ(game.messages(), "");
     level(
         roomWith("") +
-        entity(
-            "light",
-            {{"origin", "0 0 64"}, {"light", "2OO"}, {"_Color", "#ff8800"}, {"angles", "0 90"}, {"_sun", "true"}}) +
+        entity("light",
+               {{"origin", "0 0 64"}, {"light", "2OO"}, {"_Color", "#ff8800"}, {"angles", "0 90"}, {"_sun", "true"}}) +
         std::string(64, '\0'));
     for (const char* fault : {R"("2OO", and is read only as far)", R"("#ff8800", and is ignored; write three)",
                               R"("0 90", and is ignored)", R"("true", and is ignored; write a number)", "zero bytes"})
