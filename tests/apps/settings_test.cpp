@@ -29,7 +29,7 @@ TEST(FlagsAndKeys, ANumberWinsOverItsFlag) {
                                         {{"_dirtdepth", "48"}, {"_dirtfull", "7"}, {"_probespacing", "1"}});
     EXPECT_EQ(light.dirt, (DirtOptions{.depth = 48, .gain = 2}));
     EXPECT_EQ(light.layers.probeSpacing, 8);
-    EXPECT_EQ(combined("", {}), LightOptions{});
+    EXPECT_EQ(combined("", {}), kNativeLight);
 }
 
 TEST(FlagsAndKeys, AFactorMultipliesItAndALimitCapsIt) {
@@ -107,7 +107,8 @@ TEST(Declarations, TheFgdHasEveryKeyButThoseOfTerrainAndClones) {
     for (const DescribedTable& table : describedKeys()) {
         for (const DescribedKey& described : table.keys) {
             // Other games' keys are for their own FGDs, though some have the names of ours.
-            if (table.name.starts_with("quake-") || table.name.starts_with("half-life-"))
+            if (table.name.starts_with("quake-") || table.name == "half-life-light" || table.name == "engine-light" ||
+                table.name == "solid")
                 continue;
             const bool shown = table.name != "terrain" && table.name != "clone" && described.key.name() != "origin";
             EXPECT_EQ(fgd.find(fmt::format("\t{}(", described.key.name())) != std::string::npos, shown)
