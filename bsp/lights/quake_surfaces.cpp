@@ -138,9 +138,8 @@ void addCopiesOver(const std::vector<int>& surfaces, const LightSource& light, f
 
 void addFaceLights(const std::vector<int>& surfaces, LightSource light, const FaceLight& face, const Reading& reading,
                    LevelLights& lights) {
-    const Level& level = reading.level;
-    light.colour =
-        face.colour ? *face.colour : meanColour(level.shaders[level.surfaces[surfaces[0]].shader], reading.assets);
+    const LevelShader& stored = reading.level.shaders[reading.level.surfaces[surfaces[0]].shader];
+    light.colour = face.colour ? *face.colour : meanColour(stored, reading.assets);
     const float value = std::max(face.value, 0.0F) * reading.unit;
     // A face gives (1 + cos) / 2 at both ends, over the square of the distance; sky gives cos / 2 at the receiver
     // alone.
@@ -148,10 +147,14 @@ void addFaceLights(const std::vector<int>& surfaces, LightSource light, const Fa
     light.falloff = {.nearest = kFaceNearest, .incidence = {.weight = face.isSky ? 1 : 0.5F}};
     light.dirt = dirtOf(1, reading);
     light.baked = light.baked && !reading.options.sunOnly;
+    // A liquid has a face each way. Nothing solid ends their light at the plane, so a beam that is all but flat does.
+    const bool twoSided = (stored.contents & contents::kLiquid) != 0;
+    const Cone cone{.rim = rimBetween(0, 180), .beam = twoSided ? 1e-3F : 0};
     for (const int surface : surfaces) {
         light.shape = MeshShape{.mesh = surface,
                                 .pieceSize = face.isSky ? kSkyPieceSize : kFacePieceSize,
-                                .pointCone = face.isSky ? Cone{} : Cone{.rim = rimBetween(0, 180)}};
+                                .twoSided = twoSided,
+                                .pointCone = face.isSky ? Cone{} : cone};
         lights.sources.push_back(light);
         if (!face.isSky)
             raiseFloor(surface, light.colour * (value * face.floorScale), lights);

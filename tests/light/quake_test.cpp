@@ -297,6 +297,14 @@ TEST_F(QuakeLight, Quake2IsTwiceAsBrightAndItsFacesShine) {
     EXPECT_NEAR(lightAt(level, {0, 0, 102}, -kUp).r, 127, 1);
 }
 
+TEST_F(QuakeLight, ALiquidShinesBothWays) {
+    use(Dialect::Quake2, "quake2");
+    game.addShader("test/slime", "surfaceparm slime\nsurfaceparm nonsolid\nsurfaceparm trans\nq3map_surfacelight 2000");
+    brushes = box({-16, -16, 160}, {16, 16, 161}, "test/slime");
+    // Its top and its bottom each give 0.65 * 2000 * 32^2 / 160^2 / 2 = 26, and its rim about 3.
+    EXPECT_NEAR(lightAt(lit("", {{"_bounce", "0"}}), kMiddle).r, 55, 4);
+}
+
 TEST_F(QuakeLight, WatchNoticesATemplateOfShiningFaces) {
     shape.ceiling = "test/white";
     const auto assets = std::make_shared<const Assets>(game.assets());

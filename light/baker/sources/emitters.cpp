@@ -206,6 +206,11 @@ std::vector<Lamp> lampsOf(const LightSource& light, const MeshShape& shape, cons
             if (std::optional<Lamp> splash = backsplashOf(lamp, shape.backsplash, shape.backsplashDistance, scene))
                 lamps.push_back(std::move(*splash));
         lamps.push_back(shape.pointCone ? pointOf(std::move(lamp), *shape.pointCone) : std::move(lamp));
+        if (shape.pointCone && shape.twoSided) {
+            Lamp back = lamps.back();
+            back.cone.axis = -back.cone.axis;
+            lamps.push_back(std::move(back));
+        }
     }
     return lamps;
 }
