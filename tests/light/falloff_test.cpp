@@ -153,12 +153,15 @@ TEST(FormFactor, UnderASquareItIsTheClosedForm) {
     EXPECT_NEAR(given(panel(1e4F), {0, 0, -10}), 1, 1e-3);
 }
 
-TEST(FormFactor, OffTheAxisItIsTheIntegralAndTheFarFormIsWithinTwoPercent) {
+TEST(FormFactor, OffTheAxisItIsTheIntegralAndTheFarFormErrsAsTheSquareOfItsSize) {
     for (const Vec3& near : {Vec3{70, 20, -40}, Vec3{-90, 60, -120}}) {
         const Vec3 normal = glm::normalize(kUp - near / 400.0F);
         EXPECT_NEAR(given(panel(50), near, normal) / integrated(50, near, normal), 1, 2e-3);
-        const Vec3 far = glm::normalize(near) * (5 * panel(50).emitter->radius + 17);
-        EXPECT_NEAR(given(panel(50), far, normal) / integrated(50, far, normal), 1, 0.02);
+        // A point in place of the panel leaves out the terms in (radius / distance)^2.
+        for (const float radii : {5.25F, 10.0F, 20.0F}) {
+            const Vec3 far = glm::normalize(near) * radii * panel(50).emitter->radius;
+            EXPECT_NEAR(given(panel(50), far, normal) / integrated(50, far, normal), 1, 2 / (radii * radii));
+        }
     }
 }
 

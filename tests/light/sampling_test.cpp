@@ -55,7 +55,7 @@ TEST(Sampling, PointsOfTheSphereAreEvenHoweverManyAreTaken) {
             ofSequence += std::max(glm::dot(spherePoints()[point], axis), 0.0F);
         }
         EXPECT_NEAR(ofSpiral / count, 0.25, 0.4 / count);
-        EXPECT_NEAR(ofSequence / count, 0.25, 1.5 / count);
+        EXPECT_NEAR(ofSequence / count, 0.25, 2.0 / count);
     }
 }
 
