@@ -17,6 +17,8 @@ struct Strengths {
 constexpr Strengths kSummedEncoded{34, 8, 22, 36, 6};
 constexpr Strengths kSummedLinear{56, 7, 12, 28, 1.5F};
 
+/// What a surface with no image reflects. As white, it would multiply a closed room's fill many times.
+constexpr float kUnknownAlbedo = 0.3F;
 constexpr float kFillDistance = 192;
 constexpr Vec3 kSunColour{1, 0.95F, 0.86F};
 constexpr Vec3 kSkyColour{0.7F, 0.85F, 1};
@@ -51,6 +53,8 @@ void addDefaultLight(const Level& level, const Assets& assets, LevelLights& ligh
                     isDark(level, lights) ? "nothing in the map gives light" : "the map's light is incomplete",
                     open ? "a default sun and sky" : "an even fill"));
     const Strengths& strengths = lights.limits.gamma > 1.5F ? kSummedLinear : kSummedEncoded;
+    if (!lights.bounce.grey && !lights.linearTextures)
+        lights.bounce.grey = kUnknownAlbedo;
     lights.ambient = glm::max(lights.ambient, strengths.ambient);
     if (!lights.floodLight)
         lights.floodLight = {Vec3{1}, kFillDistance, open ? strengths.fillUnderSky : strengths.fillIndoors};
