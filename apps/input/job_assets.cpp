@@ -32,6 +32,7 @@ Project projectOf(const LevelInput& input, Job& job) {
 
 Assets openAssets(const LevelInput& input, Job& job) {
     std::vector<std::string> textures;
+    textures.reserve(input.level.shaders.size());
     for (const auto& shader : input.level.shaders)
         textures.emplace_back(withoutTraits(shader.name));
     return {withProjectAssets(assetOptions(input.assetFolders, job), projectOf(input, job), input.file,
