@@ -12,8 +12,10 @@ namespace {
 std::optional<Rgba8> colourIn(std::string_view text) {
     constexpr std::size_t kDigits = 6;
     std::uint32_t rgb = 0;
-    if (text.size() < kDigits || text.substr(kDigits) != ".png" ||
-        std::from_chars(text.data(), text.data() + kDigits, rgb, 16).ptr != text.data() + kDigits)
+    if (text.size() < kDigits || text.substr(kDigits) != ".png")
+        return std::nullopt;
+    const std::string digits(text.substr(0, kDigits));
+    if (std::from_chars(digits.data(), digits.data() + kDigits, rgb, 16).ptr != digits.data() + kDigits)
         return std::nullopt;
     return Rgba8(rgb >> 16, rgb >> 8 & 255, rgb & 255, 255);
 }

@@ -5,6 +5,7 @@
 #include "q3kiln/core/files.h"
 
 #include <map>
+#include <ranges>
 
 namespace q3kiln {
 namespace {
@@ -90,8 +91,8 @@ FileSources openSources(const AssetOptions& options, Diagnostics& diagnostics, c
             openings.push_back({roots, Role::Game, std::move(path)});
     for (const fs::path& folder : options.textureFolders)
         openings.push_back({roots++, Role::Textures, folder});
-    for (auto wad = options.wads.rbegin(); wad != options.wads.rend(); ++wad)
-        openings.push_back({roots++, Role::Wad, *wad});
+    for (const fs::path& wad : std::views::reverse(options.wads))
+        openings.push_back({roots++, Role::Wad, wad});
     parallelFor(openings.size(), [&](std::size_t i) {
         try {
             openings[i].source = openSource(openings[i].path, openings[i].role == Role::Wad);
