@@ -31,10 +31,13 @@ void pack(FinishFiles& files, const Assets& assets) {
     const std::array channels{finish.occlusion, finish.roughness, finish.metallic};
     std::map<std::string, std::optional<Image>> images;
     IVec2 size{0};
-    for (const MaterialChannel& channel : channels)
-        if (const auto [entry, isNew] = images.try_emplace(channel.image);
-            isNew && (entry->second = assets.image(channel.image)))
+    for (const MaterialChannel& channel : channels) {
+        const auto [entry, isNew] = images.try_emplace(channel.image);
+        if (isNew)
+            entry->second = assets.image(channel.image);
+        if (entry->second)
             size = glm::max(size, IVec2(entry->second->width, entry->second->height));
+    }
     if (size.x == 0)
         return;
     Image packed(size.x, size.y, Rgba8(255));
