@@ -91,7 +91,7 @@ float pointLightAt(const Falloff& law, const Cone& cone, float strength, const V
 }
 
 /// A two-sided surface takes this light on its front only, as existing maps expect.
-/// With `kFar`, the piece is taken for a small disc, which is within 2% from five radii away.
+/// With `kFar`, the piece is taken for a small disc, whose error falls as (radius / distance)^2: 5% at five radii.
 template <Facing kFacing, bool kFar>
 float emitterAt(const Emitter& piece, float strength, const Vec3& centre, const Vec3& position, const Vec3& normal) {
     using namespace falloff;
