@@ -49,6 +49,23 @@ BakedLayers withCopiedPages(BakedLayers baked, const Level& level, const Level& 
     return baked;
 }
 
+/// Adds a layer for each style slot that `level` uses. `unclamped` is empty, or its pages as floats.
+BakedLayers withSlotLayers(BakedLayers baked, const Level& level, const std::vector<FloatImage>& unclamped,
+                           const Level& steady) {
+    int slots = 0;
+    for (const Surface& surface : level.surfaces)
+        slots = std::max(slots, surface.lightmap[0] >= 0 ? styleCount(surface) : 0);
+    for (int slot = 0; slot < slots; ++slot) {
+        PageLayer& layer = baked.layers.emplace_back();
+        layer.name = slotLayerName(slot);
+        if (unclamped.empty())
+            layer.pages = slotPages(level, level.lightmaps, steady, slot);
+        else
+            layer.unclamped = slotPages(level, unclamped, steady, slot);
+    }
+    return baked;
+}
+
 /// Gives the scene the textures of the last export, unless its materials or the numbers of its images have changed.
 bool recallTextures(const ExportMemory& memory, Scene& scene) {
     const auto isAlike = [](const SceneMaterial& a, const SceneMaterial& b) {
@@ -62,6 +79,8 @@ bool recallTextures(const ExportMemory& memory, Scene& scene) {
         scene.materials[i].baseImage = kept->materials[i].baseImage;
         scene.materials[i].glowImage = kept->materials[i].glowImage;
         scene.materials[i].finish = kept->materials[i].finish;
+        if (std::optional<SceneStages>& stages = scene.materials[i].stages; stages && kept->materials[i].stages)
+            stages->images = kept->materials[i].stages->images;
     }
     scene.images.insert(scene.images.end(), kept->images.begin(), kept->images.end());
     scene.sky = kept->sky;
@@ -77,20 +96,20 @@ void reportOtherEncodings(const std::vector<Entity>& entities, Diagnostics& diag
                                                           "save the map as UTF-8");
 }
 
-/// `level` has steady light only. `lighting` has lightmaps for LightRange::Hdr alone, and layers unless it is a
-/// preview.
-void fillScene(Scene& scene, const Level& level, const Lighting& lighting, const std::string& textureFolder,
-               const Assets& assets, Diagnostics& diagnostics, ExportMemory* memory) {
+/// `level` is `styled` with its styles summed. `lighting` has lightmaps for LightRange::Hdr alone, and layers unless it
+/// is a preview.
+void fillScene(Scene& scene, const Level& level, const Level& styled, const Lighting& lighting,
+               const std::string& textureFolder, const Assets& assets, Diagnostics& diagnostics, ExportMemory* memory) {
     const ExportOptions& options = scene.options;
     if (!hasLight(level))
         diagnostics.note("the level has not been lit, so it is exported at full brightness");
     reportOtherEncodings(level.entities, diagnostics);
-    const std::vector<DrawnSurface> surfaces = drawnSurfaces(level, assets, options, diagnostics);
+    std::vector<DrawnSurface> surfaces = drawnSurfaces(level, assets, options, diagnostics);
     if (surfaces.empty())
         diagnostics.warn("the scene is empty: every surface is sky, a tool texture or dropped by a pattern");
     const UdimSet udim = udimSetOf(scene.name, options);
     const Atlas atlas = atlasFor(level, surfaces, udim, options, diagnostics);
-    const Materials materials = chooseMaterials(level, surfaces, atlas, assets, options);
+    const Materials materials = chooseMaterials(styled, surfaces, atlas, assets, options);
     scene.materials = materials.materials;
 
     EngineNames names(options.engine, EngineNames::Of::Nodes);
@@ -103,13 +122,15 @@ void fillScene(Scene& scene, const Level& level, const Lighting& lighting, const
             if (options.lightgrid)
                 addLightgrid(scene, level, diagnostics);
         },
-        [&] { addNodes(scene, level, primitivesOf(surfaces, materials, atlas, udim, options), names); });
+        [&] {
+            addNodes(scene, level, primitivesOf(std::move(surfaces), materials, atlas, udim, styled, scene), names);
+        });
     if (options.baseTextures && (memory == nullptr || !recallTextures(*memory, scene))) {
         const std::size_t first = scene.images.size();
-        addBaseTextures(scene, materials.shaders, textureFolder, assets, diagnostics);
         if (options.sky)
             addSky(scene, level, textureFolder, assets);
-        addFinishes(scene, materials.shaders, textureFolder, assets, diagnostics);
+        addBaseTextures(scene, textureFolder, assets, diagnostics);
+        addFinishes(scene, textureFolder, assets, diagnostics);
         if (memory != nullptr)
             memory->textures = {scene.materials,
                                 first,
@@ -118,6 +139,8 @@ void fillScene(Scene& scene, const Level& level, const Lighting& lighting, const
     }
     if (options.preview)
         turnIntoPreview(scene, encodedTiles(atlas, level, options), names);
+    else if (scene.sky)
+        scene.skyTriangles = skyTrianglesOf(level, assets, options);
     if (options.collision)
         addCollision(scene, level);
     if (options.punctualLights && lighting.lights)
@@ -137,6 +160,8 @@ Scene buildScene(const Level& level, const std::string& name, const std::string&
         light = hdr ? *lighting : Lighting{{}, lighting->lights, lighting->layers};
     else if (hdr)
         light = lightingOfBytes(level);
+    Scene scene{.name = name, .options = options, .fogs = shading::fogVolumes(level, assets)};
+    const std::vector<FloatImage> unsummed = hasStyledLight(level) ? light.lightmaps : std::vector<FloatImage>{};
     std::optional<Level> steady;
     if (hasStyledLight(level))
         steady = hdr ? withStylesOn(level, light) : withStylesOn(level);
@@ -144,8 +169,11 @@ Scene buildScene(const Level& level, const std::string& name, const std::string&
         light.layers = std::make_shared<BakedLayers>(withCopiedPages(*light.layers, level, *steady));
     else if (!light.layers && !options.preview)
         light.layers = std::make_shared<BakedLayers>(readLayers(steady ? *steady : level, diagnostics));
-    Scene scene{.name = name, .options = options};
-    fillScene(scene, steady ? *steady : level, light, textureFolder, assets, diagnostics, memory);
+    if (steady && !options.preview)
+        scene.styles = stylePatterns(level, assets);
+    if (!scene.styles.empty())
+        light.layers = std::make_shared<BakedLayers>(withSlotLayers(*light.layers, level, unsummed, *steady));
+    fillScene(scene, steady ? *steady : level, level, light, textureFolder, assets, diagnostics, memory);
     return scene;
 }
 

@@ -65,7 +65,12 @@ struct BuildPlan {
     LightOptions light;
 };
 
-BuildPlan planOf(const BuildRequest& request) {
+/// A Quake 3 map that names no engine is built for its BSP, whose light is best baked steady.
+bool isAnimated(Engine engine, Dialect dialect) {
+    return engine == Engine::Three || engine == Engine::Godot || (engine == Engine::None && dialect != Dialect::Quake3);
+}
+
+BuildPlan planOf(const BuildRequest& request, Dialect dialect = Dialect::Quake3) {
     checkUsage(request.exporting, request.glb);
     const std::string name = pathText(request.map.stem());
     const Path folder = request.output.empty() ? request.map.parent_path() : request.output;
@@ -79,7 +84,8 @@ BuildPlan planOf(const BuildRequest& request) {
         request.exporting.engine == Engine::None ? request.light : paddedForOtherEngines(request.light);
     return {name, folder / pathFromText(name + ".bsp"), folder / pathFromText(name + (request.glb ? ".glb" : ".gltf")),
             request.vis == VisEffort::Off || onlyCharts ? std::nullopt : std::optional(vis),
-            withPageLayout(timedFor(request.costs, light), request.storage, request.compile.format)};
+            withPageLayout(timedFor(request.costs, light), request.storage, request.compile.format,
+                           isAnimated(request.exporting.engine, dialect))};
 }
 
 Outputs outputsOf(const Baked& baked, const PortalGraph& portals, const BuildRequest& request, const BuildPlan& plan,
@@ -106,7 +112,7 @@ void runCommand(const BuildRequest& asked, Job& job) {
     planOf(asked); // refuses wrong flags before anything is read
     const auto [map, project, assets] = openMap(asked.map, asked.compile.dialect, job);
     const BuildRequest request = withDefaults(asked, project, job);
-    const BuildPlan plan = planOf(request);
+    const BuildPlan plan = planOf(request, project.dialect);
     endStage(job, "read");
 
     Compiled compiled = compileStage(map, assets, request.compile, plan.bsp, job);
@@ -125,7 +131,7 @@ void runCommand(const WatchRequest& watch, Job& session) {
     checkWatchable(request.map, session);
     LiveMap live(request.map, request.compile.dialect, [&](const Project& project, const Job& job) {
         request = withDefaults(watch, project, job).build;
-        plan = planOf(request);
+        plan = planOf(request, project.dialect);
         return LiveMap::Settings{request.compile, plan.vis, plan.light};
     });
     WrittenBefore written;

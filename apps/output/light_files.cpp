@@ -108,8 +108,10 @@ void addScriptedLight(Level& level, bool steadyToo, const Path& bsp, const Path&
 
 } // namespace
 
-LightOptions withPageLayout(LightOptions options, const LightmapStorage& storage, BspFormat format) {
-    options.sources.styles = options.sources.styles && (storage.scriptedStyles || holdsLightStyles(format));
+LightOptions withPageLayout(LightOptions options, const LightmapStorage& storage, BspFormat format, bool animated) {
+    // Summing them would lose the deluxemaps.
+    const bool maySum = animated && options.deluxe == Deluxe::Off;
+    options.sources.styles = options.sources.styles && (storage.scriptedStyles || holdsLightStyles(format) || maySum);
     // Engines and tools may mipmap a page that they load as an image.
     constexpr int kLeastPaddingInFiles = 2;
     options.pageSize = storage.pageSize.value_or(lightmapPageSide(format));
@@ -129,6 +131,8 @@ void addLitLevel(Level level, const Path& bsp, const LightmapStorage& storage, c
     markOurImagesStale(folder, outputs);
     outputs.removeStale(scriptFileOf(bsp, assets));
 
+    if (!storage.scriptedStyles && !holdsLightStyles(level.format) && hasStyledLight(level))
+        level = withSteadyLightOnly(std::move(level));
     Outputs beside;
     if (storage.copies)
         addPageCopies(level, bsp, beside);

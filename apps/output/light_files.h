@@ -7,8 +7,10 @@ namespace q3kiln {
 
 // A lit level as files: the BSP and, beside it, its images of light and their script.
 
-/// `options` with the size and padding of the pages, and the styles, that `storage` asks for.
-LightOptions withPageLayout(LightOptions options, const LightmapStorage& storage, BspFormat format);
+/// `options` with the size and padding of the pages, and the styles, that `storage` asks for. With
+/// `animated`, styles are kept for an export to play, even if the BSP will have them summed.
+LightOptions withPageLayout(LightOptions options, const LightmapStorage& storage, BspFormat format,
+                            bool animated = false);
 
 /// Engines that multisample or compress read a little way past a chart's border.
 LightOptions paddedForOtherEngines(LightOptions options);

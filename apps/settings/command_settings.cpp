@@ -91,6 +91,7 @@ SettingGroup renderSettings(RenderOptions& o) {
                                  {"textures", RenderMode::TexturesOnly}}),
          "Show both, the light alone, or the textures alone"},
         {"overbright", on(o.overbright), "Let light brighten a texture, up to twice"},
+        {"time", number(o.time, {0, 1e6}), "Show the moment N seconds after the level began [a still picture]"},
     }};
 }
 

@@ -22,9 +22,9 @@ constexpr std::string_view kClip = "q3map_playerclip q3map_nonsolid q3map_trans 
 constexpr std::string_view kHint = "q3map_hint q3map_nonsolid q3map_structural q3map_trans q3map_noimpact";
 constexpr std::string_view kHintSkip = "q3map_skip q3map_nonsolid q3map_structural q3map_trans q3map_noimpact";
 constexpr std::string_view kNoDraw = "q3map_nonsolid q3map_trans";
-constexpr std::string_view kLava = "q3map_lava q3map_nolightmap cull none { map @ }";
-constexpr std::string_view kSlime = "q3map_slime q3map_nolightmap cull none { map @ }";
-constexpr std::string_view kWater = "q3map_water q3map_nolightmap cull none { map @ }";
+constexpr std::string_view kLava = "q3map_lava q3map_nolightmap cull none { map @ tcMod warp }";
+constexpr std::string_view kSlime = "q3map_slime q3map_nolightmap cull none { map @ tcMod warp }";
+constexpr std::string_view kWater = "q3map_water q3map_nolightmap cull none { map @ tcMod warp }";
 
 /// Invisible, in textures/common.
 constexpr Convention kCommonTools[] = {

@@ -1,6 +1,8 @@
 #include "bsp/assets/shader_directives.h"
 
+#include "bsp/assets/stage_directives.h"
 #include "core/text.h"
+#include "core/words.h"
 
 #include <algorithm>
 #include <cmath>
@@ -206,9 +208,20 @@ void colourMod(Shader& shader, Args args) {
 void cull(Shader& shader, Args args) {
     const std::string side = args.keyword(0);
     shader.twoSided = side == "none" || side == "disable" || side == "twosided";
+    shader.backSided = side.starts_with("back");
+}
+
+void sort(Shader& shader, Args args) {
+    constexpr Word<float> kSorts[] = {{"portal", 1},     {"sky", 2},        {"opaque", 3},
+                                      {"decal", 4},      {"seethrough", 5}, {"banner", 6},
+                                      {"underwater", 8}, {"additive", 10},  {"nearest", 16}};
+    shader.sort = meaningOf(args.keyword(0), kSorts, args.looseNumbers(0, 1)[0]);
 }
 
 void deformVertexes(Shader& shader, Args args) {
+    constexpr std::size_t kMaxDeforms = 3;
+    if (const std::optional<Deform> deform = readDeform(args); deform && shader.deforms.size() < kMaxDeforms)
+        shader.deforms.push_back(*deform);
     if (args.keyword(0).starts_with("autosprite")) {
         shader.autosprite = true;
         shader.geometry.noClip = true;
@@ -263,7 +276,7 @@ void terrain(Shader& shader, Args) {
     shader.shadeAngle = 179.F;
 }
 
-constexpr std::pair<std::string_view, Directive<Shader>> kShaderDirectives[] = {
+constexpr Word<Directive<Shader>> kShaderDirectives[] = {
     {"q3map_surfacelight", number<&ShaderLight::surfaceLight>},
     {"q3map_lightimage", name<&Shader::lightImage>},
     {"q3map_lightrgb", vector<&ShaderLight::rgb>},
@@ -335,6 +348,7 @@ constexpr std::pair<std::string_view, Directive<Shader>> kShaderDirectives[] = {
 
     {"qer_editorimage", name<&Shader::editorImage>},
     {"cull", cull},
+    {"sort", sort},
     {"deformvertexes", deformVertexes},
     {"skyparms", skyParms},
     {"polygonoffset", flag<&Shader::polygonOffset>},
@@ -356,82 +370,6 @@ constexpr std::pair<std::string_view, Directive<Shader>> kShaderDirectives[] = {
     {"q3map_fur", unsupported},
     {"damageshader", unsupported},
 };
-
-template <std::size_t Word, bool Clamp>
-void stageImage(ShaderStage& stage, Args args) {
-    const std::string keyword = args.keyword(Word);
-    stage.image = keyword.starts_with('$') ? keyword : keyword == "*white" ? "$whiteimage" : args.name(Word);
-    stage.clamp = Clamp;
-}
-
-void blendFunc(ShaderStage& stage, Args args) {
-    using Factors = std::pair<std::string, std::string>;
-    const std::string first = args.keyword(0);
-    const Factors factors = first == "add"      ? Factors{"gl_one", "gl_one"}
-                            : first == "filter" ? Factors{"gl_dst_color", "gl_zero"}
-                            : first == "blend"  ? Factors{"gl_src_alpha", "gl_one_minus_src_alpha"}
-                                                : Factors{first, args.keyword(1)};
-    const bool blends = !factors.second.empty() && factors != Factors{"gl_one", "gl_zero"};
-    stage.blendSource = blends ? factors.first : "";
-    stage.blendDestination = blends ? factors.second : "";
-}
-
-void stageTcMod(ShaderStage& stage, Args args) {
-    if (args.keyword(0) == "scale") {
-        const std::vector<float> by = args.numbers(2, 1);
-        stage.tcScale *= Vec2{by[0], by[1]};
-    }
-}
-
-/// For a wave: its shape, base, amplitude, phase and frequency. The engine clamps it to 0 to 1.
-float meanOfWave(Args args) {
-    const std::vector<float> n = args.numbers(2, 2);
-    const std::string shape = args.keyword(1);
-    const float low = shape.ends_with("sawtooth") ? n[0] : n[0] - n[1];
-    return (std::clamp(low, 0.F, 1.F) + std::clamp(n[0] + n[1], 0.F, 1.F)) / 2;
-}
-
-void rgbGen(ShaderStage& stage, Args args) {
-    stage.rgbGen = args.keyword(0);
-    const Vec3 rgb = stage.rgbGen == "const"  ? vectorAt(args.numbers(3, 1))
-                     : stage.rgbGen == "wave" ? Vec3(meanOfWave(args))
-                                              : Vec3(1);
-    stage.colour = Vec4(rgb, stage.colour.a);
-}
-
-void alphaGen(ShaderStage& stage, Args args) {
-    stage.alphaGen = args.keyword(0);
-    stage.colour.a = stage.alphaGen == "const"  ? args.numbers(1, 1)[0]
-                     : stage.alphaGen == "wave" ? meanOfWave(args)
-                                                : 1;
-}
-
-template <std::string ShaderStage::* Member>
-void stageKeyword(ShaderStage& stage, Args args) {
-    stage.*Member = args.keyword(0);
-}
-
-constexpr std::pair<std::string_view, Directive<ShaderStage>> kStageDirectives[] = {
-    {"map", stageImage<0, false>},
-    {"clampmap", stageImage<0, true>},
-    {"animmap", stageImage<1, false>},
-    {"clampanimmap", stageImage<1, true>},
-    {"blendfunc", blendFunc},
-    {"alphafunc", stageKeyword<&ShaderStage::alphaFunc>},
-    {"rgbgen", rgbGen},
-    {"alphagen", alphaGen},
-    {"tcgen", stageKeyword<&ShaderStage::tcGen>},
-    {"texgen", stageKeyword<&ShaderStage::tcGen>},
-    {"tcmod", stageTcMod},
-};
-
-template <class Table>
-auto findIn(const Table& table, std::string_view keyword) -> std::remove_cvref_t<decltype(table[0].second)> {
-    for (const auto& [known, directive] : table)
-        if (known == keyword)
-            return directive;
-    return nullptr;
-}
 
 } // namespace
 
@@ -456,6 +394,20 @@ std::vector<float> DirectiveArguments::numbers(std::size_t least, std::size_t fi
     return result;
 }
 
+std::vector<float> DirectiveArguments::looseNumbers(std::size_t first, std::size_t count) const {
+    std::vector<float> result;
+    for (std::size_t i = first; i < words.size(); ++i) {
+        std::string word = words[i];
+        std::erase_if(word, [](char c) { return c == '(' || c == ')'; });
+        if (word.empty())
+            continue;
+        const std::vector<double> number = leadingNumbers(word);
+        result.push_back(number.empty() ? 0 : static_cast<float>(std::clamp(number[0], -kMaxNumber, kMaxNumber)));
+    }
+    result.resize(count);
+    return result;
+}
+
 std::string DirectiveArguments::name(std::size_t index) const {
     if (index >= words.size())
         throw Error("needs a name");
@@ -465,11 +417,7 @@ std::string DirectiveArguments::name(std::size_t index) const {
 }
 
 Directive<Shader> findShaderDirective(std::string_view keyword) {
-    return findIn(kShaderDirectives, keyword);
-}
-
-Directive<ShaderStage> findStageDirective(std::string_view keyword) {
-    return findIn(kStageDirectives, keyword);
+    return meaningOf(keyword, kShaderDirectives, Directive<Shader>{});
 }
 
 } // namespace q3kiln

@@ -15,6 +15,8 @@ struct DirectiveArguments {
     /// The numbers from word `first` on, brackets aside. Throws Error if there are fewer than `least`.
     std::vector<float> numbers(std::size_t least, std::size_t first = 0) const;
     float number() const { return numbers(1)[0]; }
+    /// `count` numbers from word `first` on, as the engine reads them: 0 for a word that is none, or is missing.
+    std::vector<float> looseNumbers(std::size_t first, std::size_t count) const;
     /// The first word with forward slashes. Throws Error if there is none.
     std::string name(std::size_t index = 0) const;
 };
@@ -23,8 +25,7 @@ struct DirectiveArguments {
 template <class Target>
 using Directive = void (*)(Target&, const DirectiveArguments&);
 
-/// Both take a lower-case keyword, and give null if it is not one of theirs.
+/// Takes a lower-case keyword, and gives null if it is not that of a shader.
 Directive<Shader> findShaderDirective(std::string_view keyword);
-Directive<ShaderStage> findStageDirective(std::string_view keyword);
 
 } // namespace q3kiln

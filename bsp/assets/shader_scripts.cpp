@@ -1,7 +1,7 @@
 #include "bsp/assets/shader_scripts.h"
 
 #include "bsp/assets/image_names.h"
-#include "bsp/assets/shader_directives.h"
+#include "bsp/assets/stage_directives.h"
 #include "core/parallel.h"
 #include "core/text.h"
 

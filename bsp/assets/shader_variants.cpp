@@ -29,6 +29,7 @@ constexpr Trait kTraits[] = {
     {"sky", "q3map_sky q3map_noimpact q3map_nomarks", "", false},
     {"unlit", "", "", false},
     {"flowing", "", "tcMod scroll -1.6 0"},
+    {"warp", "", "tcMod warp", false},
     {"twosided", "cull none"},
     {"nodraw", "q3map_nodraw"},
     {"window", "q3map_trans q3map_alphashadow"},

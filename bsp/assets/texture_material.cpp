@@ -2,6 +2,7 @@
 
 #include "bsp/assets/game_images.h"
 #include "bsp/assets/material_files.h"
+#include "bsp/assets/stage_directives.h"
 #include "bsp/assets/surface_parms.h"
 
 #include <algorithm>
@@ -88,15 +89,21 @@ Shader shaderOf(const std::string& texture, const TextureMaterial& material, con
     Shader shader{.name = texture, .twoSided = material.twoSided, .editorImage = isOneColour ? "" : albedo};
     if (isOneColour)
         shader.textureSize = IVec2(64);
+    std::vector<TcMod> scaling;
+    if (material.stScale != Vec2(1))
+        scaling.push_back(scaledBy(material.stScale));
     shader.stages.push_back({.image = albedo,
                              .rgbGen = material.lit ? "implicit" : "",
                              .colour = material.colour,
-                             .tcScale = material.stScale});
+                             .tcScale = material.stScale,
+                             .tcMods = scaling});
     setBlend(shader.stages.back(), material.blend);
     if (material.emissionColour != Vec3(0) && (material.emission.empty() || images.find(material.emission))) {
         shader.stages.push_back({.image = material.emission.empty() ? "$whiteimage" : material.emission,
                                  .colour = Vec4(material.emissionColour, 1),
-                                 .tcScale = material.stScale});
+                                 .tcScale = material.stScale,
+                                 .tcMods = scaling,
+                                 .depthEqual = material.blend == Blend::Mask});
         setBlend(shader.stages.back(), Blend::Add);
     }
     const SurfaceParms parms;

@@ -11,8 +11,6 @@ namespace {
 
 constexpr std::size_t kEngineStages = 8;
 constexpr std::size_t kEnginePathBytes = 63;
-/// The flicker that maps made for q3map2 expect of a style that worldspawn does not describe.
-constexpr std::string_view kDefaultFlicker = "wave noise 0.5 1 0 5.37";
 
 /// The words of `value`, with one space between them, if they have one of the `forms`. There, # is a number and ~ the
 /// name of a wave.

@@ -9,6 +9,9 @@
 
 namespace q3kiln::bsp_file {
 
+/// The flicker that maps made for q3map2 expect of a style that worldspawn does not describe.
+constexpr std::string_view kDefaultFlicker = "wave noise 0.5 1 0 5.37";
+
 /// `name` as one word of a script, quoted if need be. Throws Error if no script can hold it.
 std::string scriptWord(std::string_view name);
 

@@ -17,8 +17,29 @@ bool isUniform(const Surface& surface, int slot) {
     });
 }
 
+/// The first style slot of full size.
+int frameOf(const Surface& surface) {
+    for (int slot = 0; slot < styleCount(surface); ++slot)
+        if (surface.lightmap[slot] >= 0 && !isUniform(surface, slot))
+            return slot;
+    return 0;
+}
+
 Rgba8 asBytes(const Vec3& sum, std::uint8_t alpha) {
     return {shiftLight(sum, 0) + 0.5F, alpha};
+}
+
+/// How much of each style slot goes into a sum.
+using SlotWeights = std::array<float, kStyleSlots>;
+
+SlotWeights weightsOf(const Surface& surface, const StyleLevels& levels) {
+    return {1, levels[surface.styles[1]], levels[surface.styles[2]], levels[surface.styles[3]]};
+}
+
+StyleLevels allOn() {
+    StyleLevels levels;
+    levels.fill(1);
+    return levels;
 }
 
 /// Sums each surface's lightmaps where its first style slot of full size lies. Surfaces may share texels there and
@@ -28,9 +49,10 @@ class PageSummer {
 public:
     using Pages = std::vector<BasicImage<Pixel>>;
 
-    explicit PageSummer(const Pages& pages)
-        : originals_(pages), size_(pages[0].width, pages[0].height), pages_(pages),
-          taken_(pages.size(), Mask(size_.x, size_.y)), copies_(pages.size()) {}
+    /// The sums of `originals` are written over `blanks`.
+    PageSummer(const Pages& originals, Pages blanks)
+        : originals_(originals), size_(originals[0].width, originals[0].height), pages_(std::move(blanks)),
+          taken_(pages_.size(), Mask(size_.x, size_.y)), copies_(pages_.size()) {}
 
     void keep(const Surface& surface) {
         for (const TexelBox& box : texelBoxes(surface, 0, size_))
@@ -38,20 +60,19 @@ public:
                 std::fill_n(&taken_[surface.lightmap[0]].at(box.min.x, y), box.max.x - box.min.x + 1, 1);
     }
 
-    void sum(Surface& surface) {
+    /// Gives the page that the sum went to: `wanted`, if that is set.
+    int sum(const Surface& surface, const SlotWeights& weights, std::optional<int> wanted = {}) {
         const int frame = frameOf(surface);
         const std::vector<TexelBox> boxes = texelBoxes(surface, frame, size_);
-        const std::vector<Texel> texels = sumsIn(boxes, surface);
-        const int page = pageFor(texels, surface.lightmap[frame]);
+        const std::vector<Texel> texels = sumsIn(boxes, surface, weights);
+        const int page = wanted ? *wanted : pageFor(texels, surface.lightmap[frame]);
         for (const Texel& texel : texels) {
             pages_[page].at(texel.x, texel.y) = texel.light;
             taken_[page].at(texel.x, texel.y) = 1;
         }
         for (const TexelBox& box : boxes)
             summed_.emplace_back(page, box);
-        surface.lightmap[0] = page;
-        for (Vertex& vertex : surface.vertices)
-            vertex.lightmapUv[0] = vertex.lightmapUv[frame];
+        return page;
     }
 
     /// Spreads the sums into the unused texels around them, which smaller mip levels mix in.
@@ -89,17 +110,11 @@ private:
         return false;
     }
 
-    static int frameOf(const Surface& surface) {
-        for (int slot = 0; slot < styleCount(surface); ++slot)
-            if (surface.lightmap[slot] >= 0 && !isUniform(surface, slot))
-                return slot;
-        return 0;
-    }
-
-    std::vector<Texel> sumsIn(const std::vector<TexelBox>& boxes, const Surface& surface) const {
+    std::vector<Texel> sumsIn(const std::vector<TexelBox>& boxes, const Surface& surface,
+                              const SlotWeights& weights) const {
         std::vector<std::pair<int, bool>> slots;
         for (int slot = 0; slot < styleCount(surface); ++slot)
-            if (surface.lightmap[slot] >= 0)
+            if (surface.lightmap[slot] >= 0 && weights[slot] != 0)
                 slots.emplace_back(slot, isUniform(surface, slot));
         const auto sumAt = [&](const IVec2& position, const TexelBox& box) {
             Vec3 sum{0};
@@ -107,7 +122,7 @@ private:
                 const IVec2 source =
                     uniform ? IVec2(glm::clamp(surface.vertices[0].lightmapUv[slot], 0.0F, 1.0F) * Vec2(size_))
                             : position + box.shift[slot];
-                sum += Vec3(texelNear(originals_[surface.lightmap[slot]], source));
+                sum += Vec3(texelNear(originals_[surface.lightmap[slot]], source)) * weights[slot];
             }
             if constexpr (std::is_same_v<Pixel, Rgba8>)
                 return asBytes(sum, 255);
@@ -148,20 +163,25 @@ private:
 };
 
 template <class Pixel>
-void sumLightmaps(std::vector<Surface>& surfaces, std::vector<BasicImage<Pixel>>& pages) {
+void sumLightmaps(std::vector<Surface>& surfaces, std::vector<BasicImage<Pixel>>& pages, const StyleLevels& levels) {
     if (pages.empty())
         return;
-    PageSummer<Pixel> summer(pages);
+    PageSummer<Pixel> summer(pages, pages);
     for (const Surface& surface : surfaces)
         if (surface.lightmap[0] >= 0 && styleCount(surface) == 1)
             summer.keep(surface);
-    for (Surface& surface : surfaces)
-        if (surface.lightmap[0] >= 0 && styleCount(surface) > 1)
-            summer.sum(surface);
+    for (Surface& surface : surfaces) {
+        if (surface.lightmap[0] < 0 || styleCount(surface) == 1)
+            continue;
+        const int frame = frameOf(surface);
+        surface.lightmap[0] = summer.sum(surface, weightsOf(surface, levels));
+        for (Vertex& vertex : surface.vertices)
+            vertex.lightmapUv[0] = vertex.lightmapUv[frame];
+    }
     pages = summer.finish();
 }
 
-/// Sums the vertices' style slots, and drops all but the first.
+/// Sums the vertices' style slots at full strength, and drops all but the first.
 Level withOneStyleSlot(Level level) {
     level.deluxemaps.clear();
     for (Surface& surface : level.surfaces) {
@@ -215,18 +235,55 @@ bool hasStyledLight(const Level& level) {
                        [](const Surface& surface) { return styleCount(surface) > 1; });
 }
 
-Level withStylesOn(Level level) {
-    sumLightmaps(level.surfaces, level.lightmaps);
+Level withStylesAt(Level level, const StyleLevels& levels) {
+    sumLightmaps(level.surfaces, level.lightmaps, levels);
     return withOneStyleSlot(std::move(level));
 }
 
+Level withStylesOn(Level level) {
+    return withStylesAt(std::move(level), allOn());
+}
+
 Level withStylesOn(Level level, Lighting& lighting) {
-    sumLightmaps(level.surfaces, lighting.lightmaps);
+    sumLightmaps(level.surfaces, lighting.lightmaps, allOn());
     level.lightmaps.clear();
     for (const FloatImage& page : lighting.lightmaps)
         std::ranges::transform(page.pixels, level.lightmaps.emplace_back(page.width, page.height).pixels.begin(),
                                [](const Vec3& sum) { return asBytes(sum, 255); });
     return withOneStyleSlot(std::move(level));
 }
+
+Level withSteadyLightOnly(Level level) {
+    for (GridPoint& point : level.grid) {
+        for (std::array<Rgb8, kStyleSlots>* slots : {&point.ambient, &point.directed}) {
+            Vec3 sum{0};
+            for (int slot = 0; slot < kStyleSlots && point.styles[slot] != kNoStyle; ++slot)
+                sum += Vec3((*slots)[slot]);
+            *slots = {Rgb8(asBytes(sum, 0))};
+        }
+        point.styles = kSteadyLightOnly;
+    }
+    return withStylesOn(std::move(level));
+}
+
+template <class Pixel>
+std::vector<BasicImage<Pixel>> slotPages(const Level& level, const std::vector<BasicImage<Pixel>>& pages,
+                                         const Level& summed, int slot) {
+    std::vector<BasicImage<Pixel>> blanks = slot == 0 ? pages : std::vector<BasicImage<Pixel>>{};
+    blanks.resize(summed.lightmaps.size(), BasicImage<Pixel>(pages[0].width, pages[0].height, Pixel(0)));
+    PageSummer<Pixel> summer(pages, std::move(blanks));
+    SlotWeights weights{};
+    weights[slot] = 1;
+    for (std::size_t i = 0; i < level.surfaces.size(); ++i) {
+        const Surface& surface = level.surfaces[i];
+        if (surface.lightmap[0] >= 0 && styleCount(surface) > 1)
+            summer.sum(surface, weights, summed.surfaces[i].lightmap[0]);
+        else if (surface.lightmap[0] >= 0)
+            summer.keep(surface);
+    }
+    return summer.finish();
+}
+template std::vector<Image> slotPages(const Level&, const std::vector<Image>&, const Level&, int);
+template std::vector<FloatImage> slotPages(const Level&, const std::vector<FloatImage>&, const Level&, int);
 
 } // namespace q3kiln

@@ -30,10 +30,24 @@ int styleCount(const Surface& surface);
 /// Whether any surface has light outside its steady style slot.
 bool hasStyledLight(const Level& level);
 
-/// `level` with the styled light of its surfaces added, at full strength, to their steady light. It has no deluxemaps.
+/// By the number of a style, how bright its light is: 1 is as it was baked.
+using StyleLevels = std::array<float, kNoStyle + 1>;
+
+/// `level` with the styled light of its surfaces added to their steady light. It has no deluxemaps.
+Level withStylesAt(Level level, const StyleLevels& levels);
+/// The same at full strength.
 Level withStylesOn(Level level);
 
 /// The same for `lighting`, whose sums are not clamped. The level's pages become those sums, rounded.
 Level withStylesOn(Level level, Lighting& lighting);
+
+/// withStylesOn, for a file that holds no styles: those of the grid are summed too.
+Level withSteadyLightOnly(Level level);
+
+/// The light of one style slot alone, on pages like those of `summed`, which withStylesOn made of `level`. `pages` are
+/// those of `level`, as bytes or as floats.
+template <class Pixel>
+std::vector<BasicImage<Pixel>> slotPages(const Level& level, const std::vector<BasicImage<Pixel>>& pages,
+                                         const Level& summed, int slot);
 
 } // namespace q3kiln

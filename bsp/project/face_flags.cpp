@@ -36,6 +36,7 @@ constexpr Meaning kTools[] = {
 constexpr Meaning kTraits[] = {
     {0, kSky, "sky"},
     {0, kWarp | kThird | kTwoThirds, "unlit"},
+    {0, kWarp, "warp"},
     {0, kThird, "alpha=0.33"},
     {0, kTwoThirds, "alpha=0.66"},
     {0, 1U << 25, "fence"},

@@ -21,9 +21,14 @@ Blend blendOf(const Stage& stage) {
     return stage.destination == Zero ? Blend::Opaque : Blend::Alpha;
 }
 
-/// The first stage decides how the surface meets what is behind it.
+/// The first stage decides how the surface meets what is behind it, unless the others both add to that and darken it.
 Blend blendOf(std::span<const Stage> stages, const Shader& shader) {
-    return stages.empty() || shader.isSky() ? Blend::Opaque : blendOf(stages.front());
+    if (stages.empty() || shader.isSky())
+        return Blend::Opaque;
+    const Blend first = blendOf(stages.front());
+    const bool isMixed = std::ranges::any_of(
+        stages, [&](const Stage& stage) { return stage.map == StageMap::Image && blendOf(stage) != first; });
+    return isMixed && (first == Blend::Add || first == Blend::Multiply) ? Blend::Alpha : first;
 }
 
 bool isLightmap(const Stage& stage) {
@@ -61,33 +66,39 @@ std::string glowImageOf(std::span<const Stage> stages, const Stage& base) {
     return {};
 }
 
-/// Whether one repeat of the base image holds whole repeats of the stage, and no vertex or distance changes it.
-bool repeatsWith(const Stage& stage, const Vec2& baseScale) {
-    if (stage.alphaGen == AlphaGen::Vertex || stage.alphaGen == AlphaGen::OneMinusVertex ||
-        stage.alphaGen == AlphaGen::Portal)
-        return false;
-    const Vec2 repeats = stage.tcScale / baseScale;
-    return stage.map == StageMap::White || isReflection(stage) ||
-           (stage.tcGen == TcGen::Base && repeats == glm::round(repeats));
+/// Whether it blends as glTF's alpha, or as an engine's usual additive or multiplying material, does.
+bool blendsPlainly(const Stage& stage) {
+    using enum BlendFactor;
+    constexpr std::pair<BlendFactor, BlendFactor> kPlain[] = {
+        {One, Zero}, {One, One}, {DestinationColour, Zero}, {Zero, SourceColour}, {SourceAlpha, OneMinusSourceAlpha}};
+    return std::ranges::count(kPlain, std::pair(stage.source, stage.destination)) > 0;
 }
 
 bool needsFlattening(std::span<const Stage> stages, const Appearance& look) {
-    if (look.blend != Blend::Opaque && look.blend != Blend::Add)
-        return false;
     int images = 0;
-    bool tinted = false;
+    bool changed = false;
     for (const Stage& stage : stages) {
         if (stage.map == StageMap::MissingImage && look.image.empty())
             return false;
-        if (isLightmap(stage) || stage.map == StageMap::MissingImage ||
-            (stage.alphaGen == AlphaGen::Specular && stage.blends()))
+        if (stage.map == StageMap::MissingImage || (stage.alphaGen == AlphaGen::Specular && stage.blends()))
             continue;
-        if (!repeatsWith(stage, look.stScale))
-            return false;
         images += stage.map == StageMap::Image ? 1 : 0;
-        tinted |= Vec3(stage.colour) != Vec3(1) || stage.source == BlendFactor::SourceAlpha;
+        const bool usesAlpha = stage.source == BlendFactor::SourceAlpha;
+        changed |= Vec3(stage.colour) != Vec3(1) || !blendsPlainly(stage) || stage.alphaFunc == AlphaFunc::BelowHalf ||
+                   (usesAlpha && (stage.colour.a != 1 || look.blend == Blend::Opaque));
     }
-    return look.image.empty() || tinted || images > (look.lit && !look.glowImage.empty() ? 2 : 1);
+    return look.image.empty() || changed || images > (look.lit && !look.glowImage.empty() ? 2 : 1);
+}
+
+Vec2 scrollOf(const Stage& stage) {
+    Vec2 velocity{0};
+    for (const TcMod& mod : stage.tcMods)
+        velocity = mod.velocity + Vec2(glm::dot(Vec2(mod.rows[0]), velocity), glm::dot(Vec2(mod.rows[1]), velocity));
+    return velocity;
+}
+
+bool standsStill(const Stage& stage) {
+    return stage.map == StageMap::Image && !isReflection(stage) && scrollOf(stage) == Vec2(0);
 }
 
 } // namespace
@@ -112,13 +123,16 @@ Likeness likenessOf(std::span<const Stage> stages, const Shader& shader) {
     // The faces of fog only bound it.
     if (shader.hasFogParms && stages.empty())
         return {{.blend = Blend::Multiply, .twoSided = true, .lit = false}};
-    // A sprite turns to face the player, so it shows from every side.
-    Likeness look{{.blend = blendOf(stages, shader), .twoSided = shader.twoSided || shader.autosprite}};
+    // glTF shows the back of a face only along with its front.
+    Likeness look{
+        {.blend = blendOf(stages, shader), .twoSided = shader.twoSided || shader.autosprite || shader.backSided}};
     look.lit = !shader.isSky() && std::ranges::any_of(stages, takesLight);
     if (const Stage* base = mainStage(stages, StageMap::Image, shader)) {
         look.image = base->image;
         look.stScale = base->tcScale;
         look.clamp = base->clamp;
+        if (!isReflection(*base) && std::ranges::none_of(stages, standsStill))
+            look.scroll = scrollOf(*base);
         if (look.blend != Blend::Add && look.blend != Blend::Multiply)
             look.glowImage = glowImageOf(stages, *base);
     }

@@ -32,9 +32,11 @@ std::vector<std::string> skyBoxImages(const ResolvedShader& shader) {
     return names;
 }
 
-Vec2 environmentSt(const Fragment& fragment) {
-    const Vec3 reflected = glm::reflect(fragment.view, fragment.normal);
-    return {0.5F + reflected.y / 2, 0.5F - reflected.z / 2};
+/// A value at the first corner, and its changes to the two others.
+template <class AtCorner>
+auto overCorners(const Fragment& fragment, const AtCorner& valueAt) {
+    const auto first = valueAt(fragment.corners[0]);
+    return std::array{first, valueAt(fragment.corners[1]) - first, valueAt(fragment.corners[2]) - first};
 }
 
 /// The engine hangs clouds on a sphere round a world of radius 4096, and maps them by the angles from X and Y.
@@ -86,7 +88,7 @@ Vec3 backdrop(const Vec3& direction) {
     return glm::mix(horizon, pole, std::sqrt(std::abs(direction.z)));
 }
 
-TextureSet loadTextures(const std::vector<const ResolvedShader*>& shaders, const Assets& assets) {
+TextureSet loadTextures(const std::vector<const ResolvedShader*>& shaders, const Assets& assets, Moment time) {
     TextureSet textures;
     std::vector<TextureSet::iterator> slots;
     const auto add = [&](const std::string& name) {
@@ -96,7 +98,7 @@ TextureSet loadTextures(const std::vector<const ResolvedShader*>& shaders, const
     for (const ResolvedShader* shader : shaders) {
         for (const Stage& stage : shader->stages)
             if (stage.map == StageMap::Image)
-                add(stage.image);
+                add(imageAt(stage, time));
         std::ranges::for_each(skyBoxImages(*shader), add);
     }
     parallelFor(slots.size(), [&](std::size_t i) {
@@ -106,40 +108,40 @@ TextureSet loadTextures(const std::vector<const ResolvedShader*>& shaders, const
     return textures;
 }
 
-LoadedShader::LoadedShader(const ResolvedShader& shader, const TextureSet& textures, float identity)
+LoadedShader::LoadedShader(const ResolvedShader& shader, const TextureSet& textures, float identity, Moment time)
     : identity_(identity), cloudHeight_(shader.sky ? shader.sky->cloudHeight : 0),
-      hasQuakeDome_(shader.sky && shader.sky->hasQuakeDome), cutOut_(shader.isCutOut()) {
+      hasQuakeDome_(shader.sky && shader.sky->hasQuakeDome), cutOut_(shader.cutOut),
+      coveredByFog_(shader.isCoveredByFog()), time_(time) {
     for (const std::string& name : skyBoxImages(shader))
         skyBox_.push_back(textureOf(name, textures));
     for (const Stage& resolved : shader.stages) {
-        // A missing image is left out if it is only an effect.
-        const bool missing = resolved.map == StageMap::MissingImage;
-        if (missing && (shader.sky || (resolved.blends() && resolved.source != BlendFactor::DestinationColour)))
-            continue;
         LoadedStage& stage = stages_.emplace_back(LoadedStage{resolved, nullptr, shader.nearest});
-        if (missing || stage.map == StageMap::Image)
-            stage.texture = textureOf(stage.image, textures);
-        if (stage.identityLighting)
-            stage.colour *= Vec4(Vec3(identity), 1);
-        // A still picture has no use for a highlight that follows the player.
-        if (stage.alphaGen == AlphaGen::Specular)
-            stage.colour.a = 0;
-        reflects_ |= stage.tcGen == TcGen::Environment;
+        if (stage.map == StageMap::Image || stage.map == StageMap::MissingImage)
+            stage.texture = textureOf(imageAt(stage, time), textures);
+        if (time && stage.rgbWave)
+            stage.colour = Vec4(Vec3(valueAt(*stage.rgbWave, *time)), stage.colour.a);
+        if (time && stage.alphaWave)
+            stage.colour.a = valueAt(*stage.alphaWave, *time);
+        stage.colour = glm::clamp(stage.colour * Vec4(Vec3(stage.identityLighting ? identity : 1), 1), 0.F, 1.F);
     }
 }
 
 bool LoadedShader::covers(const Fragment& fragment) const {
     const auto hides = [&](const LoadedStage& stage) {
-        return stage.isOpaque() || (!stage.blends() && colourOf(stage, fragment));
+        return stage.isOpaque() || (!stage.blends() && !stage.depthEqual && colourOf(stage, fragment));
     };
     return cutOut_ ? !stages_.empty() && hides(stages_.front()) : std::ranges::any_of(stages_, hides);
 }
 
-std::optional<Vec4> LoadedShader::colourOf(const LoadedStage& stage, const Fragment& fragment) {
+std::optional<Vec4> LoadedShader::colourOf(const LoadedStage& stage, const Fragment& fragment) const {
     Vec4 colour = stage.colour;
     if (stage.texture) {
-        const Footprint at = stage.tcGen == TcGen::Environment ? Footprint{environmentSt(fragment)} : fragment.st;
-        colour *= stage.texture->sample(at.scaled(stage.tcScale), stage.clamp, stage.nearest);
+        const auto st = overCorners(fragment, [&](const Corner& at) { return stAt(stage, at, fragment.eye, time_); });
+        const auto change = [&](const Vec2& by) { return st[1] * by.x + st[2] * by.y; };
+        const Footprint& weights = fragment.weights;
+        const Footprint at{warped(stage, st[0] + change(weights.st), time_), change(weights.across),
+                           change(weights.down)};
+        colour *= stage.texture->sample(at, stage.clamp, stage.nearest);
     } else if (stage.map == StageMap::Lightmap) {
         colour *= Vec4(fragment.lightmap.value_or(Vec3{1}), 1);
     }
@@ -152,20 +154,27 @@ std::optional<Vec4> LoadedShader::colourOf(const LoadedStage& stage, const Fragm
         colour.a *= fragment.vertex.a;
     else if (stage.alphaGen == AlphaGen::OneMinusVertex)
         colour.a *= 1 - fragment.vertex.a;
+    const auto alpha = overCorners(fragment, [&](const Corner& at) { return viewAlphaAt(stage, at, fragment.eye); });
+    colour.a *= alpha[0] + alpha[1] * fragment.weights.st.x + alpha[2] * fragment.weights.st.y;
     return passes(stage.alphaFunc, colour.a) ? std::optional(colour) : std::nullopt;
 }
 
 Vec3 LoadedShader::shade(const Fragment& fragment, Vec3 behind) const {
+    bool depthWritten = false;
     for (const LoadedStage& stage : stages_) {
-        const std::optional<Vec4> colour = colourOf(stage, fragment);
+        std::optional<Vec4> colour = stage.depthEqual && !depthWritten ? std::nullopt : colourOf(stage, fragment);
         if (!colour && &stage == stages_.data() && cutOut_)
-            break;
-        if (colour)
-            behind = glm::clamp(Vec3(*colour) * weight(stage.source, *colour, behind) +
-                                    behind * weight(stage.destination, *colour, behind),
-                                0.F, 1.F);
+            return behind;
+        if (!colour)
+            continue;
+        depthWritten |= stage.writesDepth;
+        if (const FogFade fade = fogFadeOf(stage); !coveredByFog_)
+            *colour *= 1.F - fragment.fog.a * Vec4(Vec3(fade.colour ? 1 : 0), fade.alpha ? 1 : 0);
+        behind = glm::clamp(Vec3(*colour) * weight(stage.source, *colour, behind) +
+                                behind * weight(stage.destination, *colour, behind),
+                            0.F, 1.F);
     }
-    return behind;
+    return coveredByFog_ ? glm::mix(behind, Vec3(fragment.fog) * identity_, fragment.fog.a) : behind;
 }
 
 Vec3 LoadedShader::sky(const Vec3& direction) const {
@@ -176,9 +185,13 @@ Vec3 LoadedShader::sky(const Vec3& direction) const {
         const Vec3 onBox = direction / std::abs(direction[axis]);
         const Vec2 st{1 + glm::dot(onBox, kBoxSides[side].right), 1 - glm::dot(onBox, kBoxSides[side].up)};
         colour = skyBox_[side]->sample({st / 2.F}, true);
+        // The engine draws no clouds on the floor of the box.
+        if (axis == 2 && direction.z < 0)
+            return colour * identity_;
     }
-    const Fragment clouds{.st = {hasQuakeDome_ ? quakeDomeSt(direction) : cloudSt(direction, cloudHeight_)},
-                          .vertex = Vec4(Vec3(identity_), 1)};
+    const Corner cloud{.position = direction * kSkyDistance,
+                       .st = hasQuakeDome_ ? quakeDomeSt(direction) : cloudSt(direction, cloudHeight_)};
+    const Fragment clouds{.corners = {cloud, cloud, cloud}, .eye = Vec3{0}, .vertex = Vec4(Vec3(identity_), 1)};
     return shade(clouds, colour * identity_);
 }
 

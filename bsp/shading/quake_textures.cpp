@@ -96,6 +96,9 @@ bool splitSky(std::vector<Stage>& stages, const Assets& assets) {
         return false;
     const Stage whole = stages.front();
     stages = {partOf(whole, image_part::kSkyBack), partOf(whole, image_part::kSkyFront)};
+    // They drift by 8 and 16 texels of 128 each second.
+    stages.front().tcMods = {{.kind = TcMod::Kind::Scroll, .velocity = Vec2(1.F / 16)}};
+    stages.back().tcMods = {{.kind = TcMod::Kind::Scroll, .velocity = Vec2(1.F / 8)}};
     stages.back().source = BlendFactor::SourceAlpha;
     stages.back().destination = BlendFactor::OneMinusSourceAlpha;
     return true;

@@ -4,6 +4,9 @@
 
 namespace q3kiln {
 
+/// How far away the clouds count as being, for tcMod turb. In the engine it varies with the size of the level.
+constexpr float kSkyDistance = 2048;
+
 struct BoxSide {
     const char* suffix;
     Vec3 right;

@@ -1,10 +1,9 @@
 #include "bsp/shading/stage.h"
 
+#include "core/words.h"
+
 namespace q3kiln::shading {
 namespace {
-
-template <class T>
-using Word = std::pair<std::string_view, T>;
 
 constexpr Word<TcGen> kTcGens[] = {{"environment", TcGen::Environment}, {"vector", TcGen::Vector}};
 
@@ -53,20 +52,19 @@ constexpr Word<BlendFactor> kDestinationFactors[] = {
     {"gl_one_minus_dst_alpha", BlendFactor::Zero},
 };
 
-template <class T, std::size_t Size>
-T meaningOf(std::string_view word, const Word<T> (&table)[Size], T otherwise) {
-    for (const auto& [known, meaning] : table)
-        if (known == word)
-            return meaning;
-    return otherwise;
-}
-
 StageMap mapOf(const ShaderStage& written, const Assets& assets) {
     if (written.image == "$lightmap" || written.tcGen == "lightmap")
         return StageMap::Lightmap;
     if (written.image.starts_with('$'))
         return StageMap::White;
     return assets.hasImage(written.image) ? StageMap::Image : StageMap::MissingImage;
+}
+
+/// Those that exist, if the stage has an image and they are several.
+std::vector<std::string> framesOf(const ShaderStage& written, StageMap map, const Assets& assets) {
+    std::vector<std::string> frames = written.frames;
+    std::erase_if(frames, [&](const std::string& frame) { return map != StageMap::Image || !assets.hasImage(frame); });
+    return frames.size() > 1 ? frames : std::vector<std::string>{};
 }
 
 } // namespace
@@ -77,6 +75,7 @@ Stage resolveStage(const ShaderStage& written, const Assets& assets) {
     const RgbSource rgb = meaningOf(
         written.rgbGen, kRgbGens, {RgbGen::Constant, source == BlendFactor::One || source == BlendFactor::SourceAlpha});
     const bool impliesAlpha = written.alphaGen.empty() && written.rgbGen == "vertex";
+    const bool isNoise = written.rgbGen == "wave" && written.rgbWave.shape == Wave::Shape::Noise;
     return {.map = map,
             .image = map == StageMap::Image || map == StageMap::MissingImage ? written.image : "",
             .clamp = written.clamp,
@@ -86,10 +85,19 @@ Stage resolveStage(const ShaderStage& written, const Assets& assets) {
             .rgbGen = rgb.rgbGen,
             .alphaGen =
                 meaningOf(written.alphaGen, kAlphaGens, impliesAlpha ? AlphaGen::ImpliedVertex : AlphaGen::Constant),
-            .identityLighting = rgb.identityLighting,
+            .identityLighting = rgb.identityLighting && !isNoise,
             .alphaFunc = meaningOf(written.alphaFunc, kAlphaFuncs, AlphaFunc::None),
             .source = source,
-            .destination = meaningOf(written.blendDestination, kDestinationFactors, BlendFactor::One)};
+            .destination = meaningOf(written.blendDestination, kDestinationFactors, BlendFactor::One),
+            .frames = framesOf(written, map, assets),
+            .framesPerSecond = written.framesPerSecond,
+            .tcMods = written.tcMods,
+            .tcVectors = written.tcVectors,
+            .rgbWave = written.rgbGen == "wave" ? std::optional(written.rgbWave) : std::nullopt,
+            .alphaWave = written.alphaGen == "wave" ? std::optional(written.alphaWave) : std::nullopt,
+            .portalRange = written.portalRange,
+            .writesDepth = written.depthWrite || written.blendSource.empty(),
+            .depthEqual = written.depthEqual};
 }
 
 } // namespace q3kiln::shading

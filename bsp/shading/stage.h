@@ -38,8 +38,8 @@ struct Stage {
     std::string image; ///< as written, for an image, found or missing
     bool clamp = false;
     TcGen tcGen = TcGen::Base;
-    Vec2 tcScale{1};
-    Vec4 colour{1}; ///< multiplies what the two generators give
+    Vec2 tcScale{1}; ///< the product of the scales among `tcMods`
+    Vec4 colour{1};  ///< multiplies what the two generators give
     RgbGen rgbGen = RgbGen::Constant;
     AlphaGen alphaGen = AlphaGen::Constant;
     /// Whether the engine dims it to make room for overbright light.
@@ -50,10 +50,19 @@ struct Stage {
     /// The images that it shows in turn, as an animMap does, starting with `image`. Empty if it has only that one.
     std::vector<std::string> frames;
     float framesPerSecond = 0;
+    std::vector<TcMod> tcMods;
+    std::array<Vec3, 2> tcVectors{};
+    /// These take the place of `colour`, which holds their means.
+    std::optional<Wave> rgbWave;
+    std::optional<Wave> alphaWave;
+    float portalRange = 0;
+    bool writesDepth = true;
+    /// Whether it is drawn only where an earlier stage has written depth.
+    bool depthEqual = false;
 
     bool blends() const { return source != BlendFactor::One || destination != BlendFactor::Zero; }
     /// Whether nothing that was drawn before it shows anywhere.
-    bool isOpaque() const { return !blends() && alphaFunc == AlphaFunc::None; }
+    bool isOpaque() const { return !blends() && alphaFunc == AlphaFunc::None && !depthEqual; }
 };
 
 /// What the engine makes of a stage as a script has it.

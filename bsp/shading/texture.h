@@ -12,8 +12,6 @@ struct Footprint {
     Vec2 st{0};
     Vec2 across{0};
     Vec2 down{0};
-
-    Footprint scaled(const Vec2& by) const { return {st * by, across * by, down * by}; }
 };
 
 /// An image with its mipmaps.

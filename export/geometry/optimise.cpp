@@ -4,6 +4,8 @@
 
 #include <meshoptimizer.h>
 
+#include <algorithm>
+
 namespace q3kiln {
 namespace {
 
@@ -11,6 +13,7 @@ template <class Visit>
 void forAttributes(ScenePrimitive& part, const Visit& visit) {
     const auto ifPresent = [&](auto&... attributes) { ((attributes.empty() ? void() : visit(attributes)), ...); };
     ifPresent(part.positions, part.normals, part.textureUvs, part.lightmapUvs, part.colours);
+    std::ranges::for_each(part.forStages, ifPresent);
 }
 
 void renumber(ScenePrimitive& part, const std::vector<unsigned>& numbers, std::size_t count) {

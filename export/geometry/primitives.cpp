@@ -1,14 +1,28 @@
 #include "export/geometry/primitives.h"
 
+#include "export/geometry/stage_attributes.h"
 #include "export/light/encoding.h"
 #include "export/scene/space.h"
 
 namespace q3kiln {
 namespace {
 
+bool ignoresWholeRepeats(const shading::ResolvedShader& shader) {
+    const auto keepsThem = [](const TcMod& mod) {
+        const Vec4 factors(Vec2(mod.rows[0]), Vec2(mod.rows[1]));
+        return mod.kind == TcMod::Kind::Scroll || mod.kind == TcMod::Kind::Turbulence ||
+               (mod.kind == TcMod::Kind::Transform && glm::round(factors) == factors);
+    };
+    const auto repeats = [&](const shading::Stage& stage) {
+        return stage.tcGen != shading::TcGen::Base || (!stage.clamp && std::ranges::all_of(stage.tcMods, keepsThem));
+    };
+    return std::ranges::all_of(shader.stages, repeats) &&
+           std::ranges::count(shader.deforms, Deform::Kind::Bulge, &Deform::kind) == 0;
+}
+
 /// The whole repeats to take from a surface's texture UVs, so that they survive an engine's 16-bit floats.
 Vec2 wholeRepeats(const Mesh& mesh, const SceneMaterial& material) {
-    if (material.clamp || glm::round(material.stScale) != material.stScale)
+    if (material.clamp || glm::round(material.stScale) != material.stScale || !ignoresWholeRepeats(material.resolved))
         return Vec2(0);
     UvBounds bounds;
     for (const Vertex& vertex : mesh.vertices)
@@ -37,14 +51,18 @@ void append(const DrawnSurface& surface, const SceneMaterial& material, const At
 
 } // namespace
 
-Primitives primitivesOf(const std::vector<DrawnSurface>& surfaces, const Materials& materials, const Atlas& atlas,
-                        const UdimSet& udim, const ExportOptions& options) {
-    std::map<std::pair<int, int>, std::map<int, ScenePrimitive>> byMaterial;
+Primitives primitivesOf(std::vector<DrawnSurface> surfaces, const Materials& materials, const Atlas& atlas,
+                        const UdimSet& udim, const Level& level, const Scene& scene) {
+    std::map<std::pair<int, int>, std::map<std::pair<int, bool>, ScenePrimitive>> byMaterial;
     for (std::size_t i = 0; i < surfaces.size(); ++i) {
-        const int material = materials.ofSurface[i];
-        ScenePrimitive& primitive = byMaterial[{surfaces[i].model, surfaces[i].group}][material];
-        primitive.material = material;
-        append(surfaces[i], materials.materials[material], atlas, udim, options, primitive);
+        DrawnSurface& surface = surfaces[i];
+        const SceneMaterial& material = materials.materials[materials.ofSurface[i]];
+        ScenePrimitive& primitive =
+            byMaterial[{surface.model, surface.group}][{materials.ofSurface[i], surface.scenery}];
+        primitive.material = materials.ofSurface[i];
+        primitive.scenery = surface.scenery;
+        appendStageAttributes(surface.mesh, level.surfaces[surface.surface], material, scene, primitive);
+        append(surface, material, atlas, udim, scene.options, primitive);
     }
     Primitives primitives;
     for (auto& [owner, parts] : byMaterial)

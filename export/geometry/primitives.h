@@ -8,10 +8,11 @@
 
 namespace q3kiln {
 
-/// By model and then group, one primitive for each material.
+/// By model and then group, one primitive for each material, and another for its scenery.
 using Primitives = std::map<std::pair<int, int>, std::vector<ScenePrimitive>>;
 
-Primitives primitivesOf(const std::vector<DrawnSurface>& surfaces, const Materials& materials, const Atlas& atlas,
-                        const UdimSet& udim, const ExportOptions& options);
+/// `level` still has its styles, and `scene` has its options and its list of them.
+Primitives primitivesOf(std::vector<DrawnSurface> surfaces, const Materials& materials, const Atlas& atlas,
+                        const UdimSet& udim, const Level& level, const Scene& scene);
 
 } // namespace q3kiln

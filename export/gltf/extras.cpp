@@ -1,7 +1,10 @@
 #include "export/gltf/extras.h"
 
+#include "export/gltf/json_values.h"
+#include "export/gltf/stage_extras.h"
 #include "export/scene/conventions.h"
 #include "export/scene/names.h"
+#include "export/scene/space.h"
 
 #include <nlohmann/json.hpp>
 
@@ -13,19 +16,6 @@ constexpr int kGridVersion = 1;
 constexpr int kProbesVersion = 1;
 /// The engine's r_ambientScale.
 constexpr double kAmbientScale = 0.6;
-
-template <glm::length_t kLength, class T>
-Json list(const glm::vec<kLength, T>& vector) {
-    Json numbers = Json::array();
-    for (int i = 0; i < kLength; ++i)
-        numbers.push_back(vector[i] + 0); // no negative zero
-    return numbers;
-}
-
-template <class Enum>
-const char* wordFor(Enum value, std::initializer_list<const char*> words) {
-    return words.begin()[static_cast<std::size_t>(value)];
-}
 
 Json fileEntry(const std::vector<SceneFile>& files, const std::vector<int>& views, int index) {
     Json entry{{"file", files[index].path}};
@@ -78,9 +68,33 @@ Json skyEntry(const Scene& scene, const FilePlaces& places) {
     for (const SkyFace& face : sky.faces) {
         Json& added = entry["faces"][face.name] = imageEntry(scene, places, face.image, places.skyTexture);
         added.update({{"right", list(IVec3(face.right))}, {"up", list(IVec3(face.up))}});
+        if (face.boxImage >= 0)
+            added["box"] = imageEntry(scene, places, face.boxImage, places.skyTexture);
     }
     if (sky.panorama >= 0)
         entry["panorama"] = imageEntry(scene, places, sky.panorama, places.skyTexture);
+    if (sky.clouds)
+        entry["script"] = skyScriptEntry(scene, places.stageTexture);
+    if (places.skyTriangles >= 0)
+        entry["triangles"] = places.skyTriangles;
+    return entry;
+}
+
+Json styleEntry(const StylePattern& pattern) {
+    Json entry{{"style", pattern.style},
+               {"levels", pattern.levels},
+               {"levelsPerSecond", pattern.levelsPerSecond},
+               {"smooth", pattern.smooth},
+               {"startsOn", pattern.startsOn}};
+    for (const std::string& name : pattern.names)
+        entry["names"].push_back(validUtf8(name));
+    return entry;
+}
+
+Json fogEntry(const shading::FogVolume& fog, double metresPerUnit) {
+    Json entry{{"shader", validUtf8(fog.shader)}, {"colour", list(fog.colour)}, {"depth", fog.depth * metresPerUnit}};
+    if (fog.surface)
+        entry["surface"] = list(Vec4(yUp(fog.surface->normal), fog.surface->dist * metresPerUnit));
     return entry;
 }
 
@@ -115,6 +129,10 @@ Json sceneExtras(const Scene& scene, const FilePlaces& places) {
         own["probes"] = probesEntry(scene, places);
     if (scene.sky)
         own["sky"] = skyEntry(scene, places);
+    for (const StylePattern& pattern : scene.styles)
+        own["styles"].push_back(styleEntry(pattern));
+    for (const shading::FogVolume& fog : scene.fogs)
+        own["fogs"].push_back(fogEntry(fog, options.metresPerUnit));
     return {{"q3kiln", std::move(own)}};
 }
 
@@ -138,7 +156,7 @@ Json nodeExtras(const SceneNode& node) {
     return extras;
 }
 
-Json materialExtras(const Scene& scene, const SceneMaterial& material) {
+Json materialExtras(const Scene& scene, const SceneMaterial& material, const FilePlaces& places) {
     using Blend = Appearance::Blend;
     using Light = SceneMaterial::Light;
     Json extras{{"shader", validUtf8(material.shader)},
@@ -151,6 +169,10 @@ Json materialExtras(const Scene& scene, const SceneMaterial& material) {
         extras["blend"] = material.blend == Blend::Add ? "add" : "multiply";
     if (material.surfaceLight > 0)
         extras["surfaceLight"] = material.surfaceLight;
+    if (const Vec2 scroll = material.resolved.likeness.scroll; scroll != Vec2(0))
+        extras["scroll"] = list(scroll);
+    if (material.stages)
+        extras["script"] = scriptEntry(scene, material, places.stageTexture);
     return extras;
 }
 

@@ -21,11 +21,13 @@ struct FilePlaces {
     /// From an image to a texture of it.
     std::function<int(int)> lightmapTexture;
     std::function<int(int)> skyTexture;
+    std::function<int(int image, bool clamp, bool nearest)> stageTexture;
+    int skyTriangles = -1; ///< the accessor of Scene::skyTriangles
 };
 
 Json sceneExtras(const Scene& scene, const FilePlaces& places);
 Json nodeExtras(const SceneNode& node);
-Json materialExtras(const Scene& scene, const SceneMaterial& material);
+Json materialExtras(const Scene& scene, const SceneMaterial& material, const FilePlaces& places);
 
 /// The scene must have a grid.
 Json gridDescription(const Scene& scene, const FilePlaces& places);

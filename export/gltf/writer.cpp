@@ -48,6 +48,8 @@ Value valueOf(const Json& json) {
         std::transform(json.begin(), json.end(), items.begin(), valueOf);
         return Value(std::move(items));
     }
+    if (json.is_boolean())
+        return Value(json.get<bool>());
     if (json.is_string())
         return Value(json.get<std::string>());
     return json.is_number_integer() ? Value(json.get<int>()) : Value(json.get<double>());
@@ -88,14 +90,25 @@ public:
 private:
     enum class Sampling { Repeat, Clamp, Lightmap, Nearest };
 
+    static Sampling samplingOf(bool clamp, bool nearest) {
+        return clamp ? Sampling::Clamp : nearest ? Sampling::Nearest : Sampling::Repeat;
+    }
+
+    FilePlaces texturePlaces() {
+        return {.lightmapTexture = [this](int image) { return texture(image, Sampling::Lightmap); },
+                .skyTexture = [this](int image) { return texture(image, Sampling::Clamp); },
+                .stageTexture = [this](int image, bool clamp,
+                                       bool nearest) { return texture(image, samplingOf(clamp, nearest)); }};
+    }
+
     void describe(bool embedFiles) {
-        FilePlaces places;
+        FilePlaces places = texturePlaces();
+        if (!scene_.skyTriangles.empty())
+            places.skyTriangles = addPositions(scene_.skyTriangles);
         for (const SceneFile& file : scene_.attachments)
             places.attachmentViews.push_back(embedFiles ? addView(file.bytes.data(), file.bytes.size(), 0) : -1);
         for (const tinygltf::Image& image : model.images)
             places.imageViews.push_back(image.bufferView);
-        places.lightmapTexture = [this](int image) { return texture(image, Sampling::Lightmap); };
-        places.skyTexture = [this](int image) { return texture(image, Sampling::Clamp); };
         model.scenes[0].extras = valueOf(sceneExtras(scene_, places));
     }
 
@@ -211,7 +224,17 @@ private:
             if (!part.colours.empty())
                 primitive.attributes["COLOR_0"] =
                     addAccessor(part.colours, TINYGLTF_TYPE_VEC4, TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT);
+            addStageAttributes(part, primitive);
+            if (part.scenery)
+                primitive.extras = valueOf({{"scenery", true}});
         }
+    }
+
+    void addStageAttributes(const ScenePrimitive& part, tinygltf::Primitive& primitive) {
+        constexpr std::array<const char*, kStageAttributes> kNames{"_COLOUR", "_SPRITE", "_STYLES_AND_FOG"};
+        for (std::size_t i = 0; i < kStageAttributes; ++i)
+            if (!part.forStages[i].empty())
+                primitive.attributes[kNames[i]] = addAccessor(part.forStages[i], TINYGLTF_TYPE_VEC4);
     }
 
     void addImage(const SceneFile& source, bool embed) {
@@ -263,9 +286,7 @@ private:
         Info info;
         if (image < 0)
             return info;
-        info.index = texture(image, source.clamp     ? Sampling::Clamp
-                                    : source.nearest ? Sampling::Nearest
-                                                     : Sampling::Repeat);
+        info.index = texture(image, samplingOf(source.clamp, source.nearest));
         if (source.stScale != Vec2(1)) {
             const Value::Array scale{Value(double{source.stScale.x}), Value(double{source.stScale.y})};
             extend(info.extensions, "KHR_texture_transform", {{"scale", Value(scale)}});
@@ -286,7 +307,7 @@ private:
     void addMaterial(const SceneMaterial& source) {
         tinygltf::Material& material = model.materials.emplace_back();
         material.name = source.name;
-        material.extras = valueOf(materialExtras(scene_, source));
+        material.extras = valueOf(materialExtras(scene_, source, texturePlaces()));
         material.doubleSided = source.twoSided;
         if (source.blend != Blend::Opaque)
             material.alphaMode = source.blend == Blend::Mask ? "MASK" : "BLEND";

@@ -41,6 +41,14 @@ Gain LightEncoding::vertexGain() const {
     return hdr_ ? Gain{.linear = srgbToLinear(std::ldexp(1.0F, bits_))} : texelGain();
 }
 
+LightEncoding pngEncoding(const ExportOptions& options) {
+    return {options.range == LightRange::Hdr ? LightRange::Overbright : options.range, options.overbrightBits};
+}
+
+float identityOf(const ExportOptions& options) {
+    return static_cast<float>(1 / pngEncoding(options).texelGain().display);
+}
+
 Rgba16 asVertexColour(const Vec3& linear) {
     return glm::min(Vec4(linear, 1), 1.0F) * 65535.0F + 0.5F;
 }

@@ -31,6 +31,12 @@ private:
     int headroom_; ///< how many of the bits are left to the gain
 };
 
+/// That of the PNG files, which LightRange::Hdr has as Overbright does.
+LightEncoding pngEncoding(const ExportOptions& options);
+
+/// What the engine's frame buffer would hold for white: 1, or 1/2 if it keeps room for overbright light.
+float identityOf(const ExportOptions& options);
+
 /// Opaque, and clamped to 1.
 Rgba16 asVertexColour(const Vec3& linear);
 

@@ -8,13 +8,6 @@
 #include <algorithm>
 
 namespace q3kiln {
-namespace {
-
-LightEncoding pngEncoding(const ExportOptions& options) {
-    return {options.range == LightRange::Hdr ? LightRange::Overbright : options.range, options.overbrightBits};
-}
-
-} // namespace
 
 std::vector<LightmapTile> addTiles(std::vector<SceneFile>& files, const Atlas& atlas, const UdimSet& udim,
                                    const char* extension, const std::function<std::string(int)>& encode) {

@@ -70,6 +70,18 @@ public:
         return entry->second;
     }
 
+    /// For each stage, the indices of its images as they are.
+    std::vector<std::vector<int>> framesOf(const shading::ResolvedShader& shader) {
+        std::vector<std::vector<int>> all;
+        for (const shading::Stage& stage : shader.stages) {
+            std::vector<int>& frames = all.emplace_back();
+            if (stage.map == shading::StageMap::Image)
+                for (const std::string& image : stage.frames.empty() ? std::vector{stage.image} : stage.frames)
+                    frames.push_back(indexOf({image}));
+        }
+        return all;
+    }
+
 private:
     std::map<std::pair<std::string, std::string>, int> known_;
 };
@@ -116,21 +128,31 @@ void reportMissingTextures(const std::vector<SceneMaterial>& materials, Diagnost
 
 } // namespace
 
-void addBaseTextures(Scene& scene, const std::vector<shading::ResolvedShader>& shaders, const std::string& folder,
-                     const Assets& assets, Diagnostics& diagnostics) {
+void addBaseTextures(Scene& scene, const std::string& folder, const Assets& assets, Diagnostics& diagnostics) {
+    std::vector<SceneMaterial>& materials = scene.materials;
     Textures textures;
-    std::vector<int> baseOf(shaders.size(), -1);
-    std::vector<int> glowOf(shaders.size(), -1);
-    for (std::size_t i = 0; i < shaders.size(); ++i) {
-        const shading::Likeness& look = shaders[i].likeness;
+    std::vector<int> baseOf(materials.size(), -1);
+    std::vector<int> glowOf(materials.size(), -1);
+    for (std::size_t i = 0; i < materials.size(); ++i) {
+        const shading::ResolvedShader& shader = materials[i].resolved;
+        const shading::Likeness& look = shader.likeness;
         const Blend conversion = look.blend == Blend::Add || look.blend == Blend::Multiply ? look.blend : Blend::Opaque;
         if (look.needsFlattening) {
-            baseOf[i] = textures.indexOf({shaders[i].name, conversion, &shaders[i]});
+            baseOf[i] = textures.indexOf({shader.name, conversion, &shader});
         } else if (!look.image.empty()) {
             baseOf[i] = textures.indexOf({look.image, conversion});
             glowOf[i] = look.lit && !look.glowImage.empty() ? textures.indexOf({look.glowImage}) : -1;
         }
     }
+    std::vector<SceneStages*> withStages;
+    const auto askForFrames = [&](std::optional<SceneStages>& stages, const shading::ResolvedShader& shader) {
+        if (stages)
+            withStages.emplace_back(&*stages)->images = textures.framesOf(shader);
+    };
+    for (SceneMaterial& material : materials)
+        askForFrames(material.stages, material.resolved);
+    if (scene.sky)
+        askForFrames(scene.sky->clouds, scene.sky->resolved);
 
     Progress progress(diagnostics, "Textures", textures.list.size());
     parallelFor(textures.list.size(), [&](std::size_t i) {
@@ -138,14 +160,20 @@ void addBaseTextures(Scene& scene, const std::vector<shading::ResolvedShader>& s
         progress.advance();
     });
     addFiles(textures.list, folder, scene.images);
-    for (std::size_t i = 0; i < shaders.size(); ++i) {
+    for (std::size_t i = 0; i < materials.size(); ++i) {
         if (baseOf[i] < 0)
             continue;
         const Texture& base = textures.list[baseOf[i]];
-        scene.materials[i].baseImage = base.image;
-        scene.materials[i].glowImage = glowOf[i] < 0 ? base.glowImage : textures.list[glowOf[i]].image;
+        materials[i].baseImage = base.image;
+        materials[i].glowImage = glowOf[i] < 0 ? base.glowImage : textures.list[glowOf[i]].image;
     }
-    reportMissingTextures(scene.materials, diagnostics);
+    for (SceneStages* stages : withStages) {
+        for (std::vector<int>& frames : stages->images) {
+            std::ranges::transform(frames, frames.begin(), [&](int texture) { return textures.list[texture].image; });
+            std::erase(frames, -1);
+        }
+    }
+    reportMissingTextures(materials, diagnostics);
 }
 
 } // namespace q3kiln

@@ -67,16 +67,17 @@ void load(FinishFiles& files, const Assets& assets, Diagnostics& diagnostics) {
 
 } // namespace
 
-void addFinishes(Scene& scene, const std::vector<shading::ResolvedShader>& shaders, const std::string& folder,
-                 const Assets& assets, Diagnostics& diagnostics) {
+void addFinishes(Scene& scene, const std::string& folder, const Assets& assets, Diagnostics& diagnostics) {
+    std::vector<SceneMaterial>& materials = scene.materials;
     // A shader has a material for each tile, and they follow one another.
     std::vector<FinishFiles> finishes;
-    std::vector<int> finishOf(shaders.size(), -1);
-    for (std::size_t i = 0; i < shaders.size(); ++i) {
-        if (shaders[i].finish == SurfaceFinish{} || !shaders[i].likeness.lit)
+    std::vector<int> finishOf(materials.size(), -1);
+    for (std::size_t i = 0; i < materials.size(); ++i) {
+        const shading::ResolvedShader& shader = materials[i].resolved;
+        if (shader.finish == SurfaceFinish{} || !shader.likeness.lit)
             continue;
-        if (finishes.empty() || finishes.back().shader->finish != shaders[i].finish)
-            finishes.push_back({&shaders[i]});
+        if (finishes.empty() || finishes.back().shader->finish != shader.finish)
+            finishes.push_back({&shader});
         finishOf[i] = static_cast<int>(finishes.size()) - 1;
     }
     parallelFor(finishes.size(), [&](std::size_t i) { load(finishes[i], assets, diagnostics); });
@@ -102,9 +103,9 @@ void addFinishes(Scene& scene, const std::vector<shading::ResolvedShader>& shade
                          .roughness = std::clamp(finish.roughness.factor, 0.F, 1.F),
                          .metallic = lacksMetal ? 0 : std::clamp(finish.metallic.factor, 0.F, 1.F)});
     }
-    for (std::size_t i = 0; i < shaders.size(); ++i)
+    for (std::size_t i = 0; i < materials.size(); ++i)
         if (finishOf[i] >= 0)
-            scene.materials[i].finish = added[finishOf[i]];
+            materials[i].finish = added[finishOf[i]];
 }
 
 } // namespace q3kiln

@@ -4,9 +4,8 @@
 
 namespace q3kiln {
 
-/// Gives the scene's materials the finishes of `shaders`, and adds their images as files in `folder`, packed as glTF
-/// wants them.
-void addFinishes(Scene& scene, const std::vector<shading::ResolvedShader>& shaders, const std::string& folder,
-                 const Assets& assets, Diagnostics& diagnostics);
+/// Gives the scene's materials the finishes of the scene's materials, and adds their images as files in `folder`,
+/// packed as glTF wants them.
+void addFinishes(Scene& scene, const std::string& folder, const Assets& assets, Diagnostics& diagnostics);
 
 } // namespace q3kiln

@@ -2,6 +2,7 @@
 
 #include "core/text.h"
 #include "export/light/encoding.h"
+#include "export/materials/plain_stages.h"
 #include "export/scene/conventions.h"
 
 #include <fmt/core.h>
@@ -53,6 +54,19 @@ std::string suffixOf(const SceneMaterial& material, bool isOnlyOne) {
     return material.light == SceneMaterial::Light::Vertex || !isOnlyOne ? "_vertexlit" : "";
 }
 
+SceneStages stagesOf(const SceneMaterial& material, const std::vector<std::size_t>& users,
+                     const std::vector<DrawnSurface>& surfaces, const Level& level, const ExportOptions& options) {
+    SceneStages stages;
+    for (const std::size_t user : users) {
+        const Surface& surface = level.surfaces[surfaces[user].surface];
+        stages.styled |= material.light == SceneMaterial::Light::Lightmap && styleCount(surface) > 1;
+        if (surface.fog >= 0)
+            stages.fogs.insert(surface.fog);
+    }
+    stages.needCode = stages.styled || !stages.fogs.empty() || !hasPlainStages(material, identityOf(options));
+    return stages;
+}
+
 } // namespace
 
 Materials chooseMaterials(const Level& level, const std::vector<DrawnSurface>& surfaces, const Atlas& atlas,
@@ -93,8 +107,10 @@ Materials chooseMaterials(const Level& level, const std::vector<DrawnSurface>& s
             material.fog = fog;
             material.nearest = resolved.nearest;
             material.surfaceLight = script.light.surfaceLight;
+            material.resolved = resolved;
+            if (options.baseTextures && !options.preview)
+                material.stages = stagesOf(material, users.surfaces, surfaces, level, options);
             const int index = appended(result.materials, std::move(material));
-            result.shaders.push_back(resolved);
             for (const std::size_t surface : users.surfaces)
                 result.ofSurface[surface] = index;
         }

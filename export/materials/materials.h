@@ -12,10 +12,10 @@ namespace q3kiln {
 struct Materials {
     /// One for each shader and lightmap tile, the lack of a lightmap counting as a tile. They have no images yet.
     std::vector<SceneMaterial> materials;
-    std::vector<shading::ResolvedShader> shaders; ///< one for each material
     std::vector<int> ofSurface;
 };
 
+/// `level` still has its styles.
 Materials chooseMaterials(const Level& level, const std::vector<DrawnSurface>& surfaces, const Atlas& atlas,
                           const Assets& assets, const ExportOptions& options);
 

@@ -60,6 +60,20 @@ FarBox farBoxOf(const shading::ResolvedShader& shader, const Assets& assets) {
     return box;
 }
 
+std::string boxStemOf(const SkyFace& face) {
+    return face.fileStem + std::string("_box");
+}
+
+/// The far box's image for a face, as it is. Empty if it is missing or damaged.
+std::string bareBoxFile(const shading::ResolvedShader& shader, std::size_t face, const Assets& assets) {
+    std::optional<AssetFile> file = assets.imageFile(shader.sky->box + kBoxSides[face].suffix);
+    try {
+        return file && !shader.sky->box.empty() ? passedOn(std::move(*file)) : "";
+    } catch (const Error&) {
+        return {}; // Loading the stages has warned of it.
+    }
+}
+
 Vec3 panoramaDirection(const Vec2& st) {
     const float azimuth = (st.x - 0.5F) * 2 * std::numbers::pi_v<float>;
     const float elevation = (0.5F - st.y) * std::numbers::pi_v<float>;
@@ -112,18 +126,25 @@ void addSky(Scene& scene, const Level& level, const std::string& folder, const A
     const SkyPainter painter(shader, assets, scene.options.range);
     FarBox box = farBoxOf(shader, assets);
     const int side = std::clamp(box.side, kCloudSide, kMaxDrawnSide);
-    SceneSky sky{.shader = shader.name, .faces = boxFaces()};
+    SceneSky sky{.shader = shader.name, .faces = boxFaces(), .resolved = shader};
     sky.colour = meanColour(painter, sky.faces);
     if (box.files.empty()) {
         box.files.resize(sky.faces.size());
         parallelFor(sky.faces.size(),
                     [&](std::size_t i) { box.files[i] = encodePng(painter.paint(sky.faces[i], side)); });
     }
-    const auto add = [&](const char* stem, std::string bytes) {
+    const auto add = [&](const std::string& stem, std::string bytes) {
         return appended(scene.images, imageFile(folder + '/' + stem, std::move(bytes)));
     };
     for (std::size_t i = 0; i < sky.faces.size(); ++i)
         sky.faces[i].image = add(sky.faces[i].fileStem, std::move(box.files[i]));
+    if (!shader.stages.empty() && !scene.options.preview) {
+        sky.clouds = SceneStages{.needCode = true};
+        parallelFor(sky.faces.size(), [&](std::size_t i) { box.files[i] = bareBoxFile(shader, i, assets); });
+        for (std::size_t i = 0; i < sky.faces.size(); ++i)
+            if (!box.files[i].empty())
+                sky.faces[i].boxImage = add(boxStemOf(sky.faces[i]), std::move(box.files[i]));
+    }
     if (scene.options.engine != Engine::None) {
         const int height = std::min(2 * side, kMaxDrawnSide);
         sky.panorama = add(kPanoramaStem, encodePng(painter.paint(2 * height, height, panoramaDirection)));
@@ -134,7 +155,7 @@ void addSky(Scene& scene, const Level& level, const std::string& folder, const A
 std::vector<std::string> skyFileStems() {
     std::vector<std::string> stems{kPanoramaStem};
     for (const SkyFace& face : boxFaces())
-        stems.emplace_back(face.fileStem);
+        stems.insert(stems.end(), {face.fileStem, boxStemOf(face)});
     return stems;
 }
 

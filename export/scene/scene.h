@@ -1,6 +1,9 @@
 #pragma once
 
 #include "bsp/level/camera.h"
+#include "bsp/lights/style_patterns.h"
+#include "bsp/shading/fog.h"
+#include "bsp/shading/resolved_shader.h"
 #include "q3kiln/bsp/assets/assets.h"
 #include "q3kiln/bsp/entity.h"
 #include "q3kiln/core/math.h"
@@ -9,6 +12,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -40,6 +44,16 @@ struct SceneFinish {
     float metallic = 0;
 };
 
+/// What the export says of a shader beyond its likeness.
+struct SceneStages {
+    /// Whether the likeness is not all that the game shows, so that an engine must run the stages.
+    bool needCode = false;
+    bool styled = false; ///< some of its surfaces have light styles
+    std::set<int> fogs;  ///< into Scene::fogs: those that its surfaces lie in
+    /// For each stage, its frames, in Scene::images. Empty if it has no image.
+    std::vector<std::vector<int>> images;
+};
+
 struct SceneMaterial {
     enum class Light {
         Lightmap,
@@ -66,7 +80,13 @@ struct SceneMaterial {
     Vec4 tint{1};         ///< of the base image, linear
     bool nearest = false; ///< texels show as squares
     SceneFinish finish;
+    shading::ResolvedShader resolved;
+    std::optional<SceneStages> stages; ///< unset in a preview, without textures, and for collision
 };
+
+/// What a vertex holds for a material's stages. docs/shaders.md describes each.
+enum class StageAttribute { Colour, Sprite, StylesAndFog };
+constexpr std::size_t kStageAttributes = 3;
 
 /// Triangles, counter-clockwise seen from the front. There is at least one. Only positions are always there.
 struct ScenePrimitive {
@@ -77,6 +97,8 @@ struct ScenePrimitive {
     std::vector<Vec2> lightmapUvs;
     std::vector<Rgba16> colours; ///< linear light
     std::vector<std::uint32_t> indices;
+    std::array<std::vector<Vec4>, kStageAttributes> forStages; ///< by StageAttribute
+    bool scenery = false;                                      ///< of a _skybox, which shows through the sky
     bool operator==(const ScenePrimitive&) const = default;
 };
 
@@ -132,6 +154,11 @@ struct LightmapLayer {
     bool sun = false;
 };
 
+/// The layer that holds the light of one style slot alone.
+inline std::string slotLayerName(int slot) {
+    return slot == 0 ? "steady" : "slot" + std::to_string(slot);
+}
+
 /// As docs/layers.md describes them.
 struct SceneProbes {
     struct Set {
@@ -168,6 +195,7 @@ struct SkyFace {
     Vec3 right;
     Vec3 up;
     int image = 0;
+    int boxImage = -1; ///< without the clouds, if there are any; -1: none
 
     /// Where on the box the image's point `st` is.
     Vec3 direction(const Vec2& st) const { return axis + right * (2 * st.x - 1) + up * (1 - 2 * st.y); }
@@ -178,6 +206,8 @@ struct SceneSky {
     Vec3 colour{0}; ///< linear
     std::vector<SkyFace> faces;
     int panorama = -1; ///< into Scene::images; -1: none
+    shading::ResolvedShader resolved;
+    std::optional<SceneStages> clouds;
 };
 
 struct SceneCamera {
@@ -202,6 +232,9 @@ struct Scene {
     std::optional<SceneGrid> grid;
     std::optional<SceneProbes> probes;
     std::optional<SceneSky> sky;
+    std::vector<Vec3> skyTriangles;       ///< the surfaces that show the sky, and hide what is behind them
+    std::vector<shading::FogVolume> fogs; ///< in the map's space
+    std::vector<StylePattern> styles;
     SceneCamera camera;
 };
 

@@ -2,9 +2,11 @@
 
 #include "bsp/level/geometry_limits.h"
 #include "bsp/level/level_queries.h"
+#include "bsp/level/scenery.h"
 #include "core/parallel.h"
 #include "core/text.h"
 #include "export/scene/names.h"
+#include "export/scene/space.h"
 
 #include <fmt/core.h>
 
@@ -13,6 +15,8 @@
 
 namespace q3kiln {
 namespace {
+
+constexpr float kSkyPatchError = 16;
 
 bool isVisible(const LevelShader& compiled, const Shader& script) {
     return ((compiled.surfaceFlags | script.surfaceFlags) & (surface_flags::kNoDraw | surface_flags::kSky)) == 0;
@@ -77,30 +81,33 @@ std::vector<DrawnSurface> drawnSurfaces(const Level& level, const Assets& assets
                                         Diagnostics& diagnostics) {
     const std::vector<bool> kept = keptShaders(level, assets, options.dropTextures, diagnostics);
     const std::vector<int> owners = modelEntities(level);
+    const std::vector<bool> scenery = scenerySurfaces(level);
     std::vector<DrawnSurface> drawn;
-    std::vector<const Surface*> sources;
     for (int model = 0; model < std::ssize(level.models); ++model) {
         // The game shows neither a model that no entity uses nor a trigger, whatever its texture.
         if (model > 0 && (owners[model] < 0 || isTrigger(level.entities[owners[model]])))
             continue;
         for (int i = 0; i < level.models[model].surfaceCount; ++i) {
-            const Surface& surface = level.surfaces[level.models[model].firstSurface + i];
+            const int number = level.models[model].firstSurface + i;
+            const Surface& surface = level.surfaces[number];
             if (!kept[surface.shader])
                 continue;
             const int page = surface.type == SurfaceType::Soup ? kNoLightmap : surface.lightmap[0];
             drawn.push_back({.model = model,
                              .group = model == 0 ? surface.place.group : -1,
                              .shader = surface.shader,
-                             .page = page});
-            sources.push_back(&surface);
+                             .page = page,
+                             .surface = number,
+                             .scenery = scenery[number]});
         }
     }
     std::size_t patchVertices = 0;
-    for (const Surface* source : sources)
-        patchVertices += patchVertexCount(*source, options.patchError);
+    for (const DrawnSurface& surface : drawn)
+        patchVertices += patchVertexCount(level.surfaces[surface.surface], options.patchError);
     checkPatchVertices(patchVertices, {});
-    parallelFor(drawn.size(),
-                [&](std::size_t i) { drawn[i].mesh = cleaned(surfaceMesh(*sources[i], options.patchError)); });
+    parallelFor(drawn.size(), [&](std::size_t i) {
+        drawn[i].mesh = cleaned(surfaceMesh(level.surfaces[drawn[i].surface], options.patchError));
+    });
     std::erase_if(drawn, [](const DrawnSurface& surface) { return surface.mesh.indices.empty(); });
     return drawn;
 }
@@ -111,7 +118,6 @@ bool isDropped(const std::string& shader, const ExportOptions& options) {
 }
 
 std::vector<const Shader*> skiesOf(const Level& level, const Assets& assets) {
-    constexpr float kPatchError = 16;
     std::vector<const Shader*> scripts;
     scripts.reserve(level.shaders.size());
     for (const LevelShader& shader : level.shaders)
@@ -124,13 +130,27 @@ std::vector<const Shader*> skiesOf(const Level& level, const Assets& assets) {
             continue;
         if (areas.try_emplace(script).second)
             skies.push_back(script);
-        const Mesh mesh = surfaceMesh(surface, kPatchError);
+        const Mesh mesh = surfaceMesh(surface, kSkyPatchError);
         const auto corner = [&](std::size_t i) { return DVec3(mesh.vertices[mesh.indices[i]].position); };
         for (std::size_t i = 0; i + 2 < mesh.indices.size(); i += 3)
             areas[script] += glm::length(glm::cross(corner(i + 1) - corner(i), corner(i + 2) - corner(i)));
     }
     std::ranges::stable_sort(skies, std::greater(), [&](const Shader* sky) { return areas.at(sky); });
     return skies;
+}
+
+std::vector<Vec3> skyTrianglesOf(const Level& level, const Assets& assets, const ExportOptions& options) {
+    std::vector<Vec3> corners;
+    const Model& world = level.models[0];
+    for (int i = world.firstSurface; i < world.firstSurface + world.surfaceCount; ++i) {
+        const std::string& shader = level.shaders[level.surfaces[i].shader].name;
+        if (!assets.shader(shader).isSky() || isDropped(shader, options))
+            continue;
+        const Mesh mesh = surfaceMesh(level.surfaces[i], kSkyPatchError);
+        for (const int corner : mesh.indices)
+            corners.push_back(inMetres(mesh.vertices[corner].position, options.metresPerUnit));
+    }
+    return corners;
 }
 
 bool isTrigger(const Entity& entity) {

@@ -15,6 +15,8 @@ struct DrawnSurface {
     int page = kNoLightmap;
     /// At least one triangle, none with a repeated corner. Normals have unit length.
     Mesh mesh;
+    int surface = 0; ///< which of the level's it is
+    bool scenery = false;
 };
 
 /// What the game would draw, model by model, less the sky and ExportOptions::dropTextures.
@@ -25,6 +27,9 @@ bool isDropped(const std::string& shader, const ExportOptions& options);
 
 /// The sky shaders that surfaces use, the one with the most area first.
 std::vector<const Shader*> skiesOf(const Level& level, const Assets& assets);
+
+/// The corners of the triangles of the world's sky surfaces, in glTF's space.
+std::vector<Vec3> skyTrianglesOf(const Level& level, const Assets& assets, const ExportOptions& options);
 
 bool isTrigger(const Entity& entity);
 

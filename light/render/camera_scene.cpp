@@ -1,7 +1,8 @@
 #include "light/render/camera_scene.h"
 
 #include "bsp/level/level_queries.h"
-#include "bsp/level/mesh.h"
+#include "bsp/level/scenery.h"
+#include "bsp/shading/deform.h"
 #include "core/parallel.h"
 #include "core/text.h"
 
@@ -49,18 +50,19 @@ bool isDrawn(const LevelShader& compiled, const Assets& assets) {
 
 } // namespace
 
-CameraScene::CameraScene(const Level& level, const Assets& assets, const RenderOptions& options, const Vec3& eye)
+CameraScene::CameraScene(const Level& level, const Assets& assets, const RenderOptions& options, const Camera& camera)
     : level_(level), mode_(options.mode), lightShift_(options.overbright ? 1 : 2),
       identity_(options.overbright ? 0.5F : 1), fullBright_(mode_ == RenderMode::TexturesOnly || isUnlit(level)),
-      resolved_(resolveShaders(level, assets)), rays_(gatherFaces(assets, eye)) {
+      time_(options.time), eye_(camera.position), axes_(axesOf(camera)), offsets_(surfaceOffsets(level)),
+      scenery_(scenerySurfaces(level)),
+      hasScenery_(std::find(scenery_.begin(), scenery_.end(), true) != scenery_.end()),
+      resolved_(resolveShaders(level, assets)), rays_(gatherFaces(assets)), fogs_(shading::fogVolumes(level, assets)) {
     loadShaders(assets);
     loadLight();
-    loadFog(assets, eye);
 }
 
-std::vector<Triangle> CameraScene::gatherFaces(const Assets& assets, const Vec3& eye) {
+std::vector<Triangle> CameraScene::gatherFaces(const Assets& assets) {
     std::vector<Triangle> triangles;
-    const std::vector<Vec3> offsets = surfaceOffsets(level_);
     const std::vector<int> owners = modelEntities(level_);
     for (std::size_t m = 0; m < level_.models.size(); ++m) {
         if (m > 0 && (owners[m] < 0 || startsWithIgnoringCase(level_.entities[owners[m]].classname(), "trigger_")))
@@ -68,30 +70,30 @@ std::vector<Triangle> CameraScene::gatherFaces(const Assets& assets, const Vec3&
         const Model& model = level_.models[m];
         for (int surface = model.firstSurface; surface < model.firstSurface + model.surfaceCount; ++surface)
             if (isDrawn(level_.shaders[level_.surfaces[surface].shader], assets))
-                addFaces(surface, offsets[surface] - eye, triangles);
+                addFaces(surface, triangles);
     }
     return triangles;
 }
 
-void CameraScene::addFaces(int surface, const Vec3& offset, std::vector<Triangle>& triangles) {
+void CameraScene::addFaces(int surface, std::vector<Triangle>& triangles) {
+    using Cull = shading::ResolvedShader::Cull;
     const int shaderIndex = level_.surfaces[surface].shader;
     const shading::ResolvedShader& shader = resolved_[shaderIndex];
-    if (shader.stages.empty() && !shader.sky)
+    if (shader.stages.empty() && !shader.sky && level_.surfaces[surface].fog < 0)
         return;
     if (shader.sky && voidSky_ < 0)
         voidSky_ = shaderIndex;
-    const Mesh mesh = surfaceMesh(level_.surfaces[surface], kPatchError);
+    Mesh mesh = surfaceMesh(level_.surfaces[surface], kPatchError);
+    shading::deform(mesh, shader.deforms, axes_, time_);
     const float scale = shader.polygonOffset ? kDecalScale : shader.isOpaque() ? 1 : kOverlayScale;
     const int first = static_cast<int>(vertices_.size());
-    for (Vertex vertex : mesh.vertices) {
-        vertex.position = (vertex.position + offset) * scale;
-        vertices_.push_back(vertex);
-    }
+    vertices_.insert(vertices_.end(), mesh.vertices.begin(), mesh.vertices.end());
+    const auto place = [&](int vertex) { return (vertices_[vertex].position + (offsets_[surface] - eye_)) * scale; };
     for (std::size_t i = 0; i + 2 < mesh.indices.size(); i += 3) {
         const std::array corners{first + mesh.indices[i], first + mesh.indices[i + 1], first + mesh.indices[i + 2]};
-        const Triangle t{vertices_[corners[0]].position, vertices_[corners[1]].position,
-                         vertices_[corners[2]].position};
-        if (shader.likeness.twoSided || glm::dot(glm::cross(t[1] - t[0], t[2] - t[0]), t[0]) < 0) {
+        const Triangle t{place(corners[0]), place(corners[1]), place(corners[2])};
+        const bool showsFront = glm::dot(glm::cross(t[1] - t[0], t[2] - t[0]), t[0]) < 0;
+        if (shader.cull != (showsFront ? Cull::Front : Cull::Back)) {
             triangles.push_back(t);
             faces_.push_back({corners, surface});
         }
@@ -112,9 +114,9 @@ void CameraScene::loadShaders(const Assets& assets) {
         if (resolved_[i].likeness.image.empty())
             assets.textureSize(assets.shader(level_.shaders[i].name));
     }
-    const shading::TextureSet textures = shading::loadTextures(needed, assets);
+    const shading::TextureSet textures = shading::loadTextures(needed, assets, time_);
     for (const shading::ResolvedShader& shader : resolved_)
-        shaders_.emplace_back(shader, textures, identity_);
+        shaders_.emplace_back(shader, textures, identity_, time_);
 }
 
 void CameraScene::loadLight() {
@@ -126,21 +128,6 @@ void CameraScene::loadLight() {
     for (Vertex& vertex : vertices_)
         for (Rgba8& colour : vertex.colour)
             shiftBytes(colour, lightShift_);
-}
-
-void CameraScene::loadFog(const Assets& assets, const Vec3& eye) {
-    for (const Fog& fog : level_.fogs) {
-        Bounds bounds = level_.models[0].bounds;
-        if (fog.brush >= 0 && level_.brushes[fog.brush].sides.size() >= 6) {
-            const std::vector<BrushSide>& sides = level_.brushes[fog.brush].sides;
-            for (int axis = 0; axis < 3; ++axis) {
-                bounds.min[axis] = -level_.planes[sides[2 * axis].plane].dist;
-                bounds.max[axis] = level_.planes[sides[2 * axis + 1].plane].dist;
-            }
-        }
-        const shading::ResolvedShader shader = shading::resolveShader(assets.shader(fog.shader), assets);
-        fogs_.push_back({{bounds.min - eye, bounds.max - eye}, shader.fog.value_or(shading::ResolvedShader::Fog{})});
-    }
 }
 
 shading::Fragment CameraScene::fragmentAt(const HitPacket& hits, int lane, const Vec3& direction,
@@ -160,14 +147,21 @@ shading::Fragment CameraScene::fragmentAt(const HitPacket& hits, int lane, const
     const Vec3 perB = glm::cross(direction, edgeC);
     const Vec3 perC = glm::cross(edgeB, direction);
     const float reach = hits.t[lane] / glm::dot(edgeB, perB);
-    const auto stChange = [&](const Vec3& step) {
-        return ((b.st - a.st) * glm::dot(step, perB) + (c.st - a.st) * glm::dot(step, perC)) * reach;
+    const auto change = [&](const Vec3& step) { return Vec2(glm::dot(step, perB), glm::dot(step, perC)) * reach; };
+    const auto cornerOf = [](const Vertex& vertex) {
+        return shading::Corner{vertex.position, vertex.normal, vertex.st};
     };
+    const Vec3& offset = offsets_[face.surface];
     shading::Fragment fragment{
-        .st = {mix(a.st, b.st, c.st), stChange(differential.across), stChange(differential.down)}};
-    if (shaders_[surface.shader].reflects()) {
-        fragment.view = glm::normalize(direction);
-        fragment.normal = unitOr(mix(a.normal, b.normal, c.normal), Vec3{0, 0, 1});
+        .corners = {cornerOf(a), cornerOf(b), cornerOf(c)},
+        .weights = {{hits.u[lane], hits.v[lane]}, change(differential.across), change(differential.down)},
+        .eye = eye_ - offset};
+    if (surface.fog >= 0 && mode_ == RenderMode::Lit) {
+        const shading::FogVolume& fog = fogs_[surface.fog];
+        const auto at = [&](const Vertex& vertex) {
+            return shading::fogCoordinates(fog, vertex.position + offset, eye_, axes_.forward);
+        };
+        fragment.fog = Vec4(fog.colour, shading::fogAmount(mix(at(a), at(b), at(c))));
     }
 
     fragment.vertex = mix(Vec4(a.colour[0]), Vec4(b.colour[0]), Vec4(c.colour[0])) * (1.F / 255);
@@ -183,28 +177,9 @@ shading::Fragment CameraScene::fragmentAt(const HitPacket& hits, int lane, const
     return fragment;
 }
 
-/// As in the engine, fog thickens with the square root of the way through it.
-Vec3 CameraScene::fogged(const Vec3& colour, int fog, const Vec3& point) const {
-    if (fog < 0 || fogs_[fog].fog.depth <= 0)
-        return colour;
-    const FogVolume& volume = fogs_[fog];
-    float entry = 0;
-    for (int axis = 0; axis < 3; ++axis)
-        if (point[axis] != 0)
-            entry = std::max(entry, (point[axis] > 0 ? volume.bounds.min : volume.bounds.max)[axis] / point[axis]);
-    const float depth = std::clamp(glm::length(point) * (1 - entry) / volume.fog.depth, 0.F, 1.F);
-    return glm::mix(colour, volume.fog.colour * identity_, std::sqrt(depth));
-}
-
-Vec3 CameraScene::opaqueColour(const Surface& surface, const shading::Fragment& fragment, const Vec3& point) const {
-    if (mode_ == RenderMode::LightOnly)
-        return fragment.lightmap.value_or(Vec3(fragment.vertex));
-    const Vec3 colour = shaders_[surface.shader].shade(fragment, Vec3{0});
-    return mode_ == RenderMode::Lit ? fogged(colour, surface.fog, point) : colour;
-}
-
 /// The rays that meet a see-through surface go on together, and it is drawn over what they find.
-Lanes<Vec3> CameraScene::shade(RayPacket& rays, LaneMask active, const RayDifferential& differential, int depth) const {
+Lanes<Vec3> CameraScene::shade(RayPacket& rays, LaneMask active, LaneMask pastSky, const RayDifferential& differential,
+                               int depth) const {
     const HitPacket hits = rays_.nearest(rays, active);
     const auto surfaceAt = [&](int lane) -> const Surface& {
         return level_.surfaces[faces_[hits.triangle[lane]].surface];
@@ -216,29 +191,39 @@ Lanes<Vec3> CameraScene::shade(RayPacket& rays, LaneMask active, const RayDiffer
         if ((active & kLaneBits[lane]) == 0)
             continue;
         const Vec3 direction = rays.direction[lane];
-        const int shader = hits.triangle[lane] < 0 ? voidSky_ : surfaceAt(lane).shader;
-        if (shader < 0 || resolved_[shader].sky) {
+        const bool missed = hits.triangle[lane] < 0;
+        const int shader = missed ? voidSky_ : surfaceAt(lane).shader;
+        const bool isSky = shader < 0 || resolved_[shader].sky;
+        if (isSky && !missed && hasScenery_)
+            pastSky |= kLaneBits[lane];
+        const bool skipped =
+            !missed && (pastSky & kLaneBits[lane]) != 0 && (isSky || !scenery_[faces_[hits.triangle[lane]].surface]);
+        if ((isSky && !skipped) || (skipped && depth == kMaxDepth)) {
+            const int sky = isSky ? shader : voidSky_;
             const Vec3 unit = glm::normalize(direction);
-            colours[lane] = shader < 0 ? shading::backdrop(unit) * identity_ : shaders_[shader].sky(unit);
+            colours[lane] = sky < 0 ? shading::backdrop(unit) * identity_ : shaders_[sky].sky(unit);
             continue;
         }
-        const shading::Fragment fragment = fragmentAt(hits, lane, direction, differential);
-        if (depth == kMaxDepth || shaders_[shader].covers(fragment)) {
-            colours[lane] = opaqueColour(surfaceAt(lane), fragment, direction * hits.t[lane]);
-        } else {
-            seeThrough[lane] = fragment;
-            onward |= kLaneBits[lane];
-            rays.start[lane] = hits.t[lane] * kStepPast;
+        if (!skipped) {
+            const shading::Fragment fragment = fragmentAt(hits, lane, direction, differential);
+            if (depth == kMaxDepth || shaders_[shader].covers(fragment)) {
+                colours[lane] = mode_ == RenderMode::LightOnly ? fragment.lightmap.value_or(Vec3(fragment.vertex))
+                                                               : shaders_[shader].shade(fragment, Vec3{0});
+                continue;
+            }
+            if (mode_ != RenderMode::LightOnly)
+                seeThrough[lane] = fragment;
         }
+        onward |= kLaneBits[lane];
+        rays.start[lane] = hits.t[lane] * kStepPast;
     }
     if (onward == 0)
         return colours;
-    const Lanes<Vec3> behind = shade(rays, onward, differential, depth + 1);
+    const Lanes<Vec3> behind = shade(rays, onward, pastSky, differential, depth + 1);
     for (int lane = 0; lane < kLanes; ++lane)
-        if (seeThrough[lane])
-            colours[lane] = mode_ == RenderMode::LightOnly
-                                ? behind[lane]
-                                : shaders_[surfaceAt(lane).shader].shade(*seeThrough[lane], behind[lane]);
+        if ((onward & kLaneBits[lane]) != 0)
+            colours[lane] = seeThrough[lane] ? shaders_[surfaceAt(lane).shader].shade(*seeThrough[lane], behind[lane])
+                                             : behind[lane];
     return colours;
 }
 
@@ -248,7 +233,7 @@ Lanes<Vec3> CameraScene::coloursAlong(const LaneVectors& directions, int count,
     rays.end.fill(std::numeric_limits<float>::infinity());
     // Light alone has no texture to brighten, so it is shown over its whole range.
     const float gain = mode_ == RenderMode::LightOnly ? 1 : 1 / identity_;
-    Lanes<Vec3> colours = shade(rays, (LaneMask{1} << count) - 1, differential, 0);
+    Lanes<Vec3> colours = shade(rays, (LaneMask{1} << count) - 1, 0, differential, 0);
     for (Vec3& colour : colours)
         colour = glm::clamp(colour * gain, 0.F, 1.F);
     return colours;

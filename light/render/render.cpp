@@ -2,6 +2,7 @@
 
 #include "bsp/level/camera.h"
 #include "bsp/level/light_styles.h"
+#include "bsp/lights/style_patterns.h"
 #include "core/parallel.h"
 #include "light/render/camera_scene.h"
 
@@ -50,12 +51,15 @@ void renderRow(const CameraScene& scene, const Vec3& corner, const RayDifferenti
 
 Image renderLevel(const Level& level, const Assets& assets, const RenderOptions& options) {
     if (hasStyledLight(level))
-        return renderLevel(withStylesOn(level), assets, options);
+        return renderLevel(options.time
+                               ? withStylesAt(level, styleLevelsAt(stylePatterns(level, assets), *options.time))
+                               : withStylesOn(level),
+                           assets, options);
     check(options);
     const auto halfWidth = static_cast<float>(std::tan(options.fieldOfView * kRadiansPerDegree / 2));
     const Vec2 halfView{halfWidth, halfWidth * options.height / options.width};
     const Camera camera = options.camera ? *options.camera : defaultCamera(level, halfView);
-    const CameraScene scene(level, assets, options, camera.position);
+    const CameraScene scene(level, assets, options, camera);
 
     const CameraAxes axes = axesOf(camera);
     const float step = 2 * halfWidth / static_cast<float>(options.width * options.samples);

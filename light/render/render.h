@@ -21,6 +21,8 @@ struct RenderOptions {
     RenderMode mode = RenderMode::Lit;
     /// Whether light may brighten a texture, up to twice.
     bool overbright = false;
+    /// Seconds since the level began. Unset: a still picture, with every light on and every wave at its mean.
+    std::optional<float> time;
 };
 
 /// A picture of the level with its stored light, as the engine shows it.

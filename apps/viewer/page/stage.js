@@ -65,7 +65,7 @@ export class Stage {
         this.probe = source && new Probe(source);
         this.leak = leak.length > 1 ? createLeakLine(leak) : null;
         for (const marker of [this.grid, this.probeBalls, this.probe, this.leak]) if (marker) level.root.add(marker);
-        for (const { map } of level.materials) if (map) map.anisotropy = ANISOTROPY;
+        for (const texture of level.textures) texture.anisotropy = ANISOTROPY;
     }
 
     get start() {

@@ -2,6 +2,7 @@ import * as THREE from 'three';
 import { Flight, isShortcut } from './flight.js';
 import { createSelection, discard } from './markers.js';
 import { addButton, byId, messageText, setText, showError, showPick, showProgress, showReport } from './panels.js';
+import { Playback } from './playback.js';
 import { getLeak, getLevel, getPick, getReport, getStatus } from './server.js';
 import { fromMap, numbersText, toMap } from './space.js';
 import { MODES, OVERLAYS, Stage } from './stage.js';
@@ -38,6 +39,7 @@ class Viewer {
     #selection = null;
     #frame = 0;
     #addressTimer = 0;
+    #playback = new Playback();
     #seen = { load: 0, level: 0 };
 
     constructor() {
@@ -118,6 +120,11 @@ class Viewer {
                 button.setAttribute('aria-pressed', String(this.#overlays.has(overlay)));
             });
         }
+        const play = this.#addButton('overlays', 'Motion', 'M', () => this.#playback.toggle());
+        this.#buttonUpdates.push(() => {
+            play.disabled = !this.#stage?.level.moves;
+            play.setAttribute('aria-pressed', String(this.#playback.playing));
+        });
         this.#addButton('actions', 'Back to the start', 'R', () => {
             if (this.#stage) this.#flight.pose = this.#stage.start;
         });
@@ -171,11 +178,13 @@ class Viewer {
         this.#redraw();
     }
 
-    /** Puts the camera where the address says, if it says. */
+    /** Puts the camera where the address says, if it says. A sixth number stops the clock at that time. */
     #goToAddress() {
-        const pose = location.hash.slice(1).split(',').map(Number);
-        const valid = pose.length === 5 && pose.every((number) => Math.abs(number) <= 1e6);
-        if (valid) this.#flight.pose = pose;
+        const numbers = location.hash.slice(1).split(',').map(Number);
+        const valid = [5, 6].includes(numbers.length) && numbers.every((number) => Math.abs(number) <= 1e6);
+        if (valid) this.#flight.pose = numbers.slice(0, 5);
+        if (valid && numbers.length === 6) this.#playback.stopAt(Math.max(numbers[5], 0));
+        for (const update of this.#buttonUpdates) update();
         return valid;
     }
 
@@ -186,22 +195,29 @@ class Viewer {
         this.#redraw();
     }
 
-    /** The page draws only when something has changed. */
+    /** The page draws only when something has changed, or moves. */
     #redraw() {
         if (this.#frame !== 0) return;
         this.#frame = requestAnimationFrame(() => {
             this.#frame = 0;
             this.#flight.step();
             this.#stage?.follow(this.#flight.camera);
+            const level = this.#stage?.level;
+            if (level) level.time = this.#playback.time;
             this.#renderer.render(this.#scene, this.#flight.camera);
-            if (this.#stage) this.#showPose();
+            if (level) this.#showPose(level.moves && !this.#playback.playing ? [level.time] : []);
+            if (level?.moves && this.#playback.playing) this.#redraw();
         });
     }
 
-    #showPose() {
+    /** @param {number[]} time Empty unless the clock has been stopped. */
+    #showPose(time) {
         const pose = numbersText(this.#flight.pose);
-        const address = `#${pose.replaceAll(' ', ',')}`;
-        setText('camera', `--camera ${pose}`);
+        const flags = [`--camera ${pose}`, ...time.map((seconds) => `--time ${seconds}`)].join(' ');
+        const address = `#${[...pose.split(' '), ...time]}`;
+        // A level that moves is drawn all the time, which must not put the address off for ever.
+        if (flags === byId('camera').textContent) return;
+        setText('camera', flags);
         clearTimeout(this.#addressTimer);
         this.#addressTimer = window.setTimeout(
             () => history.replaceState(null, '', address),

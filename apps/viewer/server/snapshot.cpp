@@ -55,7 +55,7 @@ SnapshotMaker::SnapshotMaker(ViewRequest request) : request_(std::move(request))
         look_ = full.exporting;
         // The page draws everything, so there is no vis.
         return LiveMap::Settings{full.compile, std::nullopt,
-                                 withPageLayout(paddedForOtherEngines(full.light), {}, full.compile.format)};
+                                 withPageLayout(paddedForOtherEngines(full.light), {}, full.compile.format, true)};
     });
 }
 

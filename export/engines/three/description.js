@@ -10,7 +10,29 @@
  * @typedef {{name: string, count: number, reach: Triple, weight: number}} ProbeSet
  * @typedef {Resource & {version: number, stride: number, wallFade: number, limit?: number, sets: ProbeSet[]}}
  *     ProbesDescription
- * @typedef {Resource & {right: Triple, up: Triple}} SkyFace
+ * @typedef {Resource & {right: Triple, up: Triple, box?: Resource}} SkyFace
+ * @typedef {{style: number, names?: string[], levels: number[], levelsPerSecond: number, smooth: boolean,
+ *     startsOn: boolean}} Style
+ *
+ * @typedef {object} Code A shader's stages as GLSL.
+ * @property {string} head
+ * @property {string} vertex
+ * @property {string} fragment
+ * @property {'zero' | 'one' | 'grey' | 'colour' | 'brighter'} factor
+ * @property {boolean} adds
+ * @property {boolean} moves
+ *
+ * @typedef {object} Script What the plug-in reads of a whole shader. docs/shaders.md has the rest.
+ * @property {number} version
+ * @property {number} sort
+ * @property {'back' | 'front' | 'none'} cull
+ * @property {boolean} polygonOffset
+ * @property {boolean} cutOut
+ * @property {boolean} [styled]
+ * @property {boolean} [fogged]
+ * @property {object[]} [deforms]
+ * @property {{frames?: Resource[], framesPerSecond?: number, depthWrite: boolean}[]} [stages]
+ * @property {Code} [code]
  *
  * @typedef {object} GridDescription
  * @property {Triple} origin
@@ -32,10 +54,12 @@
  * @property {Record<string, Layer>} [lightmaps]
  * @property {GridDescription} [lightgrid]
  * @property {ProbesDescription} [probes]
- * @property {{faces: Record<string, SkyFace>}} [sky]
+ * @property {{faces: Record<string, SkyFace>, script?: Script, triangles?: number}} [sky]
+ * @property {Style[]} [styles]
  * @property {{position: Triple, rotation: [...Triple, number], fieldOfView: number, origin: Triple, yaw: number,
  *     pitch: number}} camera
  */
 
 export const VERSION = 1;
 export const PROBES_VERSION = 1;
+export const SCRIPT_VERSION = 1;

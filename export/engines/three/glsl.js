@@ -73,6 +73,42 @@ uniform sampler2D quakeGlowMap;
     }
 #endif
 
+#ifdef USE_LIGHTMAP
+    vec3 quakeLuxel(sampler2D page) {
+        vec2 size = vec2(textureSize(page, 0));
+        vec3 light = texture2D(page, quakeShowLuxels ? (floor(vLightMapUv * size) + 0.5) / size : vLightMapUv).rgb;
+        #ifdef QUAKE_LINEAR_LIGHTMAP
+            light = quakeEncode(light * quakeLightGain);
+        #endif
+        return light;
+    }
+#endif
+
+#ifdef QUAKE_SLOTS
+    uniform sampler2D quakeSlots[3];
+
+    vec3 quakeStyled(vec3 steady, vec3 levels) {
+        mat3 slots = mat3(quakeLuxel(quakeSlots[0]), quakeLuxel(quakeSlots[1]), quakeLuxel(quakeSlots[2]));
+        vec3 light = steady + slots * levels;
+        #ifndef QUAKE_LINEAR_LIGHTMAP
+            light /= max(max3(light), 1.0);
+        #endif
+        return light;
+    }
+#endif
+
+vec3 quakeChequered(vec3 pixel) {
+#ifdef USE_LIGHTMAP
+    if (quakeShowLuxels) {
+        // The chequers fade where they would be smaller than a pixel.
+        vec2 luxel = vLightMapUv * vec2(textureSize(lightMap, 0));
+        float chequer = mod(floor(luxel.x) + floor(luxel.y), 2.0) - 0.5;
+        pixel += chequer * (0.2 * pixel + 0.04) * saturate(1.0 - length(fwidth(luxel)));
+    }
+#endif
+    return pixel;
+}
+
 vec3 quakeLight() {
 #ifdef QUAKE_NORMAL
     vec3 normal = normalize(vRootNormal);
@@ -88,11 +124,7 @@ vec3 quakeLight() {
     float facing = max(dot(normal, towards), 0.0) / max(length(towards), 1e-6);
     return min(gridAmbientScale * gridField(gridFirstSlices.x) + facing * gridField(gridFirstSlices.y), 1.0);
 #elif defined(USE_LIGHTMAP)
-    vec2 size = vec2(textureSize(lightMap, 0));
-    vec3 light = texture2D(lightMap, quakeShowLuxels ? (floor(vLightMapUv * size) + 0.5) / size : vLightMapUv).rgb;
-    #ifdef QUAKE_LINEAR_LIGHTMAP
-        light = quakeEncode(light * quakeLightGain);
-    #endif
+    vec3 light = quakeLuxel(lightMap);
     #ifdef QUAKE_DISTANCE
         // The edge is one pixel wide, however near it is seen.
         if (!quakeShowLuxels)
@@ -135,13 +167,64 @@ if (quakeShowTextures)
     if (!quakeShowTextures)
         discard;
 #endif
-#ifdef USE_LIGHTMAP
-    if (quakeShowLuxels) {
-        // The chequers fade where they would be smaller than a pixel.
-        vec2 luxel = vLightMapUv * vec2(textureSize(lightMap, 0));
-        float chequer = mod(floor(luxel.x) + floor(luxel.y), 2.0) - 0.5;
-        pixel += chequer * (0.2 * pixel + 0.04) * saturate(1.0 - length(fwidth(luxel)));
-    }
+outgoingLight = sRGBTransferEOTF(vec4(max(quakeChequered(pixel), 0.0), 1.0)).rgb;
+`;
+
+// What the exported code of a shader's stages is wrapped in. docs/shaders.md names what that code reads and gives.
+
+export const STAGED_VERTEX_HEAD = /* glsl */ `
+attribute vec4 _colour;
+attribute vec4 _sprite;
+attribute vec4 _styles_and_fog;
+uniform mat4 levelFromView;
+`;
+
+export const STAGED_VERTEX_INPUTS = /* glsl */ `
+vec3 q3Vertex = transformed;
+vec3 q3Normal = normal;
+vec2 q3Uv = uv;
+vec4 q3Colour = _colour;
+vec4 q3Sprite = _sprite;
+vec4 q3StylesAndFog = _styles_and_fog;
+mat4 q3ViewFromMesh = modelViewMatrix;
+mat4 q3LevelFromMesh = levelFromView * modelViewMatrix;
+`;
+
+export const STAGED_COLOUR = /* glsl */ `
+vec3 light = quakeLight();
+#ifdef QUAKE_SLOTS
+    light = quakeStyled(light, q3Surface.styleLevels);
+#endif
+if (quakeShowLight) {
+    q3Surface.lightmap = light * quakeDisplayGain;
+} else {
+    q3Surface.lightmap = q3Surface.vertexLight = vec3(1.0);
+    q3Surface.fog = vec4(0.0);
+}
+vec3 pixel = q3Over(q3Surface, vec3(0.0));
+#ifdef QUAKE_PASS_OPAQUE
+    if (!quakeShowTextures)
+        pixel = quakeShowLight ? light : vec3(1.0);
+    pixel = quakeChequered(pixel);
+#else
+    // What is behind is multiplied by this. It is found in front of a dark wall, where little is clamped.
+    vec3 factor = max(q3Over(q3Surface, vec3(0.125)) - pixel, 0.0) * 8.0;
+    if (!quakeShowTextures)
+        discard;
+    #ifdef QUAKE_WRITES_DEPTH
+        if (max3(pixel + abs(factor - 1.0)) < 0.002)
+            discard;
+    #endif
+    #if defined(QUAKE_PASS_MULTIPLY) || defined(QUAKE_PASS_BRIGHTEN)
+        pixel = factor;
+    #endif
+    diffuseColor.a = max3(factor);
 #endif
 outgoingLight = sRGBTransferEOTF(vec4(max(pixel, 0.0), 1.0)).rgb;
+`;
+
+export const STAGED_END = /* glsl */ `
+#ifdef QUAKE_PASS_BRIGHTEN
+    gl_FragColor.rgb *= 0.5;
+#endif
 `;

@@ -14,7 +14,7 @@ import { COMMON_GLSL, FRAGMENT_COLOUR, FRAGMENT_HEAD, VERTEX_END, VERTEX_HEAD, V
 function inserted(source, additions) {
     for (const [place, code] of Object.entries(additions)) {
         if (!source.includes(place)) throw new Error(`q3kiln.js does not fit three.js r${THREE.REVISION}: no ${place}`);
-        source = source.replace(place, `${code}\n${place}`);
+        source = source.replace(place, () => `${code}\n${place}`);
     }
     return source;
 }
@@ -23,7 +23,7 @@ function inserted(source, additions) {
  * A uniform that is read anew each time that it is sent.
  * @param {() => unknown} read
  */
-function live(read) {
+export function live(read) {
     return {
         get value() {
             return read();
@@ -63,7 +63,12 @@ export class QuakeMaterial extends THREE.MeshBasicMaterial {
 
     /** The defines that its shaders need. @override */
     customProgramCacheKey() {
-        const features = {
+        return this.#defines();
+    }
+
+    /** @returns {Record<string, boolean>} By their names after QUAKE_. */
+    features() {
+        return {
             COLOURS: this.vertexColors,
             VERTEX_LIGHT: this.vertexColors && this.lighting === 'vertex',
             LINEAR_LIGHTMAP: this.lightMap?.colorSpace === THREE.LinearSRGBColorSpace,
@@ -74,24 +79,36 @@ export class QuakeMaterial extends THREE.MeshBasicMaterial {
             MULTIPLY: this.userData.blend === 'multiply',
             GLOW: this.glowMap !== null,
         };
-        return Object.entries(features)
+    }
+
+    /**
+     * What sets its colour: code by the text of three.js that it goes before, and uniforms.
+     * @returns {{vertex: Record<string, string>, fragment: Record<string, string>,
+     *     uniforms: Record<string, THREE.IUniform>}}
+     */
+    additions() {
+        return { vertex: {}, fragment: { '#include <opaque_fragment>': FRAGMENT_COLOUR }, uniforms: {} };
+    }
+
+    #defines() {
+        return Object.entries(this.features())
             .map(([name, used]) => (used ? `#define QUAKE_${name}\n` : ''))
             .join('');
     }
 
     /** @override @param {THREE.WebGLProgramParametersWithUniforms} shader */
     onBeforeCompile(shader) {
-        const common = this.customProgramCacheKey() + COMMON_GLSL;
-        shader.vertexShader = inserted(shader.vertexShader, {
+        const common = this.#defines() + COMMON_GLSL;
+        const { vertex, fragment, uniforms } = this.additions();
+        const vertexShader = inserted(shader.vertexShader, {
             'void main()': common + VERTEX_HEAD,
             '#include <begin_vertex>': VERTEX_NORMAL,
             '#include <fog_vertex>': VERTEX_END,
         });
-        shader.fragmentShader = inserted(shader.fragmentShader, {
-            'void main()': common + FRAGMENT_HEAD,
-            '#include <opaque_fragment>': FRAGMENT_COLOUR,
-        });
-        Object.assign(shader.uniforms, this.lightgrid?.uniforms, this.probes?.uniforms, {
+        shader.vertexShader = inserted(vertexShader, vertex);
+        const fragmentShader = inserted(shader.fragmentShader, { 'void main()': common + FRAGMENT_HEAD });
+        shader.fragmentShader = inserted(fragmentShader, fragment);
+        Object.assign(shader.uniforms, this.lightgrid?.uniforms, this.probes?.uniforms, uniforms, {
             quakeLightGain: live(() => this.lightGain),
             quakeDisplayGain: live(() => this.displayGain),
             quakeGlowMap: live(() => this.glowMap),
@@ -121,21 +138,32 @@ export class QuakeMaterial extends THREE.MeshBasicMaterial {
 }
 
 /**
- * Makes a material add to, or multiply, what is behind it. The export has moved such an image's strength into its
- * alpha; multiplying that back in before the image is filtered gives the original.
+ * Blends a material's colour by these factors, and leaves the alpha of the picture alone.
  * @param {QuakeMaterial} material
- * @param {'add' | 'multiply'} blend
+ * @param {THREE.BlendingSrcFactor} blendSrc
+ * @param {THREE.BlendingDstFactor} blendDst
  */
-export async function restoreBlend(material, blend) {
+export function blendBy(material, blendSrc, blendDst) {
     material.setValues({
         blending: THREE.CustomBlending,
-        blendSrc: blend === 'add' ? THREE.OneFactor : THREE.DstColorFactor,
-        blendDst: blend === 'add' ? THREE.OneFactor : THREE.ZeroFactor,
+        blendSrc,
+        blendDst,
         blendSrcAlpha: THREE.ZeroFactor,
         blendDstAlpha: THREE.OneFactor,
         forceSinglePass: true,
         fog: false,
     });
+}
+
+/**
+ * Makes a material with no stages add to, or multiply, what is behind it. The export has moved such an image's strength
+ * into its alpha; multiplying that back in before the image is filtered gives the original.
+ * @param {QuakeMaterial} material
+ * @param {'add' | 'multiply'} blend
+ */
+export async function restoreBlend(material, blend) {
+    if (blend === 'add') blendBy(material, THREE.OneFactor, THREE.OneFactor);
+    else blendBy(material, THREE.DstColorFactor, THREE.ZeroFactor);
     if (!material.map) return;
     const image = /** @type {ImageBitmapSource} */ (material.map.image);
     material.map.image = await createImageBitmap(image, { premultiplyAlpha: 'premultiply' });

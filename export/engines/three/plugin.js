@@ -1,11 +1,12 @@
 import * as THREE from 'three';
-import { VERSION } from './description.js';
+import { SCRIPT_VERSION, VERSION } from './description.js';
 import { Level } from './level.js';
 import { QuakeMaterial, restoreBlend } from './material.js';
+import { StagedMaterial, Stages } from './staged.js';
 
 /** @import { GLTF, GLTFLoaderPlugin } from 'three/addons/loaders/GLTFLoader.js' */
 /** @import { GLTFParser } from 'three/addons/loaders/GLTFLoader.js' */
-/** @import { Description } from './description.js' */
+/** @import { Description, Script } from './description.js' */
 
 /** @type {WeakMap<GLTF, Level>} */
 const levels = new WeakMap();
@@ -62,13 +63,33 @@ export class Q3KilnPlugin {
     /** @param {number} index */
     async #createMaterial(index) {
         const definition = this.#parser.json.materials[index];
-        const { extras, alphaMode = 'OPAQUE', emissiveTexture, pbrMetallicRoughness: pbr = {} } = definition;
+        const { extras } = definition;
+        /** @type {Script | undefined} One of a later version still has its likeness. */
+        const script = extras.script?.version === SCRIPT_VERSION ? extras.script : undefined;
         const hdr = this.#description?.range === 'hdr';
-        const factor = pbr.baseColorFactor ?? [1, 1, 1, 1];
-        const selfLit = extras.lighting === 'self';
-        const material = new QuakeMaterial({
+        const parameters = {
             name: definition.name,
             userData: { ...extras },
+            polygonOffsetFactor: -1,
+            polygonOffsetUnits: -2,
+            toneMapped: hdr,
+        };
+        const material = script?.code
+            ? new StagedMaterial(parameters).setStages(await Stages.load(this.#parser, script, script.code))
+            : await this.#withLikeness(new QuakeMaterial(parameters), definition);
+        material.lighting = extras.lighting;
+        material.lightGain = hdr ? (extras.lightGain ?? 1) : 1;
+        material.displayGain = hdr ? 1 : (extras.displayGain ?? 1);
+        this.#parser.associations.set(material, { materials: index });
+        return material;
+    }
+
+    /** @param {QuakeMaterial} material @param {any} definition The glTF's material. */
+    async #withLikeness(material, definition) {
+        const { extras, alphaMode = 'OPAQUE', emissiveTexture, pbrMetallicRoughness: pbr = {} } = definition;
+        const factor = pbr.baseColorFactor ?? [1, 1, 1, 1];
+        const selfLit = extras.lighting === 'self';
+        material.setValues({
             visible: extras.lighting !== 'hidden',
             color: new THREE.Color().fromArray(selfLit ? (definition.emissiveFactor ?? [0, 0, 0]) : factor),
             opacity: factor[3],
@@ -78,19 +99,12 @@ export class Q3KilnPlugin {
             alphaTest: alphaMode === 'MASK' ? (definition.alphaCutoff ?? 0.5) : 0,
             // Decals and overlays lie in the plane of the wall behind them.
             polygonOffset: alphaMode !== 'OPAQUE',
-            polygonOffsetFactor: -1,
-            polygonOffsetUnits: -2,
-            toneMapped: hdr,
         });
-        material.lighting = extras.lighting;
-        material.lightGain = hdr ? (extras.lightGain ?? 1) : 1;
-        material.displayGain = hdr ? 1 : (extras.displayGain ?? 1);
         const images = { map: pbr.baseColorTexture, glowMap: selfLit ? undefined : emissiveTexture };
         await Promise.all(
             Object.entries(images).map(([slot, image]) => image && this.#parser.assignTexture(material, slot, image)),
         );
         if (extras.blend) await restoreBlend(material, extras.blend);
-        this.#parser.associations.set(material, { materials: index });
         return material;
     }
 }

@@ -4,6 +4,7 @@
 //     const gltf = await loader.loadAsync('castle.gltf');
 //     scene.add(gltf.scene);
 //     const level = levelOf(gltf);
+//     level.time = seconds; // before each frame
 
 export { QuakeMaterial } from './material.js';
 export { Lightgrid } from './lightgrid.js';

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "q3kiln/bsp/assets/motion.h"
 #include "q3kiln/bsp/flags.h"
 #include "q3kiln/core/diagnostics.h"
 #include "q3kiln/core/indirect_light.h"
@@ -122,7 +123,16 @@ struct ShaderStage {
     std::string alphaGen;
     Vec4 colour{1}; ///< what a constant rgbGen or alphaGen gives, or a wave on average
     std::string tcGen;
-    Vec2 tcScale{1};
+    Vec2 tcScale{1}; ///< the product of its tcMod scales
+    std::vector<TcMod> tcMods;
+    std::array<Vec3, 2> tcVectors{}; ///< of tcGen vector
+    Wave rgbWave;
+    Wave alphaWave;
+    float portalRange = 256;
+    std::vector<std::string> frames; ///< of an animMap, starting with `image`
+    float framesPerSecond = 0;
+    bool depthWrite = false; ///< even if it blends
+    bool depthEqual = false;
 };
 
 /// What a script says about a name, or the defaults of a plain texture.
@@ -158,6 +168,9 @@ struct Shader {
     std::vector<ShaderStage> stages;
     ShaderLight light;
     ShaderGeometry geometry;
+    std::vector<Deform> deforms;
+    float sort = 0;         ///< its place in the order of drawing; 0 if its stages decide
+    bool backSided = false; ///< only its back is drawn
 
     bool has(std::uint32_t surfaceFlag) const { return (surfaceFlags & surfaceFlag) != 0; }
     bool isSky() const { return has(surface_flags::kSky); }
