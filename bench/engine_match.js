@@ -1,6 +1,6 @@
 // Compares the viewer with the real game, on views that are aimed at the surfaces with the most to get wrong.
 //
-//     node bench/engine_match.js SHOT_COMMAND GAME_FOLDER OUT_FOLDER [--views N] [--time SECONDS] [MAP[:X,Y,Z,YAW]...]
+//     node bench/engine_match.js SHOT_COMMAND GAME_FOLDER OUT_FOLDER [--views N] [MAP[:X,Y,Z,YAW]...]
 //
 // `SHOT_COMMAND MAP.bsp OUT.png X Y Z YAW` must photograph a BSP in the game, at 960 x 600 and without its pickups,
 // as a player whose origin is there. The maps are those of the folder's pk3s, or the named ones. The views and the
@@ -24,6 +24,10 @@ const CELLS = { across: 8, down: 5 };
 const EYE_HEIGHT = 35;
 const LIMIT = 0.12;
 const MOST_PLACES = 12;
+/** The game does not say when it took its picture. A view that differs at the usual moment is tried at others. */
+const [USUAL_MOMENT, LAST_MOMENT, MOMENT_STEP] = [2, 8, 1 / 8];
+/** In degrees. Chromium's software renderer garbles a triangle that has a corner exactly in the plane of the eye. */
+const NUDGE = 0.01;
 
 /** The pk3 that has each map, by its name. A later pack wins, as in the game. @param {string} folder */
 function mapsIn(folder) {
@@ -31,7 +35,9 @@ function mapsIn(folder) {
     const packs = new Map();
     for (const pack of fs.readdirSync(folder).sort())
         if (pack.endsWith('.pk3'))
-            for (const entry of execFileSync('unzip', ['-Z1', path.join(folder, pack)], { encoding: 'utf8' }).split('\n'))
+            for (const entry of execFileSync('unzip', ['-Z1', path.join(folder, pack)], { encoding: 'utf8' }).split(
+                '\n',
+            ))
                 if (/^maps\/[^/]+\.bsp$/.test(entry)) packs.set(path.basename(entry, '.bsp'), path.join(folder, pack));
     return packs;
 }
@@ -58,7 +64,12 @@ function chooseViews(level, count) {
     const places = [];
     level.traverse((node) => {
         if (/^(info_player_deathmatch|weapon_|item_armor|team_CTF_.*spawn)/.test(node.userData.classname ?? ''))
-            places.push(node.getWorldPosition(new THREE.Vector3()).add(new THREE.Vector3(0, EYE_HEIGHT, 0)).round());
+            places.push(
+                node
+                    .getWorldPosition(new THREE.Vector3())
+                    .add(new THREE.Vector3(0, EYE_HEIGHT, 0))
+                    .round(),
+            );
     });
     const caster = new THREE.Raycaster();
     const bestFrom = (/** @type {THREE.Vector3} */ eye) => {
@@ -70,13 +81,18 @@ function chooseViews(level, count) {
                 return hit?.object.material.userData.script?.code;
             }).length;
         });
-        const scores = columns.map((_, middle) => [-3, -2, -1, 0, 1, 2].reduce((n, i) => n + columns[(middle + i + 24) % 24], 0));
+        const scores = columns.map((_, middle) =>
+            [-3, -2, -1, 0, 1, 2].reduce((n, i) => n + columns[(middle + i + 24) % 24], 0),
+        );
         const score = Math.max(...scores);
         return { score, view: [eye.x, -eye.z, eye.y, 15 * scores.indexOf(score)] };
     };
     const every = Math.ceil(places.length / MOST_PLACES);
     const candidates = places.filter((_, i) => i % every === 0).map(bestFrom);
-    return candidates.sort((a, b) => b.score - a.score).slice(0, count).map(({ view }) => view);
+    return candidates
+        .sort((a, b) => b.score - a.score)
+        .slice(0, count)
+        .map(({ view }) => view);
 }
 
 /** The mean of each channel in each cell. @param {Picture} picture */
@@ -85,7 +101,8 @@ function shrunk({ width, height, data }) {
     for (let y = 0; y < height; ++y)
         for (let x = 0; x < width; ++x) {
             const cell = Math.floor((y * CELLS.down) / height) * CELLS.across + Math.floor((x * CELLS.across) / width);
-            for (let channel = 0; channel < 3; ++channel) sums[3 * cell + channel] += data[4 * (y * width + x) + channel];
+            for (let channel = 0; channel < 3; ++channel)
+                sums[3 * cell + channel] += data[4 * (y * width + x) + channel];
         }
     return sums.map((sum) => (sum * CELLS.across * CELLS.down) / (width * height));
 }
@@ -97,8 +114,22 @@ function mismatch(game, ours) {
     return sum(expected.map((value, i) => Math.abs(value - drawn[i]))) / sum(expected);
 }
 
+/** @param {import('playwright-core').Page} page @param {View} view @param {number} time */
+async function pictureAt(page, [x, y, z, yaw], time) {
+    await page.evaluate(
+        (hash) => {
+            history.replaceState(null, '', hash);
+            dispatchEvent(new Event('hashchange'));
+        },
+        `#${[x, y, z, yaw + NUDGE, 0, time]}`,
+    );
+    return viewerPicture(page);
+}
+
+const percent = (/** @type {number} */ share) => `${(100 * share).toFixed(1)}%`;
+
 const { values: options, positionals } = parseArgs({
-    options: { views: { type: 'string', default: '2' }, time: { type: 'string', default: '2' } },
+    options: { views: { type: 'string', default: '2' } },
     allowPositionals: true,
 });
 const [shotCommand, gameFolder, out, ...named] = positionals;
@@ -108,12 +139,17 @@ fs.mkdirSync(out, { recursive: true });
 /** @param {string} map @param {View} view @param {string} file */
 async function photograph(map, [x, y, z, yaw], file) {
     const bsp = path.join(out, `${map}.bsp`);
-    fs.writeFileSync(bsp, execFileSync('unzip', ['-p', `${packs.get(map)}`, `maps/${map}.bsp`], { maxBuffer: 2 ** 30 }));
-    await promisify(execFile)(shotCommand, [bsp, file, ...[x, y, z - EYE_HEIGHT, yaw].map(String)]).finally(() => fs.rmSync(bsp));
+    fs.writeFileSync(
+        bsp,
+        execFileSync('unzip', ['-p', `${packs.get(map)}`, `maps/${map}.bsp`], { maxBuffer: 2 ** 30 }),
+    );
+    await promisify(execFile)(shotCommand, [bsp, file, ...[x, y, z - EYE_HEIGHT, yaw].map(String)]).finally(() =>
+        fs.rmSync(bsp),
+    );
 }
 
 const browser = await launchBrowser();
-/** @type {{name: string, share: number}[]} */
+/** @type {{first: number, best: number}[]} */
 const results = [];
 for (const [map, asked] of (named.length > 0 ? named : [...packs.keys()]).map((word) => word.split(':'))) {
     const server = await startView([`${packs.get(map)}:maps/${map}.bsp`, '--assets', gameFolder, '--no-open']);
@@ -129,20 +165,27 @@ for (const [map, asked] of (named.length > 0 ? named : [...packs.keys()]).map((w
         const name = `${map}:${view}`;
         const stem = path.join(out, name.replace(':', '_'));
         if (!fs.existsSync(`${stem}_game.png`)) await photograph(map, view, `${stem}_game.png`);
-        await page.evaluate((hash) => new Promise((resolve) => {
-            addEventListener('hashchange', resolve, { once: true });
-            location.hash = hash;
-        }).then(() => {}), `${view},0,${options.time}`);
-        const ours = await viewerPicture(page);
-        fs.writeFileSync(`${stem}_viewer.png`, PNG.sync.write(ours));
-        const share = mismatch(decode(fs.readFileSync(`${stem}_game.png`)), ours);
-        results.push({ name, share });
-        console.log(`${(100 * share).toFixed(1).padStart(6)}%  ${name} ${page.problems}`);
+        const game = decode(fs.readFileSync(`${stem}_game.png`));
+        const at = async (/** @type {number} */ time) => {
+            const picture = await pictureAt(page, view, time);
+            return { time, picture, share: mismatch(game, picture) };
+        };
+        const first = await at(USUAL_MOMENT);
+        let best = first;
+        for (let time = 0; time < LAST_MOMENT && first.share > LIMIT; time += MOMENT_STEP) {
+            const other = await at(time);
+            if (other.share < best.share) best = other;
+        }
+        fs.writeFileSync(`${stem}_viewer.png`, PNG.sync.write(best.picture));
+        results.push({ first: first.share, best: best.share });
+        const other = best === first ? '' : `at ${best.time} s; ${percent(first.share)} at ${USUAL_MOMENT} s`;
+        console.log(`${percent(best.share).padStart(7)}  ${name} ${other} ${page.problems}`);
     }
     await Promise.all([page.close(), server.stop()]);
 }
 await browser.close();
-results.sort((a, b) => a.share - b.share);
-const median = results[results.length >> 1].share;
-const within = results.filter(({ share }) => share <= LIMIT).length;
-console.log(`${within} of ${results.length} views are within ${100 * LIMIT}%; the median is ${(100 * median).toFixed(1)}%`);
+for (const kind of /** @type {const} */ (['first', 'best'])) {
+    const shares = results.map((result) => result[kind]).sort((a, b) => a - b);
+    const within = `${shares.filter((share) => share <= LIMIT).length} of ${shares.length} views are within ${percent(LIMIT)}`;
+    console.log(`At the ${kind} moment, ${within}; the median is ${percent(shares[shares.length >> 1])}`);
+}

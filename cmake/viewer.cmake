@@ -19,7 +19,7 @@ if(NODE_PROGRAM AND EXISTS ${packages}/esbuild AND EXISTS ${packages}/three)
     set(page ${CMAKE_CURRENT_BINARY_DIR}/page)
     set(page_files index.html viewer.css viewer.js)
     list(TRANSFORM page_files PREPEND ${page}/ OUTPUT_VARIABLE page_paths)
-    file(GLOB page_sources CONFIGURE_DEPENDS viewer/page/* ${PROJECT_SOURCE_DIR}/export/engines/three/*)
+    file(GLOB page_sources CONFIGURE_DEPENDS viewer/page/* ${PROJECT_SOURCE_DIR}/export/engines/three/*.js)
     add_custom_command(OUTPUT ${page_paths} DEPENDS ${page_sources} ${PROJECT_SOURCE_DIR}/package-lock.json VERBATIM
         COMMAND ${NODE_PROGRAM} ${PROJECT_SOURCE_DIR}/apps/viewer/page/bundle.js ${page})
     q3kiln_embed(q3kiln_apps pageFiles FOLDER ${page} FILES ${page_files})

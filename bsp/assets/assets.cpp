@@ -1,6 +1,7 @@
 #include "q3kiln/bsp/assets/assets.h"
 
 #include "bsp/assets/built_in_shaders.h"
+#include "bsp/assets/drawn_shader.h"
 #include "bsp/assets/file_system.h"
 #include "bsp/assets/first_stage_image.h"
 #include "bsp/assets/game_images.h"
@@ -120,7 +121,8 @@ const Shader& Assets::shader(std::string_view name) const {
     if (const auto known = state_->spelled.find(name); known != state_->spelled.end())
         return *known->second;
     const Shader made = state_->makeShader(name);
-    const Shader& kept = state_->shaders.emplace(made.name, made).first->second;
+    const std::string key = name.ends_with(kForEngine) ? std::string(name) : made.name;
+    const Shader& kept = state_->shaders.emplace(key, made).first->second;
     state_->spelled.emplace(name, &kept);
     return kept;
 }

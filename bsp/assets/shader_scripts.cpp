@@ -1,5 +1,6 @@
 #include "bsp/assets/shader_scripts.h"
 
+#include "bsp/assets/drawn_shader.h"
 #include "bsp/assets/image_names.h"
 #include "bsp/assets/stage_directives.h"
 #include "core/parallel.h"
@@ -25,31 +26,6 @@ constexpr std::size_t kScriptsInBatch = 8;
 /// How many other shaders one may draw on through q3map_baseShader and q3map_deprecateShader.
 constexpr int kMaxReferences = 16;
 constexpr std::string_view kCompilerPrefix = "q3map_";
-
-/// The scripts in order of precedence, without the copies that others hide.
-std::vector<FoundFile> scriptFiles(const FileSystem& files, const std::string& folder) {
-    std::map<std::string, std::size_t> ranks;
-    for (const FoundFile& list : files.list(folder, "shaderlist.txt")) {
-        const std::string text = files.read(list, kMaxListBytes).value_or("");
-        ScriptTokens tokens(text);
-        while (const auto token = tokens.next()) {
-            const std::string name = lowerCase(token->text);
-            ranks.emplace(name.ends_with(".shader") ? name : name + ".shader", ranks.size());
-        }
-    }
-    std::set<std::string> seen;
-    std::multimap<std::pair<std::size_t, std::size_t>, FoundFile> ordered;
-    for (const FoundFile& file : files.list(folder, "*.shader")) {
-        const std::string leaf = lowerCase(file.name.substr(file.name.rfind('/') + 1));
-        if (seen.insert(leaf).second)
-            ordered.emplace(std::pair(file.root, ranks.contains(leaf) ? ranks[leaf] : ranks.size()), file);
-    }
-    std::vector<FoundFile> result;
-    result.reserve(ordered.size());
-    for (const auto& entry : ordered)
-        result.push_back(entry.second);
-    return result;
-}
 
 /// Moves past the brace that closes a shader, and counts its words. Nothing if there is no such brace, or a stage has
 /// a block inside it.
@@ -169,6 +145,32 @@ std::string shaderStem(std::string_view name) {
     return std::string(withoutImageExtension(cleanAssetName(name)));
 }
 
+/// The scripts in order of precedence, without the copies that others hide.
+std::vector<ShaderScripts::Script> ShaderScripts::listScripts(const FileSystem& files, const std::string& folder) {
+    std::map<std::string, std::size_t> ranks;
+    for (const FoundFile& list : files.list(folder, "shaderlist.txt")) {
+        const std::string text = files.read(list, kMaxListBytes).value_or("");
+        ScriptTokens tokens(text);
+        while (const auto token = tokens.next()) {
+            const std::string name = lowerCase(token->text);
+            ranks.emplace(name.ends_with(".shader") ? name : name + ".shader", ranks.size());
+        }
+    }
+    std::set<std::string> seen;
+    std::multimap<std::pair<std::size_t, std::size_t>, Script> ordered;
+    for (const FoundFile& file : files.list(folder, "*.shader")) {
+        const std::string leaf = lowerCase(file.name.substr(file.name.rfind('/') + 1));
+        if (seen.insert(leaf).second)
+            ordered.emplace(std::pair(file.root, ranks.contains(leaf) ? ranks[leaf] : ranks.size()),
+                            Script{file, seen.size()});
+    }
+    std::vector<Script> result;
+    result.reserve(ordered.size());
+    for (const auto& entry : ordered)
+        result.push_back(entry.second);
+    return result;
+}
+
 ShaderScripts::ShaderScripts(const FileSystem& files, const AssetOptions& options, Diagnostics& diagnostics)
     : diagnostics_(diagnostics) {
     if (options.customInfoParms) {
@@ -178,8 +180,7 @@ ShaderScripts::ShaderScripts(const FileSystem& files, const AssetOptions& option
         else
             diagnostics.warn(name + " is in none of the asset folders, so there are no custom surfaceparms");
     }
-    for (FoundFile& file : scriptFiles(files, options.scriptFolder))
-        scripts_.push_back({std::move(file)});
+    scripts_ = listScripts(files, options.scriptFolder);
     std::vector<std::vector<Definition>> found(scripts_.size());
     std::vector<std::optional<Message>> faults(scripts_.size());
     std::size_t bytes = 0;
@@ -211,6 +212,9 @@ ShaderScripts::ShaderScripts(const FileSystem& files, const AssetOptions& option
             Definition& kept = definitions_.emplace(key, definition).first->second;
             if (key.ends_with(kForCompiler))
                 kept.name = definition.name.substr(0, key.size() - kForCompiler.size());
+            Definition& drawn = forEngine_.emplace(key, definition).first->second;
+            if (drawn.script->file.root == scripts_[i].file.root && drawn.script->found < scripts_[i].found)
+                drawn = definition;
         }
     }
 }
@@ -256,6 +260,10 @@ std::vector<ShaderScripts::Definition> ShaderScripts::index(const Script& script
 }
 
 const ShaderScripts::Definition* ShaderScripts::find(std::string_view name) const {
+    if (name.ends_with(kForEngine)) {
+        const auto found = forEngine_.find(lowerCase(shaderStem(name.substr(0, name.size() - kForEngine.size()))));
+        return found == forEngine_.end() ? nullptr : &found->second;
+    }
     const std::string key = lowerCase(shaderStem(name));
     auto found = definitions_.find(key + ":q3map");
     if (found == definitions_.end())
@@ -269,8 +277,8 @@ std::optional<Shader> ShaderScripts::parse(std::string_view name) const {
 }
 
 std::optional<ScriptTokens> ShaderScripts::engineBody(std::string_view name) const {
-    const auto found = definitions_.find(lowerCase(shaderStem(name)));
-    return found != definitions_.end() ? std::optional(found->second.body) : std::nullopt;
+    const Definition* definition = find(std::string(name).append(kForEngine));
+    return definition != nullptr ? std::optional(definition->body) : std::nullopt;
 }
 
 Shader ShaderScripts::parseText(const std::string& name, std::string_view body) const {

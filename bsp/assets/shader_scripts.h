@@ -15,7 +15,8 @@ std::string shaderStem(std::string_view name);
 /// only if it is used.
 ///
 /// Where a name is defined twice, the earlier game folder wins, then the script that comes earlier in shaderlist.txt,
-/// then the one found first.
+/// then the one found first. For the engine, and so for a name that ends in kForEngine, the earlier game folder wins,
+/// and then the script found last.
 class ShaderScripts {
 public:
     ShaderScripts(const FileSystem& files, const AssetOptions& options, Diagnostics& diagnostics);
@@ -30,6 +31,7 @@ public:
 private:
     struct Script {
         FoundFile file;
+        std::size_t found = 0; ///< its place in the search
         std::string text;
     };
     struct Definition {
@@ -40,6 +42,7 @@ private:
     };
     class Parser;
 
+    static std::vector<Script> listScripts(const FileSystem& files, const std::string& folder);
     static std::vector<Definition> index(const Script& script, std::optional<Message>& fault);
     const Definition* find(std::string_view name) const;
 
@@ -47,6 +50,7 @@ private:
     SurfaceParms surfaceParms_;
     std::vector<Script> scripts_;
     std::unordered_map<std::string, Definition> definitions_;
+    std::unordered_map<std::string, Definition> forEngine_;
 };
 
 } // namespace q3kiln

@@ -89,7 +89,7 @@ private:
 };
 
 /// The cuts along x (side 0) or y (side 1).
-std::vector<float> cutsAlong(const Surface& patch, int side, float maxError) {
+std::vector<float> cutsAlong(const Surface& patch, int side, float maxError, float flatError) {
     const int step = side == 0 ? 1 : patch.patchSize.x;
     const int lineStep = side == 0 ? patch.patchSize.x : 1;
     std::vector<float> cuts{0};
@@ -101,7 +101,7 @@ std::vector<float> cutsAlong(const Surface& patch, int side, float maxError) {
             error = std::max(error, glm::length(at(0) + at(2) - 2.0F * at(1)) / 4);
         }
         int pieces = 1;
-        for (; error > maxError && pieces < kMostPieces; pieces *= 2)
+        for (; error > (pieces == 1 ? flatError : maxError) && pieces < kMostPieces; pieces *= 2)
             error /= 4;
         for (int piece = 1; piece <= pieces; ++piece)
             cuts.push_back(static_cast<float>(block) + static_cast<float>(piece) / static_cast<float>(pieces));
@@ -130,7 +130,7 @@ Vertex patchPoint(const Surface& patch, const Vec2& at) {
 }
 
 PatchCuts patchCuts(const Surface& patch, float maxError) {
-    return {cutsAlong(patch, 0, maxError), cutsAlong(patch, 1, maxError)};
+    return {cutsAlong(patch, 0, maxError, maxError), cutsAlong(patch, 1, maxError, maxError)};
 }
 
 Mesh tessellatePatch(const Surface& patch, const PatchCuts& cuts) {
@@ -148,6 +148,13 @@ Mesh tessellatePatch(const Surface& patch, const PatchCuts& cuts) {
         }
     }
     return mesh;
+}
+
+Mesh drawnMesh(const Surface& surface, float maxPatchError) {
+    if (surface.type != SurfaceType::Patch)
+        return surfaceMesh(surface, maxPatchError);
+    const auto cuts = [&](int side) { return cutsAlong(surface, side, maxPatchError, maxPatchError / 10); };
+    return tessellatePatch(surface, {cuts(0), cuts(1)});
 }
 
 Mesh surfaceMesh(const Surface& surface, float maxPatchError) {

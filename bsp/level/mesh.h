@@ -32,6 +32,10 @@ Mesh tessellatePatch(const Surface& patch, const PatchCuts& cuts);
 /// The triangles of any surface. A flare has none.
 Mesh surfaceMesh(const Surface& surface, float maxPatchError);
 
+/// The same, but a patch's block that bends at all is cut at least once. With an error of 1, these are the vertices
+/// that the engine has, and so a reflection or a wave falls as it does there.
+Mesh drawnMesh(const Surface& surface, float maxPatchError);
+
 /// a + t (b - a), in every field.
 Vertex mixVertices(const Vertex& a, const Vertex& b, float t);
 

@@ -81,8 +81,7 @@ void addLight(StylePattern& pattern, const LightSource& light, const Entity& key
     if (std::ranges::count(pattern.names, light.name) == 0)
         pattern.names.push_back(light.name);
     // In Quake 3 this flag means something else.
-    const auto flags = static_cast<int>(std::clamp(keys.number({"spawnflags"}).value_or(0), 0.0, 1e9));
-    pattern.startsOn = dialect == Dialect::Quake3 || (flags & 1) == 0;
+    pattern.startsOn = dialect == Dialect::Quake3 || (keys.spawnflags() & 1) == 0;
     const std::string_view letters = keys.text({"pattern"}); // Half-Life's
     if (!letters.empty() && std::ranges::all_of(letters, [](char c) { return c >= 'a' && c <= 'z'; }))
         setLetters(pattern, letters);

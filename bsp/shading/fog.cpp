@@ -1,5 +1,7 @@
 #include "bsp/shading/fog.h"
 
+#include "bsp/assets/drawn_shader.h"
+
 #include <algorithm>
 #include <cmath>
 
@@ -8,7 +10,7 @@ namespace q3kiln::shading {
 std::vector<FogVolume> fogVolumes(const Level& level, const Assets& assets) {
     std::vector<FogVolume> volumes;
     for (const Fog& fog : level.fogs) {
-        const Shader& shader = assets.shader(fog.shader);
+        const Shader& shader = drawnShader(assets.shader(fog.shader), assets);
         FogVolume& volume = volumes.emplace_back(FogVolume{fog.shader, glm::clamp(shader.fogColour, 0.F, 1.F)});
         volume.depth = shader.fogDepth > 0 ? std::max(shader.fogDepth, 1.F) : 0;
         if (fog.brush >= 0 && fog.visibleSide >= 0 && fog.visibleSide < std::ssize(level.brushes[fog.brush].sides))

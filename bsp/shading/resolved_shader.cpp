@@ -1,5 +1,6 @@
 #include "bsp/shading/resolved_shader.h"
 
+#include "bsp/assets/drawn_shader.h"
 #include "bsp/assets/first_stage_image.h"
 #include "bsp/assets/game_images.h"
 #include "bsp/assets/pixel_art.h"
@@ -111,7 +112,8 @@ void addOtherGamesLook(ResolvedShader& resolved, const Assets& assets) {
 
 } // namespace
 
-ResolvedShader resolveShader(const Shader& shader, const Assets& assets) {
+ResolvedShader resolveShader(const Shader& compiled, const Assets& assets) {
+    const Shader& shader = drawnShader(compiled, assets);
     const std::string skyBox = skyBoxOf(shader, assets);
     using Cull = ResolvedShader::Cull;
     // A sprite turns to face the player, so it shows from every side.
@@ -124,7 +126,7 @@ ResolvedShader resolveShader(const Shader& shader, const Assets& assets) {
                                     : shader.backSided ? Cull::Front
                                                        : Cull::Back,
                             .boundsFog = shader.hasFogParms,
-                            .lightImage = lightImageOf(shader, skyBox, assets)};
+                            .lightImage = assets.lightImageName(compiled)};
     if (shader.isSky())
         resolved.sky = {skyBox, shader.cloudHeight};
 

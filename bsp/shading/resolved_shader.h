@@ -39,6 +39,6 @@ struct ResolvedShader {
     bool isCoveredByFog() const { return boundsFog || blending().factor == Blending::Factor::Zero; }
 };
 
-ResolvedShader resolveShader(const Shader& shader, const Assets& assets);
+ResolvedShader resolveShader(const Shader& compiled, const Assets& assets);
 
 } // namespace q3kiln::shading

@@ -56,7 +56,7 @@ std::string suffixOf(const SceneMaterial& material, bool isOnlyOne) {
 
 SceneStages stagesOf(const SceneMaterial& material, const std::vector<std::size_t>& users,
                      const std::vector<DrawnSurface>& surfaces, const Level& level, const ExportOptions& options) {
-    SceneStages stages;
+    SceneStages stages{.images = std::vector<std::vector<int>>(material.resolved.stages.size())};
     for (const std::size_t user : users) {
         const Surface& surface = level.surfaces[surfaces[user].surface];
         stages.styled |= material.light == SceneMaterial::Light::Lightmap && styleCount(surface) > 1;
@@ -108,7 +108,7 @@ Materials chooseMaterials(const Level& level, const std::vector<DrawnSurface>& s
             material.nearest = resolved.nearest;
             material.surfaceLight = script.light.surfaceLight;
             material.resolved = resolved;
-            if (options.baseTextures && !options.preview)
+            if (!options.preview)
                 material.stages = stagesOf(material, users.surfaces, surfaces, level, options);
             const int index = appended(result.materials, std::move(material));
             for (const std::size_t surface : users.surfaces)

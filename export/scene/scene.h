@@ -81,7 +81,7 @@ struct SceneMaterial {
     bool nearest = false; ///< texels show as squares
     SceneFinish finish;
     shading::ResolvedShader resolved;
-    std::optional<SceneStages> stages; ///< unset in a preview, without textures, and for collision
+    std::optional<SceneStages> stages; ///< unset in a preview, and for collision
 };
 
 /// What a vertex holds for a material's stages. docs/shaders.md describes each.

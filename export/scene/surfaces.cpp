@@ -106,7 +106,7 @@ std::vector<DrawnSurface> drawnSurfaces(const Level& level, const Assets& assets
         patchVertices += patchVertexCount(level.surfaces[surface.surface], options.patchError);
     checkPatchVertices(patchVertices, {});
     parallelFor(drawn.size(), [&](std::size_t i) {
-        drawn[i].mesh = cleaned(surfaceMesh(level.surfaces[drawn[i].surface], options.patchError));
+        drawn[i].mesh = cleaned(drawnMesh(level.surfaces[drawn[i].surface], options.patchError));
     });
     std::erase_if(drawn, [](const DrawnSurface& surface) { return surface.mesh.indices.empty(); });
     return drawn;

@@ -12,7 +12,7 @@
 namespace q3kiln {
 namespace {
 
-constexpr float kPatchError = 0.25F;
+constexpr float kPatchError = 1;
 /// How many see-through surfaces a ray may pass.
 constexpr int kMaxDepth = 48;
 /// A ray goes on from this much further than its last hit, in proportion to the distance.
@@ -83,7 +83,7 @@ void CameraScene::addFaces(int surface, std::vector<Triangle>& triangles) {
         return;
     if (shader.sky && voidSky_ < 0)
         voidSky_ = shaderIndex;
-    Mesh mesh = surfaceMesh(level_.surfaces[surface], kPatchError);
+    Mesh mesh = drawnMesh(level_.surfaces[surface], kPatchError);
     shading::deform(mesh, shader.deforms, axes_, time_);
     const float scale = shader.polygonOffset ? kDecalScale : shader.isOpaque() ? 1 : kOverlayScale;
     const int first = static_cast<int>(vertices_.size());

@@ -123,7 +123,9 @@ TEST_F(OtherTextures, FullbrightsShowInTheDarkAndHolesLetLightThrough) {
                                         {"*lava", mipTexture(kSize, 10, 230)}}));
     open(Dialect::Quake, {}, {"lamp", "{fence", "*lava"});
     const auto shown = [&](float s, float light) {
-        return glm::round(loaded("lamp").shade({.st = {{s, 0}}, .lightmap = Vec3(light)}, Vec3(0)) * 255.F);
+        const shading::Corner corner{.st = {s, 0}};
+        return glm::round(
+            loaded("lamp").shade({.corners = {corner, corner, corner}, .lightmap = Vec3(light)}, Vec3(0)) * 255.F);
     };
     // So near the middle, only the nearest filter keeps the halves apart.
     EXPECT_EQ(shown(0.49F, 0), Vec3(0));
