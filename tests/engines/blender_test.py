@@ -1,8 +1,11 @@
 """Runs inside Blender: its import script, and the one that makes an FBX for Unreal."""
 
+import json
+import math
 import runpy
 import sys
 import unittest
+import warnings
 from pathlib import Path
 from unittest import mock
 
@@ -10,10 +13,15 @@ import bpy
 import numpy
 
 sys.path[:0] = [str(Path(__file__).parent), str(Path(__file__).parents[2] / "bench")]
-from blender_match import both_pictures  # noqa: E402
-from gallery import PANEL_WIDTH, PANELS, PROGRAM, WALL_X, Gallery, panel_left  # noqa: E402
+from blender_match import both_pictures, render  # noqa: E402
+from gallery import OTHER_PANELS, PANEL_WIDTH, PANELS, PROGRAM, WALL_X, Gallery, panel_left  # noqa: E402
+from gallery import box, changed_copy, entity, pixel_art  # noqa: E402
 
 GALLERY = Gallery()
+ANNEX = Gallery(OTHER_PANELS, (
+    entity("func_group", box((-40, 90, 0), (-20, 110, 20), "t/tile"), _tb_type="_tb_layer", _tb_name="Props", _tb_id=1)
+    + entity("info_null", origin="-30 100 40", targetname="prop_marker", _tb_layer=1)
+    + entity("light", origin="10 20 90", light=40, _sun=1, target="marker", targetname="noon")))
 WIDTH, HEIGHT = 128, 96
 
 
@@ -22,17 +30,38 @@ def run_script(script, *words):
         runpy.run_path(str(script), run_name="__main__")
 
 
-def import_level(gltf):
-    return runpy.run_path(str(gltf.with_name("q3kiln_import.py")))["import_level"](gltf)
+def import_level(gltf, lit=None):
+    return runpy.run_path(str(gltf.with_name("q3kiln_import.py")))["import_level"](gltf, lit)
+
+
+def lightmap_of(material):
+    return next(node.image for node in material.node_tree.nodes["Lightmap"].node_tree.nodes if node.type == "TEX_IMAGE")
+
+
+def panel_of(picture, name):
+    pixels_per_unit = WIDTH / 2 / WALL_X
+    left = int(WIDTH / 2 - panel_left(name) * pixels_per_unit)
+    return picture[34:62, left + 1:left + int(PANEL_WIDTH * pixels_per_unit) - 1]
+
+
+def floor_light(x, y):
+    """The linear colour of a spot on the floor, whose place is in metres."""
+    camera = bpy.context.scene.camera
+    camera.data.type, camera.data.ortho_scale = "ORTHO", 0.01
+    camera.location, camera.rotation_euler = (x, y, 0.1), (0, 0, 0)
+    bpy.context.scene.render.image_settings.file_format = "OPEN_EXR"
+    return render(ANNEX.folder / "spot.exr", (4, 4)).mean((0, 1)) / 255
 
 
 def counts():
-    return [len(getattr(bpy.data, kind)) for kind in ("objects", "meshes", "materials", "images", "worlds", "cameras")]
+    kinds = "objects meshes materials images worlds cameras collections node_groups"
+    return [len(getattr(bpy.data, kind)) for kind in kinds.split()]
 
 
 class Import(unittest.TestCase):
     def setUp(self):
         bpy.ops.wm.read_factory_settings(use_empty=True)
+        warnings.filterwarnings("error", category=DeprecationWarning, module="q3kiln_")
 
     def test_every_panel_and_the_sky_match_the_preview(self):
         for options in (["--range", "clamped"], ["--range", "overbright", "--udim", "1012"], ["--range", "hdr"]):
@@ -44,13 +73,122 @@ class Import(unittest.TestCase):
                 self.assertLess(difference[:16, 32:96].mean(), 2, "sky")
                 # The preview has no hdr, so it stops short of the brightest light.
                 self.assertLess(difference[-8:].mean(), 5 if "hdr" in options else 2, "floor")
-            pixels_per_unit = WIDTH / 2 / WALL_X
             for name in PANELS:
-                left = int(WIDTH / 2 - panel_left(name) * pixels_per_unit)
-                panel = difference[34:62, left + 1:left + int(PANEL_WIDTH * pixels_per_unit) - 1]
+                panel = panel_of(difference, name)
                 # Blender blends and interpolates in linear light, and Quake in encoded values.
                 with self.subTest(options, panel=name):
                     self.assertLess(panel.mean(), 7 if name in ("blend", "add", "multiply") else 3.5)
+
+    def test_tinted_panels_match_the_preview_while_one_scrolls(self):
+        gltf = ANNEX.export("blender")
+        panels = []
+        for seconds in (0, 1.5):
+            theirs, ours = both_pictures(PROGRAM, ANNEX.bsp, gltf, (WIDTH, HEIGHT), ANNEX.assets, seconds=seconds)
+            self.assertLess(panel_of(numpy.abs(theirs - ours), "self").mean(), 2)
+            self.assertLess(panel_of(numpy.abs(theirs - ours), "add").mean(), 7)
+            panels.append(panel_of(theirs, "self"))
+        self.assertGreater(numpy.abs(panels[0] - panels[1]).mean(), 15)
+
+    def test_the_clock_follows_the_frame_rate_without_python(self):
+        import_level(ANNEX.export("blender"))
+        clock = bpy.data.node_groups["q3kiln seconds"]
+        self.assertTrue(clock.animation_data.drivers[0].driver.is_simple_expression)
+        bpy.context.scene.render.fps = 50
+        bpy.context.scene.frame_set(101)
+        seconds = clock.evaluated_get(bpy.context.evaluated_depsgraph_get()).nodes[0].outputs[0]
+        self.assertEqual(seconds.default_value, 2)
+
+    def test_pixel_art_shows_whole_texels(self):
+        gltf = GALLERY.export("blender")
+        colours = []
+        for file in (gltf, changed_copy(gltf, pixel_art)):
+            self.setUp()
+            import_level(file)
+            camera = bpy.context.scene.camera
+            camera.data.type, camera.data.ortho_scale = "ORTHO", 4 * 0.0254
+            camera.location.y = (panel_left("self") - 8) * 0.0254
+            row = render(GALLERY.folder / "texels.png", (32, 4))[0, :, 0]
+            colours.append(len(set(row.round())))
+        self.assertGreater(colours[0], 6)
+        self.assertLessEqual(colours[1], 3)
+
+    def test_a_lit_level_without_lamps_looks_the_same(self):
+        gltf = GALLERY.export("blender")
+        pictures = []
+        for words in ([], ["--lit"]):
+            run_script(gltf.with_name("q3kiln_import.py"), gltf, *words)
+            pictures.append(render(GALLERY.folder / "lit.png", (WIDTH, HEIGHT)))
+        self.assertLess(numpy.abs(pictures[0] - pictures[1]).mean(), 0.2)
+
+    def test_exported_lights_give_their_lux_to_a_lit_level_and_cast_shadows(self):
+        gltf = ANNEX.export("blender", "--lights", "--no-textures")
+        lights = json.loads(gltf.read_bytes())["extensions"]["KHR_lights_punctual"]["lights"]
+        import_level(gltf, lit=True)
+        import_level(gltf)
+        lamps = [item for item in bpy.data.objects if item.type == "LIGHT"]
+        for lamp in lamps:
+            lamp.hide_render = True
+        bpy.context.scene.cycles.diffuse_bounces = 0
+        x, y = 0.3, -1.5
+        baked = floor_light(x, y)
+        self.assertEqual({light["type"] for light in lights}, {"point", "directional"})
+        for light in lights:
+            lamp = bpy.data.objects[light["name"]]
+            lux = light["intensity"]
+            if light["type"] == "point":
+                place = lamp.matrix_world.translation
+                lux *= place.z / math.dist(place, (x, y, 0)) ** 3
+            lamp.hide_render = False
+            expected = lux / math.pi * numpy.array(light["color"])
+            self.assertGreater(expected.max(), 0.02)
+            numpy.testing.assert_allclose(floor_light(x, y) - baked, expected, rtol=0.01)
+            lamp.hide_render = True
+
+        bpy.data.objects["noon_light"].hide_render = False
+        bpy.ops.mesh.primitive_cube_add(size=0.2, location=(x, y, 1))
+        numpy.testing.assert_allclose(floor_light(x, y), baked, atol=0.002)
+        bpy.data.objects.remove(bpy.context.object)
+        import_level(gltf, lit=False)
+        numpy.testing.assert_allclose(floor_light(x, y), baked, atol=0.002)
+
+    def test_layers_and_collision_have_collections_that_outlive_an_import(self):
+        gltf = ANNEX.export("blender", "--collision")
+        import_level(gltf)
+        props, collision = bpy.data.collections["Props"], bpy.data.collections["gallery collision"]
+        self.assertEqual(set(bpy.data.collections["gallery"].children), {props, collision})
+        props.objects.link(bpy.data.objects.new("mine", None))
+        bpy.context.view_layer.layer_collection.children["gallery"].children["Props"].exclude = True
+        import_level(gltf)
+        self.assertEqual(set(props.objects.keys()), {"Props", "prop_marker", "mine"})
+        self.assertFalse(bpy.data.objects["Props"].visible_get())
+        hulls = {item for item in bpy.data.objects if item.name.startswith("UCX_")}
+        self.assertGreater(len(hulls), 5)
+        self.assertEqual(set(collision.objects), hulls)
+        self.assertFalse(any(item.visible_get() for item in hulls))
+        self.assertTrue(bpy.data.objects["gate"].visible_get())
+        self.assertEqual(len(bpy.context.scene.collection.objects), 0)
+
+        import_level(GALLERY.export("blender"))
+        self.assertEqual(bpy.data.collections.keys(), ["gallery", "Props"])
+
+    def test_the_text_editor_finds_the_other_scripts(self):
+        gltf = GALLERY.export("blender")
+        text = bpy.data.texts.load(str(gltf.with_name("q3kiln_import.py")))
+        others = {name: module for name, module in sys.modules.items() if not name.startswith("q3kiln_")}
+        with mock.patch.object(sys, "argv", ["blender", "--", str(gltf)]), \
+                mock.patch.object(sys, "path", [folder for folder in sys.path if "q3kiln gallery" not in folder]), \
+                mock.patch.dict(sys.modules, others, clear=True), bpy.context.temp_override(edit_text=text):
+            bpy.ops.text.run_script()
+        self.assertIn("gallery_world", bpy.data.objects)
+
+    def test_a_material_of_the_first_release_gets_the_new_lightmap(self):
+        import_level(GALLERY.export("blender"))
+        nodes = bpy.data.materials["t_tile"].node_tree.nodes
+        for name in ("Lightmap", "Lamps"):
+            nodes.remove(nodes[name])
+        nodes.new("ShaderNodeTexImage").name = "Lightmap"
+        import_level(GALLERY.export("blender", "--range", "overbright"), lit=True)
+        self.assertIn("overbright", nodes["Lightmap"].image.filepath)
 
     def test_a_second_import_replaces_the_level_and_keeps_its_materials_and_place(self):
         gltf = GALLERY.export("blender")
@@ -65,7 +203,7 @@ class Import(unittest.TestCase):
         import_level(GALLERY.export("blender", "--range", "overbright"))
         nodes = bpy.data.objects["gate"].active_material.node_tree.nodes
         self.assertIn("Mine", nodes)
-        self.assertIn("overbright", nodes["Lightmap"].image.filepath)
+        self.assertIn("overbright", lightmap_of(bpy.data.objects["gate"].active_material).filepath)
         self.assertEqual(nodes["Display gain"].inputs[1].default_value[0], 2)
 
     def test_a_second_import_keeps_the_users_copy_under_its_parent(self):
@@ -82,8 +220,7 @@ class Import(unittest.TestCase):
         for options in (["--no-textures"], ["--no-udim", "--lights"], ["--no-sky", "--no-lightgrid"]):
             bpy.ops.wm.read_factory_settings(use_empty=True)
             import_level(GALLERY.export("blender", *options))
-            lightmap = bpy.data.objects["gate"].active_material.node_tree.nodes["Lightmap"].image
-            self.assertGreater(lightmap.size[0], 0, options)
+            self.assertGreater(lightmap_of(bpy.data.objects["gate"].active_material).size[0], 0, options)
 
     def test_the_users_material_is_used_and_another_levels_is_not(self):
         mine = bpy.data.materials.new("t_glow")
@@ -93,7 +230,7 @@ class Import(unittest.TestCase):
             materials = list(bpy.data.objects[f"{name}_world"].data.materials)
             self.assertIn(mine, materials)
             tile = next(material for material in materials if material.name.startswith("t_tile"))
-            self.assertEqual(tile.node_tree.nodes["Lightmap"].image.name, f"{name}_lightmap_1001.png")
+            self.assertEqual(lightmap_of(tile).name, f"{name}_lightmap_1001.png")
 
     def test_the_command_line_saves_a_file_without_the_cube(self):
         bpy.ops.wm.read_factory_settings()

@@ -23,6 +23,12 @@ PANELS = {
     "add": f"{SEE_THROUGH}{{\nmap {HOLES}\nblendFunc add\n}}",
     "multiply": f"{SEE_THROUGH}{{\nmap {IMAGE}\nblendFunc filter\n}}",
 }
+# In place of those panels: tinted ones, of which the first scrolls.
+OTHER_PANELS = {
+    "self": f"surfaceparm nolightmap\n{{\nmap {IMAGE}\ntcMod scale 0.5 0.75\ntcMod scroll 0.25 -0.125\n"
+            "rgbGen const ( 1 0.5 0.25 )\n}",
+    "add": f"{SEE_THROUGH}{{\nmap {IMAGE}\nblendFunc add\nrgbGen const ( 0.5 0.25 0.5 )\n}}",
+}
 PANEL_WIDTH = 32
 WALL_X = 128
 
@@ -52,7 +58,7 @@ def panel_left(name):
     return (len(PANELS) / 2 - list(PANELS).index(name)) * PANEL_WIDTH
 
 
-def map_text():
+def map_text(more_entities=""):
     walls = [((-64, -128, -16), (144, 128, 0)), ((144, -128, 0), (160, 128, 96)), ((-80, -128, 0), (-64, 128, 96)),
              ((-64, 128, 0), (144, 144, 96)), ((-64, -144, 0), (144, -128, 96))]
     brushes = "".join(box(*wall, "t/tile") for wall in walls) + box((-80, -144, 96), (160, 144, 112), "t/sky")
@@ -65,17 +71,19 @@ def map_text():
             + entity("light", origin="60 -80 30", light=30, _color="0.4 0.6 1")
             + entity("info_null", origin="10 20 30", angle=90, targetname="marker")
             + entity("func_door", box((-60, -40, 0), (-52, -8, 64), "t/tile")
-                     + box((-60, -28, 28), (-52, -20, 36), "common/origin"), targetname="gate"))
+                     + box((-60, -28, 28), (-52, -20, 36), "common/origin"), targetname="gate")
+            + more_entities)
 
 
 class Gallery:
-    def __init__(self):
+    def __init__(self, other_panels=(), more_entities=""):
         self.temporary = tempfile.TemporaryDirectory(prefix="q3kiln gallery ")
         self.folder = Path(self.temporary.name)
         shaders = dict(PANELS, sky="surfaceparm sky\nsurfaceparm nolightmap\nskyParms env/kiln - -")
+        shaders.update(other_panels)
         script = "".join(f"textures/t/{name}\n{{\n{body}\n}}\n" for name, body in shaders.items())
         files = {
-            "maps/gallery.map": map_text().encode(),
+            "maps/gallery.map": map_text(more_entities).encode(),
             "scripts/t.shader": script.encode(),
             IMAGE + ".tga": tga(lambda x, y: (90 + 8 * x, 90 + 8 * y, 140, 255)),
             HOLES + ".tga": tga(lambda x, y: (40, 200, 120, 30 if x < 8 else 220)),
@@ -99,6 +107,19 @@ class Gallery:
             bsp.write_bytes(self.bsp.read_bytes())
             self.run("export", bsp, "-o", gltf, "--engine", engine, *options)
         return gltf
+
+
+def changed_copy(gltf, change):
+    """Beside `gltf`, a copy whose JSON has been through `change`."""
+    content = json.loads(gltf.read_bytes())
+    change(content)
+    copy = gltf.with_stem(f"{gltf.stem}_{change.__name__}")
+    copy.write_text(json.dumps(content))
+    return copy
+
+
+def pixel_art(content):
+    content["samplers"][0]["magFilter"] = 9728
 
 
 def description(gltf):
