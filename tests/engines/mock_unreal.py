@@ -46,30 +46,37 @@ def define(name, properties="", base=Object, **members):
 
 for _name, _values in {
     "AttachmentRule": "KEEP_RELATIVE",
-    "BlendMode": "BLEND_OPAQUE BLEND_MASKED BLEND_TRANSLUCENT",
+    "BlendMode": "BLEND_OPAQUE BLEND_MASKED BLEND_TRANSLUCENT BLEND_ADDITIVE BLEND_MODULATE",
     "CollisionTraceFlag": "CTF_USE_DEFAULT CTF_USE_COMPLEX_AS_SIMPLE",
+    "ComponentMobility": "MOVABLE",
     "CustomMaterialOutputType": "CMOT_FLOAT1 CMOT_FLOAT2 CMOT_FLOAT3",
     "InterchangeMeshCollision": "NONE",
     "InterchangeVertexColorImportOption": "IVCIO_REPLACE",
-    "MaterialProperty": "MP_EMISSIVE_COLOR MP_OPACITY MP_OPACITY_MASK",
+    "LightUnits": "CANDELAS",
+    "MaterialProperty": "MP_EMISSIVE_COLOR MP_OPACITY MP_OPACITY_MASK MP_BASE_COLOR MP_SPECULAR MP_ROUGHNESS",
     "MaterialSamplerType": "SAMPLERTYPE_COLOR SAMPLERTYPE_LINEAR_COLOR SAMPLERTYPE_VIRTUAL_COLOR "
                            "SAMPLERTYPE_VIRTUAL_LINEAR_COLOR",
-    "MaterialShadingModel": "MSM_UNLIT",
+    "MaterialShadingModel": "MSM_UNLIT MSM_DEFAULT_LIT",
+    "MaterialTranslucencyPass": "MTP_BEFORE_DOF",
     "TextureAddress": "TA_WRAP TA_CLAMP",
-    "TextureCompressionSettings": "TC_HDR TC_BC7 TC_VECTOR_DISPLACEMENTMAP",
+    "TextureCompressionSettings": "TC_HDR TC_BC7 TC_VECTOR_DISPLACEMENTMAP TC_EDITOR_ICON",
+    "TextureFilter": "TF_NEAREST",
     "TextureMipGenSettings": "TMGS_NO_MIPMAPS",
+    "TextureMipValueMode": "TMVM_MIP_LEVEL",
+    "TexturePowerOfTwoSetting": "STRETCH_TO_SQUARE_POWER_OF_TWO",
 }.items():
     globals()[_name] = SimpleNamespace(**{value: value for value in _values.split()})
 
 TEXTURE = "srgb compression_settings mip_gen_settings virtual_texture_streaming"
-Texture2D = define("Texture2D", f"{TEXTURE} address_x address_y")
+Texture2D = define("Texture2D", f"{TEXTURE} address_x address_y filter power_of_two_mode", filter="TF_DEFAULT")
 BodySetup = define("BodySetup", "collision_trace_flag")
 define("VolumeTexture", f"{TEXTURE} source2d_texture source2d_tile_size_x source2d_tile_size_y address_mode")
-define("Material", "shading_model")
+define("Material", "shading_model translucency_pass")
 define("MaterialFunction", "expose_to_library")
-define("MaterialInstanceConstant", "base_property_overrides")
+define("MaterialInstanceConstant", "base_property_overrides parent")
 define("MaterialInstanceBasePropertyOverrides", "override_blend_mode blend_mode override_two_sided two_sided "
-       "override_opacity_mask_clip_value opacity_mask_clip_value")
+       "override_opacity_mask_clip_value opacity_mask_clip_value override_shading_model shading_model",
+       override_shading_model=False)
 define("MaterialParameterCollection", "vector_parameters", vector_parameters=[])
 define("CollectionVectorParameter", "parameter_name default_value")
 define("CustomInput", "input_name")
@@ -80,9 +87,11 @@ define("VolumeTextureFactory")
 for _name, _properties in {
     "Custom": "description code output_type inputs", "VectorParameter": "parameter_name default_value",
     "ScalarParameter": "parameter_name default_value", "CollectionParameter": "collection parameter_name",
-    "TextureSample": "texture sampler_type", "TextureSampleParameter2D": "parameter_name texture sampler_type",
+    "TextureSample": "texture sampler_type",
+    "TextureSampleParameter2D": "parameter_name texture sampler_type mip_value_mode const_mip_value "
+                                "automatic_view_mip_bias",
     "TextureCoordinate": "coordinate_index", "FunctionOutput": "output_name",
-    "VertexColor": "", "WorldPosition": "", "VertexNormalWS": "",
+    "VertexColor": "", "WorldPosition": "", "VertexNormalWS": "", "Time": "",
 }.items():
     define(f"MaterialExpression{_name}", _properties)
 
@@ -94,6 +103,12 @@ Materials = define("InterchangeGenericMaterialPipeline", "import_materials")
 Textures = define("InterchangeGenericTexturePipeline",
                   "import_textures import_udi_ms detect_normal_map_texture allow_non_power_of_two")
 SceneComponent = define("SceneComponent", "relative_location relative_rotation")
+BoxComponent = define("BoxComponent", "box_extent", SceneComponent)
+LightComponent = define("LightComponent", "intensity", SceneComponent,
+                        set_mobility=lambda self, mobility: setattr(self, "mobility", mobility),
+                        set_light_color=lambda self, colour: setattr(self, "colour", colour))
+PointLightComponent = define("PointLightComponent", "intensity_units attenuation_radius", LightComponent)
+SpotLightComponent = define("SpotLightComponent", "inner_cone_angle outer_cone_angle", PointLightComponent)
 
 
 class InterchangeGenericAssetsPipeline(Object):
@@ -129,6 +144,12 @@ class Quat(Vector):
     def rotator(self):
         return self
 
+    def multiply(self, other):
+        """`other` turns first."""
+        (x, y, z, w), (a, b, c, d) = self, other
+        return Quat(w * a + x * d + y * c - z * b, w * b - x * c + y * d + z * a, w * c + x * b - y * a + z * d,
+                    w * d - x * a - y * b - z * c)
+
 
 LinearColor = IntPoint = Vector
 SoftObjectPath = str
@@ -136,9 +157,11 @@ SoftObjectPath = str
 
 class Actor(Object):
     properties = "tags"
+    root_name, root_kind = "root_component", SceneComponent
 
     def __init__(self):
-        self.tags, self.parent, self.root_component = [], None, SceneComponent()
+        self.tags, self.parent, self.root_component = [], None, self.root_kind()
+        setattr(self, self.root_name, self.root_component)
         self.static_mesh_component = SimpleNamespace(set_static_mesh=lambda mesh: setattr(self, "mesh", mesh))
         self.location, self.scale = Vector(0, 0, 0), Vector(1, 1, 1)
         self.axes = [Vector(1, 0, 0), Vector(0, 1, 0), Vector(0, 0, 1)]
@@ -159,6 +182,9 @@ class Actor(Object):
 
 define("StaticMeshActor", base=Actor)
 define("TargetPoint", base=Actor)
+define("TriggerBox", base=Actor, root_name="collision_component", root_kind=BoxComponent)
+for _name, _kind in (("Directional", LightComponent), ("Point", PointLightComponent), ("Spot", SpotLightComponent)):
+    define(f"{_name}Light", base=Actor, root_name="light_component", root_kind=_kind)
 
 
 def store(path, kind, **attributes):
@@ -202,6 +228,11 @@ def set_parameter(instance, name, value):
     instance.parameters[name] = value
 
 
+def update_instance(instance):
+    overrides = instance.base_property_overrides
+    assert not (overrides.override_shading_model and overrides.blend_mode == "BLEND_MODULATE"), "Modulate is unlit"
+
+
 def nothing(*_):
     pass
 
@@ -228,8 +259,11 @@ MaterialEditingLibrary = SimpleNamespace(
     connect_material_property=lambda node, output, name: node.owner.outputs.update({name: (node, output)}),
     set_material_instance_parent=lambda instance, parent: setattr(instance, "parent", parent),
     **{f"set_material_instance_{kind}_parameter_value": set_parameter for kind in ("texture", "vector", "scalar")},
+    get_vector_parameter_names=lambda material: [
+        node.parameter_name for node in material.nodes if type(node).__name__.endswith("VectorParameter")],
+    update_material_instance=update_instance,
     **dict.fromkeys(("layout_material_expressions", "layout_material_function_expressions", "recompile_material",
-                     "update_material_function", "update_material_instance"), nothing))
+                     "update_material_function"), nothing))
 
 
 def get_editor_subsystem(subsystem):

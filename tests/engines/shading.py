@@ -44,6 +44,7 @@ def mix(a, b, share):
 BUILT_INS = {
     "mix": mix, "lerp": mix, "dot": dot, "normalize": lambda v: v / math.sqrt(dot(v, v)),
     "min": each(min), "max": each(max), "pow": each(math.pow), "floor": each(math.floor), "ceil": each(math.ceil),
+    "frac": each(lambda x: x % 1),
     "step": each(lambda edge, x: float(x >= edge)), "clamp": each(lambda x, low, high: min(max(x, low), high)),
     "vec2": constructor(2), "vec3": constructor(3), "vec4": constructor(4), "float3": constructor(3),
 }

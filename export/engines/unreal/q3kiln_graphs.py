@@ -1,14 +1,19 @@
-"""The material graphs that q3kiln_import.py puts into Unreal."""
+"""The graphs of the master material and of the lightgrid's function."""
 
 from typing import Any
 
 import unreal
+
+from q3kiln_assets import configure
 
 Pin = tuple[Any, str]  # an expression, and the name of one of its outputs
 Editing = unreal.MaterialEditingLibrary
 
 ENCODE = "return lerp(x * 12.92, 1.055 * pow(max(x, 0.0001), 1 / 2.4) - 0.055, step(0.0031308, x));"
 DECODE = "return lerp(x / 12.92, pow((max(x, 0.0) + 0.055) / 1.055, 2.4), step(0.04045, x));"
+# `blending` is 1 in x to add, and in y to multiply. The exporter moved part of such an image into its alpha.
+ORIGINAL = "return (x * lerp(1.0, alpha, blending.x + blending.y) + blending.y * (1.0 - alpha)) * tint;"
+USUAL_BACKGROUND = 0.2  # encoded
 # Unreal's axes are glTF's x, z and y: the order of the volume's own axes.
 GRID_FIELD = """float3 offset = position - location.xyz;
 float3 inside = float3(dot(offset, x.xyz) / dot(x.xyz, x.xyz), dot(offset, y.xyz) / dot(y.xyz, y.xyz), \
@@ -18,12 +23,6 @@ return (cell + float3(0.5, 0.5, 0.5 + slices.{field})) / size.xyz;"""
 GRID_LIGHT = """float3 d = direction * 2.0 - 1.0;
 float3 towards = normalize(d.x * x.xyz + d.z * y.xyz + d.y * z.xyz);
 return min(gains.x * ambient + max(dot(normal, towards), 0.0) * directed, 1.0);"""
-
-
-def configure(target: Any, **properties: Any) -> Any:
-    for name, value in properties.items():
-        target.set_editor_property(name, value)
-    return target
 
 
 class Graph:
@@ -50,6 +49,12 @@ class Graph:
             self.connect(source, node, name)
         return node
 
+    def encode(self, colour: Pin) -> Pin:
+        return self.code("Linear to sRGB", ENCODE, x=colour)
+
+    def decode(self, colour: Pin) -> Pin:
+        return self.code("sRGB to linear", DECODE, x=colour)
+
     def vector(self, name: str, *default: float) -> Pin:
         return self.add(unreal.MaterialExpressionVectorParameter, parameter_name=name,
                         default_value=unreal.LinearColor(*default, 1))
@@ -57,43 +62,65 @@ class Graph:
     def scalar(self, name: str, default: float) -> Pin:
         return self.add(unreal.MaterialExpressionScalarParameter, parameter_name=name, default_value=default)
 
-    def texture(self, name: str, uvs: Pin, texture: Any, sampler_type: Any) -> Pin:
+    def texture(self, name: str, uvs: Pin, texture: Any, sampler_type: Any, **properties: Any) -> Pin:
         node = self.add(unreal.MaterialExpressionTextureSampleParameter2D, parameter_name=name, texture=texture,
-                        sampler_type=sampler_type)
+                        sampler_type=sampler_type, **properties)
         return self.connect(uvs, node, "UVs")
 
 
-def build_master(material: Any, lightmap: Any, linear_lightmap: bool) -> None:
-    """Unlit, and the same shader for every instance: weights choose the lightmap, vertex light or neither."""
-    graph = Graph(configure(material, shading_model=unreal.MaterialShadingModel.MSM_UNLIT))
-    samplers = unreal.MaterialSamplerType
-    white = unreal.load_asset("/Engine/EngineResources/WhiteSquareTexture")
-    uvs = graph.code("Scale", "return uv * scale.xy;", 2, uv=graph.add(unreal.MaterialExpressionTextureCoordinate),
-                     scale=graph.vector("UVScale", 1, 1, 0))
-    base = graph.texture("BaseTexture", uvs, white, samplers.SAMPLERTYPE_COLOR)
-    baked = graph.vector("NoLightmap", 1, 1, 1)
+def add_light(graph: Graph, lightmap: Any, linear_lightmap: bool) -> Pin:
+    """Encoded. Weights choose the lightmap, vertex light or neither."""
     if lightmap:
+        samplers = unreal.MaterialSamplerType
         sampler = samplers.SAMPLERTYPE_VIRTUAL_LINEAR_COLOR if linear_lightmap else samplers.SAMPLERTYPE_VIRTUAL_COLOR
         second_uvs = graph.add(unreal.MaterialExpressionTextureCoordinate, coordinate_index=1)
-        baked = graph.texture("Lightmap", second_uvs, lightmap, sampler)
+        # Mipmaps mix the light of surfaces that are neighbours only in the atlas. A virtual texture has them whatever
+        # its settings say, so the sample names its level.
+        baked = graph.texture("Lightmap", second_uvs, lightmap, sampler, const_mip_value=0,
+                              mip_value_mode=unreal.TextureMipValueMode.TMVM_MIP_LEVEL, automatic_view_mip_bias=False)
+    else:
+        baked = graph.vector("NoLightmap", 1, 1, 1)
     # Building a static mesh encodes its colours as sRGB, and nothing decodes them.
-    vertex = graph.code("sRGB to linear", DECODE, x=graph.add(unreal.MaterialExpressionVertexColor))
-    light = graph.code("Light", "return baked * weights.x + vertex * weights.y + weights.z;",
-                       baked=baked, vertex=vertex, weights=graph.vector("LightWeights", 1, 0, 0))
-    glow = graph.texture("GlowTexture", uvs, white, samplers.SAMPLERTYPE_COLOR)
+    vertex = graph.decode(graph.add(unreal.MaterialExpressionVertexColor))
+    return graph.encode(graph.code("Light", "return baked * weights.x + vertex * weights.y + weights.z;",
+                                   baked=baked, vertex=vertex, weights=graph.vector("LightWeights", 1, 0, 0)))
 
-    def encoded(colour: Pin, tint: Pin) -> Pin:
-        return graph.code("Linear to sRGB", ENCODE, x=graph.code("Tint", "return a * b;", a=colour, b=tint))
 
-    pixel = graph.code("As Quake shows it", "return base * light * gain + glow;",
-                       base=encoded(base, graph.vector("BaseColour", 1, 1, 1)),
-                       light=graph.code("Linear to sRGB", ENCODE, x=light), gain=graph.scalar("DisplayGain", 1),
-                       glow=encoded(glow, graph.vector("GlowColour", 0, 0, 0)))
-    alpha = graph.code("Alpha", "return a * b;", 1, a=(base[0], "A"), b=graph.scalar("Opacity", 1))
+def build_master(material: Any, lightmap: Any, linear_lightmap: bool) -> None:
+    """Unlit and opaque, with the outputs for each blend mode and for the lit model that an instance may choose."""
+    # After depth of field, Modulate compiles only where there is dual-source blending.
+    graph = Graph(configure(material, shading_model=unreal.MaterialShadingModel.MSM_UNLIT,
+                            translucency_pass=unreal.MaterialTranslucencyPass.MTP_BEFORE_DOF))
+    white = unreal.load_asset("/Engine/EngineResources/WhiteSquareTexture")
+    uvs = graph.code("Scale and scroll", "return uv * scale.xy + frac(scroll.xy * seconds);", 2,
+                     uv=graph.add(unreal.MaterialExpressionTextureCoordinate), scale=graph.vector("UVScale", 1, 1, 0),
+                     scroll=graph.vector("Scroll", 0, 0, 0), seconds=graph.add(unreal.MaterialExpressionTime))
+    base_texels, glow_texels = (graph.texture(name, uvs, white, unreal.MaterialSamplerType.SAMPLERTYPE_COLOR)
+                                for name in ("BaseTexture", "GlowTexture"))
+    alpha = graph.code("Alpha", "return a * b;", 1, a=(base_texels[0], "A"), b=graph.scalar("Opacity", 1))
+    blending = graph.vector("Blending", 0, 0, 0)
+
+    def original(texels: Pin, blending: Pin, tint: Pin) -> Pin:
+        return graph.code("The game's image", ORIGINAL, x=graph.encode(texels), alpha=alpha, blending=blending,
+                          tint=graph.encode(tint))
+
+    base = original(base_texels, blending, graph.vector("BaseColour", 1, 1, 1))
+    glow = original(glow_texels, graph.vector("GlowBlending", 0, 0, 0), graph.vector("GlowColour", 0, 0, 0))
+    pixel = graph.code("As Quake shows it", "return base * light * gain + glow;", base=base, glow=glow,
+                       light=add_light(graph, lightmap, linear_lightmap), gain=graph.scalar("DisplayGain", 1))
+    # Quake adds encoded values, which gives more than adding light: over b, it adds decode(b + pixel) - decode(b).
+    behind = graph.code("Behind", "return background * blending.x;", blending=blending,
+                        background=graph.vector("Background", *(USUAL_BACKGROUND,) * 3))
+    total = graph.code("Sum", "return a + b;", a=pixel, b=behind)
+    light = graph.code("Rise", "return a - b;", a=graph.decode(total), b=graph.decode(behind))
+    # Additive multiplies by the opacity, which the colour holds already.
+    opacity = graph.code("Opacity", "return max(alpha, blending.x);", 1, alpha=alpha, blending=blending)
     outputs = unreal.MaterialProperty
-    Editing.connect_material_property(*graph.code("sRGB to linear", DECODE, x=pixel), outputs.MP_EMISSIVE_COLOR)
-    Editing.connect_material_property(*alpha, outputs.MP_OPACITY)
-    Editing.connect_material_property(*alpha, outputs.MP_OPACITY_MASK)
+    for output, pin in ((outputs.MP_EMISSIVE_COLOR, light), (outputs.MP_BASE_COLOR, graph.decode(base)),
+                        (outputs.MP_OPACITY, opacity), (outputs.MP_OPACITY_MASK, alpha),
+                        (outputs.MP_SPECULAR, graph.scalar("Specular", 0)),
+                        (outputs.MP_ROUGHNESS, graph.scalar("Roughness", 1))):
+        Editing.connect_material_property(*pin, output)
     Editing.layout_material_expressions(material)
     Editing.recompile_material(material)
 
@@ -118,8 +145,7 @@ def build_grid_function(function: Any, volume: Any, collection: Any) -> None:
                            sampler_type=unreal.MaterialSamplerType.SAMPLERTYPE_LINEAR_COLOR)
         fields[name] = graph.connect(place, sample, "UVs")
     normal = graph.add(unreal.MaterialExpressionVertexNormalWS)
-    light = graph.code("sRGB to linear", DECODE, x=graph.code("Light", GRID_LIGHT, 3, normal=normal, **fields, **axes,
-                                                              **gains))
+    light = graph.decode(graph.code("Light", GRID_LIGHT, 3, normal=normal, **fields, **axes, **gains))
     graph.connect(graph.code("Gain", "return light * gains.y;", 3, light=light, **gains),
                   graph.add(unreal.MaterialExpressionFunctionOutput, output_name="Light"), "")
     Editing.layout_material_function_expressions(function)
