@@ -53,6 +53,14 @@ def floor_light(x, y):
     return render(ANNEX.folder / "spot.exr", (4, 4)).mean((0, 1)) / 255
 
 
+def stage_colours(content):
+    """Gives vertex-lit surfaces an attribute such as a shader's stages may need."""
+    primitives = [primitive for mesh in content["meshes"] for primitive in mesh["primitives"]]
+    for attributes in (primitive["attributes"] for primitive in primitives):
+        if "COLOR_0" in attributes:
+            attributes["_COLOUR"] = attributes["COLOR_0"]
+
+
 def counts():
     kinds = "objects meshes materials images worlds cameras collections node_groups"
     return [len(getattr(bpy.data, kind)) for kind in kinds.split()]
@@ -111,6 +119,23 @@ class Import(unittest.TestCase):
             colours.append(len(set(row.round())))
         self.assertGreater(colours[0], 6)
         self.assertLessEqual(colours[1], 3)
+
+    def test_the_vertex_light_is_the_only_colour_and_the_script_is_left_out(self):
+        import_level(changed_copy(GALLERY.export("blender"), stage_colours))
+        self.assertEqual(len(bpy.data.objects["gallery_world"].data.color_attributes), 1)
+        self.assertEqual([material for material in bpy.data.materials if "script" in material], [])
+
+    def test_the_lightmap_is_filtered_without_mipmaps(self):
+        import_level(GALLERY.export("blender", "--udim", "1012"))
+        by_hand = render(GALLERY.folder / "filter.png", (64, 48))
+        group = bpy.data.materials["t_tile"].node_tree.nodes["Lightmap"].node_tree
+        samples = [node for node in group.nodes if node.type == "TEX_IMAGE"]
+        self.assertEqual([node.interpolation for node in samples], ["Closest"] * 4)
+        # Cycles has no mipmaps, so its Linear is what the four samples must come to.
+        samples[0].interpolation = "Linear"
+        group.links.new(group.nodes["UV Map"].outputs[0], samples[0].inputs[0])
+        group.links.new(samples[0].outputs[0], group.nodes["Group Output"].inputs[0])
+        self.assertLess(numpy.abs(render(GALLERY.folder / "filter.png", (64, 48)) - by_hand).max(), 1.5)
 
     def test_a_lit_level_without_lamps_looks_the_same(self):
         gltf = GALLERY.export("blender")
@@ -256,7 +281,7 @@ def corners(mesh):
 
 class Fbx(unittest.TestCase):
     def test_it_holds_both_uv_sets_the_colours_and_the_names(self):
-        gltf = GALLERY.export("unreal", "--collision", "--udim", "1012")
+        gltf = changed_copy(GALLERY.export("unreal", "--collision", "--udim", "1012"), stage_colours)
         run_script(gltf.with_name("q3kiln_fbx.py"), gltf)
         before = corners(bpy.data.objects["gallery_world"].data)
         size = tuple(bpy.data.objects["gallery_world"].dimensions)
@@ -265,6 +290,7 @@ class Fbx(unittest.TestCase):
         bpy.ops.import_scene.fbx(filepath=str(gltf.with_suffix(".fbx")))
         world = bpy.data.objects["gallery_world"]
         after = corners(world.data)
+        self.assertEqual(len(world.data.color_attributes), 1)
         numpy.testing.assert_allclose(after, before, atol=1e-4)
         numpy.testing.assert_allclose(world.dimensions, size, atol=1e-3)
         self.assertTrue(1 < after[-1, 2] < 2 and 1 < after[-1, 3] < 2, "the second UVs lie in tile 1012")

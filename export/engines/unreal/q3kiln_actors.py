@@ -54,7 +54,6 @@ def set_light(component: Any, light: Json) -> None:
     if light["type"] == "spot":
         configure(component, outer_cone_angle=math.degrees(light["spot"].get("outerConeAngle", math.pi / 4)),
                   inner_cone_angle=math.degrees(light["spot"].get("innerConeAngle", 0)))
-    # Last, since the editor rescales it when the units or the cone change.
     configure(component, intensity=intensity)
 
 

@@ -21,6 +21,9 @@ def convert(gltf: Path, fbx: Path) -> None:
         # Unreal merges UV sets by name when it combines meshes, so every mesh needs both.
         while len(mesh.uv_layers) < 2:
             mesh.uv_layers.new()
+        # Newer importers read the attributes of shader stages as more colours, and Unreal takes only one set.
+        for name in [attribute.name for attribute in mesh.attributes if attribute.name.startswith("_")]:
+            mesh.attributes.remove(mesh.attributes[name])
     partial = fbx.with_name(f".{fbx.stem}.partial.fbx")
     bpy.ops.export_scene.fbx(filepath=str(partial), object_types={"EMPTY", "MESH"}, mesh_smooth_type="FACE",
                              path_mode="RELATIVE", bake_anim=False)
