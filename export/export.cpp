@@ -5,9 +5,11 @@
 #include "export/engine_files.h"
 #include "export/geometry/optimise.h"
 #include "export/gltf/writer.h"
+#include "export/godot/level_files.h"
 #include "export/scene/conventions.h"
 #include "export/scene/names.h"
 
+#include <algorithm>
 #include <set>
 
 namespace q3kiln {
@@ -42,11 +44,15 @@ std::vector<OutputFile> exportLevel(const Level& level, const std::string& name,
     const std::string textureFolder = fileNamePart(pathText(target.stem())) + "_textures";
     Scene scene = buildScene(level, name, textureFolder, assets, options, diagnostics, lighting, memory);
     optimiseMeshes(scene.meshes, memory);
+    std::vector<OutputFile> native;
+    if (options.engine == Engine::Godot)
+        native = godot::levelFiles(scene, level, assets, target, diagnostics);
     std::vector<OutputFile> files;
     if (extension == ".gltf")
         files = encodeGltf(std::move(scene), target);
     else
         files.push_back({target, encodeGlb(scene)});
+    std::ranges::move(native, std::back_inserter(files));
     addEngineFiles(options.engine, target.parent_path(), files);
     checkPathsDiffer(files);
     return files;

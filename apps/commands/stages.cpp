@@ -41,6 +41,8 @@ void exportStage(const Level& level, const std::string& name, const std::filesys
                  const ExportOptions& options, Outputs& outputs, Job& job, const Lighting* lighting,
                  ExportMemory* memory) {
     markOldLightStale(target, outputs);
+    if (options.engine == Engine::Godot)
+        markOldGodotFilesStale(target, outputs);
     const char* kind = "gltf";
     for (OutputFile& file : exportLevel(level, name, target, assets, options, job.diagnostics, lighting, memory))
         outputs.add(std::exchange(kind, "resource"), std::move(file));

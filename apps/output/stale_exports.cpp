@@ -1,6 +1,7 @@
 #include "apps/output/stale_exports.h"
 
 #include "core/text.h"
+#include "export/godot/folder.h"
 
 #include <nlohmann/json.hpp>
 
@@ -17,6 +18,11 @@ bool isLightFile(const std::string& name) {
 }
 
 } // namespace
+
+void markOldGodotFilesStale(const std::filesystem::path& gltf, Outputs& outputs) {
+    for (const std::filesystem::path& file : godot::replaceableFiles(gltf))
+        outputs.removeStale(file);
+}
 
 void markOldLightStale(const std::filesystem::path& gltf, Outputs& outputs) {
     using Json = nlohmann::json;

@@ -23,6 +23,8 @@ void applyDialect(const Project& project, Kind& request) {
         if (const double units = project.unitsPerMetre.value_or(facts.unitsPerMetre);
             units != factsOf(Dialect::Quake3).unitsPerMetre)
             request.exporting.metresPerUnit = 1 / units;
+    if constexpr (requires { request.exporting; })
+        request.exporting.entityScenes = project.scenes;
     // An engine does its own culling.
     if constexpr (std::is_same_v<Kind, BuildRequest>)
         if (facts.isEngine)

@@ -12,7 +12,8 @@ void applyDefaults(const Project& project, Request& request);
 /// The job's `request` as it is when the project's defaults come before the user's flags.
 template <class Kind>
 Kind withDefaults(const Kind& request, const Project& project, const Job& job) {
-    if (!job.requestOver || (project.dialect == Dialect::Quake3 && project.flags.empty() && !project.unitsPerMetre))
+    if (!job.requestOver || (project.dialect == Dialect::Quake3 && project.flags.empty() && !project.unitsPerMetre &&
+                             project.scenes.empty()))
         return request;
     return std::get<Kind>(job.requestOver([&](Request& fresh) { applyDefaults(project, fresh); }));
 }

@@ -28,6 +28,7 @@ std::optional<Dialect> readProjectFile(const Path& input, Project& project) {
     project.root = found->parent_path();
     project.unitsPerMetre = file.unitsPerMetre;
     project.lightClasses = std::move(file.lightClasses);
+    project.scenes = std::move(file.scenes);
     project.flags = std::move(file.flags);
     for (const auto& [name, line] : file.textureFolders) {
         const Path folder = (project.root / pathFromText(name)).lexically_normal();

@@ -4,6 +4,8 @@
 #include "bsp/project/project_choice.h"
 #include "q3kiln/bsp/assets/assets.h"
 
+#include <map>
+
 namespace q3kiln {
 
 /// A flag that a project file gives a default for. Only the programs know which flags there are.
@@ -25,6 +27,7 @@ struct Project {
     std::vector<LightClass> lightClasses;
     std::filesystem::path file; ///< the project file; empty if there is none
     std::vector<DefaultFlag> flags;
+    std::map<std::string, std::string> scenes; ///< as ExportOptions::entityScenes
     bool operator==(const Project&) const = default;
 };
 

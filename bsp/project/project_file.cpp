@@ -163,6 +163,16 @@ void readFlags(const Entry& table, ProjectFile& file) {
     }
 }
 
+void readScenes(const Entry& table, ProjectFile& file) {
+    for (const Entry& entry : table.entries()) {
+        std::string& path = file.scenes[lowerCase(entry.name)] = entry.text();
+        std::ranges::replace(path, '\\', '/');
+        const auto endsIn = [&](std::string_view extension) { return path.ends_with(extension); };
+        if (std::ranges::none_of(std::array{".tscn", ".scn", ".glb", ".gltf", ".gd", ".cs"}, endsIn))
+            entry.refuse(R"(needs a scene or a script, as in "res://enemies/grunt.tscn")");
+    }
+}
+
 void readDialect(const Entry& entry, ProjectFile& file) {
     file.dialect = dialectNamed(entry.text());
     if (!file.dialect)
@@ -184,6 +194,7 @@ constexpr Reader<ProjectFile> kFileReaders[] = {
     {"textures", readTextures},
     {"flags", readFlags},
     {"lights", readLights},
+    {"scenes", readScenes},
 };
 
 /// It is read first, since a later version may have keys that this one does not know.

@@ -19,6 +19,7 @@ struct ProjectFile {
     std::vector<std::pair<std::string, int>> textureFolders; ///< from the file's folder, each with its line
     std::vector<DefaultFlag> flags;
     std::vector<LightClass> lightClasses;
+    std::map<std::string, std::string> scenes;
 };
 
 /// The name of every dialect, for a message.

@@ -135,8 +135,9 @@ public:
     void describeTrigger(SceneNode& node) const {
         const Model& model = level_.models[node.model];
         for (int i = 0; i < model.brushCount; ++i)
-            if (const Shape hull = hullOf(level_, level_.brushes[model.firstBrush + i]); !hull.empty())
-                node.hulls.push_back(primitiveOf(hull, true, scene_.options.metresPerUnit).positions);
+            if (auto corners = cornersOf(level_, level_.brushes[model.firstBrush + i], scene_.options.metresPerUnit);
+                !corners.empty())
+                node.hulls.push_back(std::move(corners));
     }
 
 private:
@@ -155,6 +156,10 @@ private:
 };
 
 } // namespace
+
+std::vector<Vec3> cornersOf(const Level& level, const Brush& brush, double metresPerUnit) {
+    return primitiveOf(hullOf(level, brush), true, metresPerUnit).positions;
+}
 
 void addCollision(Scene& scene, const Level& level) {
     const auto shown = static_cast<int>(scene.nodes.size());

@@ -2,6 +2,7 @@
 
 #include "export/gltf/json_values.h"
 #include "export/gltf/stage_extras.h"
+#include "export/light/lightgrid.h"
 #include "export/scene/conventions.h"
 #include "export/scene/names.h"
 #include "export/scene/space.h"
@@ -14,8 +15,6 @@ namespace {
 constexpr int kVersion = 1;
 constexpr int kGridVersion = 1;
 constexpr int kProbesVersion = 1;
-/// The engine's r_ambientScale.
-constexpr double kAmbientScale = 0.6;
 
 Json fileEntry(const std::vector<SceneFile>& files, const std::vector<int>& views, int index) {
     Json entry{{"file", files[index].path}};
@@ -73,6 +72,8 @@ Json skyEntry(const Scene& scene, const FilePlaces& places) {
     }
     if (sky.panorama >= 0)
         entry["panorama"] = imageEntry(scene, places, sky.panorama, places.skyTexture);
+    if (sky.boxPanorama >= 0)
+        entry["boxPanorama"] = imageEntry(scene, places, sky.boxPanorama, places.skyTexture);
     if (sky.clouds)
         entry["script"] = skyScriptEntry(scene, places.stageTexture);
     if (places.skyTriangles >= 0)

@@ -49,4 +49,17 @@ std::string encodeExr(const FloatImage& image) {
     return {reinterpret_cast<const char*>(memory), size};
 }
 
+FloatImage decodeExr(std::string_view bytes) {
+    float* rgba = nullptr;
+    FloatImage image;
+    if (LoadEXRFromMemory(&rgba, &image.width, &image.height, reinterpret_cast<const unsigned char*>(bytes.data()),
+                          bytes.size(), nullptr) != TINYEXR_SUCCESS)
+        throw Error("the EXR could not be read back: there may be too little memory");
+    const std::unique_ptr<float, void (*)(void*)> owner(rgba, std::free);
+    image.pixels.resize(static_cast<std::size_t>(image.width) * image.height);
+    for (std::size_t i = 0; i < image.pixels.size(); ++i)
+        image.pixels[i] = {rgba[4 * i], rgba[4 * i + 1], rgba[4 * i + 2]};
+    return image;
+}
+
 } // namespace q3kiln

@@ -35,15 +35,10 @@ bool isOpen(const GridPoint& stored) {
 }
 
 Point pointOf(const GridPoint& stored, const LightEncoding& encoding) {
-    if (!isOpen(stored))
+    const std::optional<std::array<Vec3, 2>> light = summedLight(stored);
+    if (!light)
         return {};
-    IVec3 ambient{0};
-    IVec3 directed{0};
-    for (int slot = 0; slot < kStyleSlots && stored.styles[slot] != kNoStyle; ++slot) {
-        ambient += stored.ambient[slot];
-        directed += stored.directed[slot];
-    }
-    return {{encoding.texel(ambient), encoding.texel(directed), directionTexel(yUp(gridDirection(stored)))}, 0};
+    return {{encoding.texel((*light)[0]), encoding.texel((*light)[1]), directionTexel(yUp(gridDirection(stored)))}, 0};
 }
 
 template <class Visit>
@@ -125,6 +120,15 @@ IVec2 sheetFor(const IVec2& sliceSize, int slices) {
 }
 
 } // namespace
+
+std::optional<std::array<Vec3, 2>> summedLight(const GridPoint& stored) {
+    std::array<Vec3, 2> sums{};
+    for (int slot = 0; slot < kStyleSlots && stored.styles[slot] != kNoStyle; ++slot) {
+        sums[0] += stored.ambient[slot];
+        sums[1] += stored.directed[slot];
+    }
+    return isOpen(stored) ? std::optional(sums) : std::nullopt;
+}
 
 void addLightgrid(Scene& scene, const Level& level, Diagnostics& diagnostics) {
     if (level.grid.empty())

@@ -43,6 +43,9 @@ Atlas atlasFor(const Level& level, const std::vector<DrawnSurface>& surfaces, co
                             "light it with smaller pages to keep to that size",
                             maxSide));
         size = glm::max(size, options.atlasSize.value_or(0));
+        // Unreal makes no virtual texture of tiles that differ in shape.
+        if (options.engine == Engine::Unreal)
+            size = IVec2(std::max(size.x, size.y));
     }
     reportTileCount(udim, static_cast<int>(atlas.tileSizes.size()), diagnostics);
     return atlas;

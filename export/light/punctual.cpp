@@ -95,6 +95,9 @@ std::optional<AimedLight> punctualOf(const LightSource& source, const Exposure& 
     } else {
         return std::nullopt;
     }
+    // Godot takes the number as a light's energy, which is 1 where it shows a matte texture unchanged.
+    if (options.engine == Engine::Godot)
+        aimed.light.intensity /= kLuxOfWhite;
     aimed.light.colour = exposure.hueOf(colour);
     return aimed;
 }

@@ -54,6 +54,13 @@ std::string suffixOf(const SceneMaterial& material, bool isOnlyOne) {
     return material.light == SceneMaterial::Light::Vertex || !isOnlyOne ? "_vertexlit" : "";
 }
 
+/// Its own materials take no vertex light beside their lamps, and add glow as linear light, which is fainter than a
+/// script's author saw it.
+bool isBeyondGodot(const SceneMaterial& material, const Shader& script) {
+    return material.light == SceneMaterial::Light::Vertex ||
+           (!script.where.file.empty() && !material.resolved.likeness.glowImage.empty());
+}
+
 SceneStages stagesOf(const SceneMaterial& material, const std::vector<std::size_t>& users,
                      const std::vector<DrawnSurface>& surfaces, const Level& level, const ExportOptions& options) {
     SceneStages stages{.images = std::vector<std::vector<int>>(material.resolved.stages.size())};
@@ -108,8 +115,10 @@ Materials chooseMaterials(const Level& level, const std::vector<DrawnSurface>& s
             material.nearest = resolved.nearest;
             material.surfaceLight = script.light.surfaceLight;
             material.resolved = resolved;
-            if (!options.preview)
+            if (!options.preview) {
                 material.stages = stagesOf(material, users.surfaces, surfaces, level, options);
+                material.stages->needCode |= options.engine == Engine::Godot && isBeyondGodot(material, script);
+            }
             const int index = appended(result.materials, std::move(material));
             for (const std::size_t surface : users.surfaces)
                 result.ofSurface[surface] = index;

@@ -18,6 +18,7 @@ namespace {
 constexpr int kCloudSide = 512;
 constexpr int kMaxDrawnSide = 2048;
 constexpr const char* kPanoramaStem = "sky_panorama";
+constexpr const char* kBoxPanoramaStem = "sky_panorama_box";
 
 /// In the order of kBoxSides, so that each is an image of the far box as it is.
 std::vector<SkyFace> boxFaces() {
@@ -148,12 +149,16 @@ void addSky(Scene& scene, const Level& level, const std::string& folder, const A
     if (scene.options.engine != Engine::None) {
         const int height = std::min(2 * side, kMaxDrawnSide);
         sky.panorama = add(kPanoramaStem, encodePng(painter.paint(2 * height, height, panoramaDirection)));
+        if (scene.options.engine == Engine::Godot && sky.clouds && !shader.sky.value().box.empty()) {
+            const SkyPainter bare({.sky = shader.sky}, assets, scene.options.range);
+            sky.boxPanorama = add(kBoxPanoramaStem, encodePng(bare.paint(2 * height, height, panoramaDirection)));
+        }
     }
     scene.sky = std::move(sky);
 }
 
 std::vector<std::string> skyFileStems() {
-    std::vector<std::string> stems{kPanoramaStem};
+    std::vector<std::string> stems{kPanoramaStem, kBoxPanoramaStem};
     for (const SkyFace& face : boxFaces())
         stems.insert(stems.end(), {face.fileStem, boxStemOf(face)});
     return stems;

@@ -205,7 +205,8 @@ struct SceneSky {
     std::string shader;
     Vec3 colour{0}; ///< linear
     std::vector<SkyFace> faces;
-    int panorama = -1; ///< into Scene::images; -1: none
+    int panorama = -1;    ///< into Scene::images; -1: none
+    int boxPanorama = -1; ///< the same without the clouds, for Godot
     shading::ResolvedShader resolved;
     std::optional<SceneStages> clouds;
 };

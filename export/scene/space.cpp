@@ -58,6 +58,10 @@ Vec4 lookingAlong(const Vec3& direction) {
     return rotationOf(Camera{.yaw = degrees(unit.y, unit.x), .pitch = degrees(-unit.z, glm::length(Vec2(unit)))});
 }
 
+Vec4 facingMinusZ(const Vec4& rotation) {
+    return components(quaternion(rotation) * turn(kUp, -90));
+}
+
 Vec4 relativeTo(const Vec4& parent, const Vec4& rotation) {
     return components(glm::conjugate(quaternion(parent)) * quaternion(rotation));
 }

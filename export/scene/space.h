@@ -33,6 +33,9 @@ Vec4 rotationOf(const Entity& entity);
 Vec4 rotationOf(const Camera& camera);
 Vec4 lookingAlong(const Vec3& direction);
 
+/// For a node whose -Z is to face where `rotation` turns +X, as Godot has it.
+Vec4 facingMinusZ(const Vec4& rotation);
+
 /// What a child of `parent` needs to end up with `rotation`.
 Vec4 relativeTo(const Vec4& parent, const Vec4& rotation);
 

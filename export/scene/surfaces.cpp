@@ -81,7 +81,7 @@ std::vector<DrawnSurface> drawnSurfaces(const Level& level, const Assets& assets
                                         Diagnostics& diagnostics) {
     const std::vector<bool> kept = keptShaders(level, assets, options.dropTextures, diagnostics);
     const std::vector<int> owners = modelEntities(level);
-    const std::vector<bool> scenery = scenerySurfaces(level);
+    const std::vector<bool> scenery = scenerySurfaces(level, assets);
     std::vector<DrawnSurface> drawn;
     for (int model = 0; model < std::ssize(level.models); ++model) {
         // The game shows neither a model that no entity uses nor a trigger, whatever its texture.

@@ -54,7 +54,7 @@ CameraScene::CameraScene(const Level& level, const Assets& assets, const RenderO
     : level_(level), mode_(options.mode), lightShift_(options.overbright ? 1 : 2),
       identity_(options.overbright ? 0.5F : 1), fullBright_(mode_ == RenderMode::TexturesOnly || isUnlit(level)),
       time_(options.time), eye_(camera.position), axes_(axesOf(camera)), offsets_(surfaceOffsets(level)),
-      scenery_(scenerySurfaces(level)),
+      scenery_(scenerySurfaces(level, assets)),
       hasScenery_(std::find(scenery_.begin(), scenery_.end(), true) != scenery_.end()),
       resolved_(resolveShaders(level, assets)), rays_(gatherFaces(assets)), fogs_(shading::fogVolumes(level, assets)) {
     loadShaders(assets);

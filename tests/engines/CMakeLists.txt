@@ -9,6 +9,7 @@ endfunction()
 
 if(Python3_FOUND)
     q3kiln_engine_test(godot ${Python3_EXECUTABLE})
+    set_tests_properties(Engines.godot PROPERTIES SKIP_RETURN_CODE 77)
     q3kiln_engine_test(unreal ${Python3_EXECUTABLE})
 else()
     message(STATUS "There is no Python, so the scripts for Godot and Unreal will not be tested")

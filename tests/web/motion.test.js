@@ -62,7 +62,7 @@ before(async () => {
     const shaders = {
         ...PANELS,
         clouds: [...sky, 'skyparms env/test 300 -', stage(PATTERN, 'blendFunc blend', 'tcMod scroll 0.1 0.05')],
-        fog: unlit('surfaceparm fog', 'surfaceparm nonsolid', 'cull none', 'fogparms ( 0.1 0.6 0.3 ) 400'),
+        fog: unlit('surfaceparm fog', 'surfaceparm nonsolid', 'fogparms ( 0.1 0.6 0.3 ) 400'),
     };
     const script = Object.entries(shaders).map(([name, body]) => `textures/test/${name}\n{\n${body.join('\n')}\n}\n`);
     game.add('scripts/test.shader', script.join(''));

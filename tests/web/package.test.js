@@ -15,8 +15,8 @@ const manual = fs.readFileSync(path.join(repository, 'docs/three.md'), 'utf8');
 let packed;
 
 before(() => {
-    const words = ['pack', './export/engines/three', '--pack-destination', game.folder, '--silent'];
-    packed = execFileSync('npm', words, { cwd: repository, encoding: 'utf8' }).trim();
+    const words = ['pack', '--pack-destination', game.folder, '--silent'];
+    packed = execFileSync('npm', words, { cwd: path.join(repository, 'export/engines/three'), encoding: 'utf8' }).trim();
     fs.mkdirSync(installed, { recursive: true });
     execFileSync('tar', ['-xzf', game.at(packed), '-C', installed, '--strip-components=1']);
     for (const name of ['three', '@types'])

@@ -138,7 +138,7 @@ export class StagedMaterial extends QuakeMaterial {
     /** @override @param {THREE.WebGLRenderer} _renderer @param {THREE.Scene} _scene @param {THREE.Camera} camera */
     onBeforeRender(_renderer, _scene, camera) {
         if (this.root && this.stages.script.fogged)
-            this.#levelFromView.copy(this.root.matrixWorld).invert().multiply(camera.matrixWorld);
+            this.#levelFromView.multiplyMatrices(camera.matrixWorldInverse, this.root.matrixWorld).invert();
     }
 
     /** @param {keyof PASSES} pass */

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -49,6 +50,8 @@ struct ExportOptions {
     std::vector<std::string> dropTextures;
     /// For textures/base/wall, {name} is base_wall, {path} is base/wall and {base} is wall. Unset: as the engine likes.
     std::optional<std::string> materialPattern;
+    /// For Godot: by the class of an entity, the scene or the script that it gets, from the project's root.
+    std::map<std::string, std::string> entityScenes;
 };
 
 /// Throws Error if an option is out of range, or does not go with another or with a .glb, as exportLevel would. It lets
