@@ -24,11 +24,23 @@ vec3 decode(vec3 x) {
     return mix(x / 12.92, pow((max(x, 0.0) + 0.055) / 1.055, vec3(2.4)), step(vec3(0.04045), x));
 }
 #if CURRENT_RENDERER == RENDERER_COMPATIBILITY
-#define shown(colour) (colour)
+// This renderer decodes a colour by a cubic, and encodes it with no straight foot, which together crush dark colours.
+// Newton's method finds the colour that comes out as `x`.
+vec3 uncrushed(vec3 x) {
+    vec3 linear = pow((max(x, 0.0) + 0.055) / 1.055, vec3(2.4));
+    vec3 c = x + 0.03;
+    for (int i = 0; i < 2; i++) {
+        c -= (c * (c * (c * 0.305306 + 0.682171) + 0.012523) - linear) / (c * (c * 0.915918 + 1.364342) + 0.012523);
+    }
+    return c;
+}
+#define in_buffer(colour) (colour)
 #define seen(colour) (colour)
+#define emitted(colour) uncrushed(colour)
 #else
-#define shown(colour) decode(colour)
+#define in_buffer(colour) decode(colour)
 #define seen(colour) encode(colour)
+#define emitted(colour) (colour)
 #endif
 )";
 
@@ -36,10 +48,10 @@ vec3 decode(vec3 x) {
 /// opaque things, and given as a grey factor and what to add. Other see-through surfaces behind it then still show.
 constexpr const char* kBlended = R"(    vec3 behind = max(textureLod(opaque_things, SCREEN_UV, 0.0).rgb, 0.0);
     vec3 factor = (q3Over(q3Surface, vec3(0.125)) - pixel) * 8.0;
-    vec3 wanted = shown(q3Over(q3Surface, min(seen(behind), 1.0))) + max(behind - 1.0, 0.0) * shown(factor);
-    vec3 kept = min(shown(clamp({}, 0.0, 1.0)), (wanted + 0.00001) / (behind + 0.00001));
+    vec3 wanted = in_buffer(q3Over(q3Surface, min(seen(behind), 1.0))) + max(behind - 1.0, 0.0) * in_buffer(factor);
+    vec3 kept = min(in_buffer(clamp({}, 0.0, 1.0)), (wanted + 0.00001) / (behind + 0.00001));
     ALPHA = 1.0 - min(kept.r, min(kept.g, kept.b));
-    EMISSION = max(wanted - (1.0 - ALPHA) * behind, 0.0);
+    EMISSION = emitted(max(wanted - (1.0 - ALPHA) * behind, 0.0));
     ALBEDO *= ALPHA;
 )";
 
@@ -140,14 +152,14 @@ void vertex() {{
 
 void fragment() {{
 {fragment}{light}    vec3 pixel = q3Over(q3Surface, vec3(0.0));
-    EMISSION = shown(pixel);
+    EMISSION = emitted(in_buffer(pixel));
     Q3Surface dark = q3Surface;
     dark.lightmap = vec3(0.0);
     dark.vertexLight = vec3(0.0);
     Q3Surface dim = q3Surface;
     dim.lightmap = vec3(0.5);
     dim.vertexLight = vec3(0.5);
-    ALBEDO = shown(clamp(2.0 * (q3Over(dim, vec3(0.0)) - q3Over(dark, vec3(0.0))), 0.0, 1.0));
+    ALBEDO = in_buffer(clamp(2.0 * (q3Over(dim, vec3(0.0)) - q3Over(dark, vec3(0.0))), 0.0, 1.0));
 {finish}{blend}}}
 )",
         fmt::arg("modes", renderModes(shader, opaque)), fmt::arg("common", kCommon),
@@ -190,7 +202,7 @@ void fragment() {{
     vec3 q3Direction = normalize((level_from_world * INV_VIEW_MATRIX * vec4(VERTEX, 0.0)).xyz);
     vec2 on_panorama = vec2(0.5 + atan(q3Direction.z, q3Direction.x) / TAU, 0.5 - asin(clamp(q3Direction.y, -1.0, 1.0)) / PI);
     vec3 pixel = textureLod(panorama, on_panorama, 0.0).rgb;
-{}    ALBEDO = shown(pixel);
+{}    ALBEDO = emitted(in_buffer(pixel));
 }}
 )",
         kCommon, sky.clouds ? imageUniforms(sky.resolved, *sky.clouds) : "", clouds.head,

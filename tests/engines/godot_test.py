@@ -71,7 +71,8 @@ return [await differences({png}, {len(PANELS)}), light.light_data.lightmap_textu
             blend=f"{SEE_THROUGH}{{\nmap textures/t/tile\nblendFunc GL_DST_COLOR GL_ONE\ntcMod turb 0 0.2 0 1\n}}",
             multiply=f"{SEE_THROUGH}{{\nmap textures/t/tile\nblendFunc filter\ntcGen environment\n}}\n"
                      "{\nmap textures/t/dim\nblendFunc add\nrgbGen wave noise 0.5 0.5 0 2\n}",
-            sky="surfaceparm sky\nskyParms env/kiln 512 -\n{\nmap textures/t/dim\nblendFunc add\ntcMod scroll 0.3 0\n}"))
+            sky="surfaceparm sky\nskyParms env/kiln 512 -\n"
+                "{\nmap textures/t/dim\nblendFunc add\ntcMod scroll 0.3 0\n}"))
         project = Project()
         export(moving, project)
         start, later = (rendered(moving, project, "--time", time) for time in ("0", "1.4"))
@@ -266,7 +267,8 @@ return {"entered": entered, "player": roundi((player.position.x + 0.5) / METRES)
             @export var node_class: String
             @export var node_groups: Array
             """)
-        project.add("crate.gd", "class_name Crate\nextends RigidBody3D\n@export var func_godot_properties: Dictionary\n")
+        project.add("crate.gd",
+                    "class_name Crate\nextends RigidBody3D\n@export var func_godot_properties: Dictionary\n")
         project.add("fgd/crate.tres", """
             [gd_resource type="Resource" format=3]
             [ext_resource type="Script" path="res://addons/func_godot/class.gd" id="1_a"]
