@@ -17,5 +17,5 @@ export default [
             ],
         },
     },
-    { files: ['apps/viewer/page/bundle.js', 'tests/**'], languageOptions: { globals: globals.node } },
+    { files: ['apps/viewer/page/bundle.js', 'bench/**', 'tests/**'], languageOptions: { globals: globals.node } },
 ];

@@ -1,3 +1,4 @@
+// @ts-check
 // Compares the viewer with the real game, on views that are aimed at the surfaces with the most to get wrong.
 //
 //     node bench/engine_match.js SHOT_COMMAND GAME_FOLDER OUT_FOLDER [--views N] [MAP[:X,Y,Z,YAW]...]

@@ -61,7 +61,7 @@ files '\.py$' | xargs -r flake8 --max-line-length 120
 files '\.py$' | sed '/^tests\//d' | xargs -r dirname | sort -u | xargs -r -L 1 mypy --cache-dir "$build_folder/mypy"
 echo "ESLint and tsc"
 files '\.js$' | xargs -r node_modules/.bin/eslint --max-warnings 0
-[[ -z $(files '\.js$') ]] || node_modules/.bin/tsc
+[[ -z $(files '\.js$') ]] || printf '%s\n' . bench | xargs -L 1 node_modules/.bin/tsc --project
 echo "clang-tidy"
 batches | xargs -r -L 1 -P "$(cores)" bash -c 'tidy "$@"' tidy
 echo "No findings"

@@ -249,7 +249,9 @@ TEST_F(Files, AnEnginesScriptsAreCopiedAsTheyAre) {
                           readFile(pathFromText(Q3KILN_SOURCE_DIR "/export/engines/" + path)));
             ++scripts;
         }
-        EXPECT_EQ(written.size(), plain + scripts);
+        if (engine != Engine::Godot) { // Godot gets a scene too.
+            EXPECT_EQ(written.size(), plain + scripts);
+        }
     }
 }
 

@@ -211,7 +211,8 @@ TEST_F(Sky, CloudsAreDrawnIntoABox) {
                              "{\nmap textures/sky/px.tga\nblendFunc add\n}");
     addQuad(kNoLightmap, "clouds");
     addQuad(kNoLightmap, "sky/px");
-    EXPECT_EQ(build().images.at(0).path, "art/sky_px-2.png");
+    build();
+    EXPECT_EQ(scene.images.at(face("+x").image).path, "art/sky_px-2.png");
     EXPECT_EQ(image(face("+y").image).at(99, 99), Rgba8(128, 128, 228, 255));
     EXPECT_THAT(scene.sky->colour, IsNear(decoded(Vec3(128, 128, 228) / 255.0F), 1e-3));
     EXPECT_EQ(scene.sky->panorama, -1);
