@@ -68,12 +68,13 @@ void addShapes(const std::vector<Shape>& shapes, const NodePath& body, NodeTree&
     }
 }
 
-void addBodies(const std::map<Filling, std::vector<Shape>>& shapes, const NodePath& owner, bool moves, NodeTree& tree) {
+void addBodies(const std::map<Filling, std::vector<Shape>>& shapes, const NodePath& owner, bool moves, bool isTrigger,
+               NodeTree& tree) {
     for (const auto& [filling, all] : shapes) {
-        const BodyKind kind = bodyKindOf(filling, moves);
+        const BodyKind kind = isTrigger ? triggerKind() : bodyKindOf(filling, moves);
         TextProperties properties = kind.properties();
         // Otherwise it would not follow the node above it.
-        if (moves && kind.liquid == nullptr)
+        if (std::string_view(kind.type) == "AnimatableBody3D")
             properties.emplace_back("sync_to_physics", "false");
         for (const std::vector<Shape>& group : kind.liquid != nullptr ? poolsOf(all) : std::vector(1, all)) {
             const NodePath body = tree.below(owner, owner.empty() ? kind.name : owner.back() + '_' + kind.name);

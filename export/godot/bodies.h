@@ -21,6 +21,7 @@ BodyKind triggerKind();
 void addShapes(const std::vector<Shape>& shapes, const NodePath& body, NodeTree& tree);
 
 /// Adds a body below `owner` for each filling, and an area for each pool of liquid.
-void addBodies(const std::map<Filling, std::vector<Shape>>& shapes, const NodePath& owner, bool moves, NodeTree& tree);
+void addBodies(const std::map<Filling, std::vector<Shape>>& shapes, const NodePath& owner, bool moves, bool isTrigger,
+               NodeTree& tree);
 
 } // namespace q3kiln::godot

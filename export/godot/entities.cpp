@@ -2,6 +2,7 @@
 
 #include "core/text.h"
 #include "export/godot/bodies.h"
+#include "export/godot/node_paths.h"
 #include "export/scene/space.h"
 
 #include <algorithm>
@@ -36,6 +37,10 @@ bool isVolume(const Level& level, int model) {
            });
 }
 
+bool takesShapes(std::string_view nodeClass) {
+    return nodeClass.ends_with("Body3D") || nodeClass == "Area3D";
+}
+
 } // namespace
 
 Entities::Entities(const Scene& scene, const Level& level, const GameProject& project,
@@ -46,7 +51,7 @@ Entities::Entities(const Scene& scene, const Level& level, const GameProject& pr
             named_.emplace(lowerCase(name), i);
 }
 
-TextProperties Entities::metadataOf(std::size_t index, const EntityClass* known) const {
+TextProperties Entities::metadataOf(std::size_t index, const EntityClass* known, NodeTree& tree) {
     const Entity& keys = scene_.nodes[index].keys;
     TextProperties links;
     for (const auto& [key, value] : keys.pairs) {
@@ -61,43 +66,76 @@ TextProperties Entities::metadataOf(std::size_t index, const EntityClass* known)
     TextProperties metadata{{"metadata/keys", keysOf(keys)}};
     if (!links.empty())
         metadata.emplace_back("metadata/links", table(links));
-    if (known != nullptr && !known->defaults.empty())
-        metadata.emplace_back("metadata/defaults", listed("[", known->defaults, "]"));
+    if (keys.isLight() && !scene_.lightmaps.empty())
+        metadata.emplace_back("metadata/baked", "true");
+    if (known != nullptr && !known->definition.empty()) {
+        if (!definitions_.contains(known))
+            definitions_[known] = tree.inner("Resource", known->definition);
+        metadata.emplace_back("metadata/definition", definitions_[known]);
+    }
     return metadata;
 }
 
-bool Entities::add(std::size_t index, NodeTree& tree) const {
+TextProperties Entities::placeOf(const SceneNode& entity, const EntityClass& own, bool isPoint) const {
+    const Axes& axes = project_.axes();
+    const Vec4 rotation = isPoint && own.turns ? axes.rotation(facingMinusZ(rotationOf(entity.keys))) : kNoRotation;
+    TextProperties place{{"transform", transform(axes.point(entity.translation + pivotOf(entity)), rotation)}};
+    const std::vector<double> factors = leadingNumbers(entity.keys.text({"scale"}));
+    if (isPoint && own.scales && (factors.size() == 1 || factors.size() == 3)) {
+        const Vec3 scale(
+            withinReach(factors.size() == 1 ? DVec3(factors[0]) : DVec3(factors[1], factors[2], factors[0])));
+        place.emplace_back("scale", numbers("Vector3", std::array{scale.x, scale.y, scale.z}));
+    }
+    if (own.nameOf(entity.keys).starts_with('%'))
+        place.emplace_back("unique_name_in_owner", "true");
+    return place;
+}
+
+std::map<Filling, std::vector<Shape>> Entities::shapesFor(const SceneNode& entity, bool isTrigger) const {
+    return movedInto(shapesOf(level_, entity.model, isTrigger, scene_.options), project_.axes(), pivotOf(entity));
+}
+
+bool Entities::add(std::size_t index, NodeTree& tree) {
     const SceneNode& entity = scene_.nodes[index];
     const EntityClass* known = project_.classOf(entity.keys.classname());
     const EntityClass own = known != nullptr ? *known : EntityClass{};
+    const std::string& ownType = own.scene.empty() ? own.nodeClass : own.sceneClass;
     const bool isPoint = entity.kind == Kind::Point || (!own.scene.empty() && isProp(level_, entity.model));
     const bool isTrigger =
-        entity.kind == Kind::Trigger || own.nodeClass == "Area3D" || (!isPoint && isVolume(level_, entity.model));
+        entity.kind == Kind::Trigger || ownType == "Area3D" || (!isPoint && isVolume(level_, entity.model));
     const bool moves = !staysPut(entity.keys);
+    // A script may extend any class above the one that the entity would have.
+    const bool anyType = own.scene.empty() && (ownType.empty() || (own.definition.empty() && !own.script.empty() &&
+                                                                   (ownType == "Node" || ownType == "Node3D")));
+    const bool isBody = anyType || takesShapes(ownType);
     std::map<Filling, std::vector<Shape>> shapes;
-    if (scene_.options.collision && !isPoint)
-        shapes = shapesOf(level_, entity.model, isTrigger, scene_.options);
-    // The entity is itself the body of its first filling.
-    const auto main = shapes.empty() ? decltype(shapes)::node_type() : shapes.extract(shapes.begin());
+    // func_godot gives no shapes to a class that is no body.
+    if (scene_.options.collision && !isPoint && (isBody || own.definition.empty()))
+        shapes = shapesFor(entity, isTrigger);
+    // The entity is itself the body of its first filling, if it can be.
+    const auto main = shapes.empty() || !isBody ? decltype(shapes)::node_type() : shapes.extract(shapes.begin());
     const BodyKind body = isTrigger ? triggerKind() : bodyKindOf(main ? main.key() : Filling::Solid, moves);
 
-    Node node{.path = paths_[index], .type = own.nodeClass, .scene = own.scene, .groups = own.groups};
+    Node node{.path = paths_[index],
+              .type = !anyType  ? ownType
+                      : main    ? body.type
+                      : isPoint ? "Marker3D"
+                                : "Node3D",
+              .scene = own.scene,
+              .groups = own.groups,
+              .properties = placeOf(entity, own, isPoint)};
     node.groups.emplace_back(entity.keys.classname());
-    // A script may extend any class above the one that the entity would have.
-    if (node.type.empty() || ((node.type == "Node" || node.type == "Node3D") && !own.script.empty()))
-        node.type = main ? body.type : isPoint ? "Marker3D" : "Node3D";
-    node.properties = {
-        {"transform", transform(entity.translation, isPoint ? facingMinusZ(rotationOf(entity.keys)) : kNoRotation)}};
+    std::erase(node.groups, "");
     TextProperties more = main && own.scene.empty() ? body.properties() : TextProperties{};
     more.insert(more.end(), own.collision.begin(), own.collision.end());
     if (!own.script.empty())
         more.emplace_back("script", tree.other({"Script", own.script}));
-    for (const TextProperties& part : {more, metadataOf(index, known)})
+    for (const TextProperties& part : {more, metadataOf(index, known, tree)})
         node.properties.insert(node.properties.end(), part.begin(), part.end());
     tree.add(node);
     if (main)
         addShapes(main.mapped(), node.path, tree);
-    addBodies(shapes, node.path, moves, tree);
+    addBodies(shapes, node.path, moves, isTrigger, tree);
     return !isPoint;
 }
 

@@ -17,11 +17,6 @@ using Path = std::filesystem::path;
 constexpr std::size_t kHeadingBytes = 4096;
 constexpr std::size_t kMaxDefinitionBytes = 4 << 20;
 
-std::string firstString(std::string_view value) {
-    const std::vector<std::string> strings = stringsIn(value);
-    return strings.empty() ? "" : strings.front();
-}
-
 /// The definitions of a project, each under the path that refers to it: a file's, or "file::id" inside one.
 class Definitions {
 public:
@@ -85,6 +80,8 @@ private:
             if (section.kind == "ext_resource") {
                 others[id] = firstString(valueOf(section.fields, "path"));
             } else if (section.kind == "resource" || section.kind == "sub_resource") {
+                if (const std::string key = valueOf(section.properties, "entity_name_property"); !key.empty())
+                    nameKey_ = firstString(key);
                 order_.push_back(section.kind == "resource" ? name : fmt::format("{}::{}", name, id));
                 definitions_[order_.back()] = {name, std::move(section.properties), others};
             }
@@ -105,14 +102,23 @@ private:
         return table;
     }
 
-    void addDefaults(const std::string& name, std::set<std::string>& seen, EntityClass& result) const {
+    /// A table of a class and of its bases, the farthest first.
+    void addTables(const std::string& name, std::string_view property, std::set<std::string>& seen,
+                   std::vector<std::string>& tables) const {
         const auto found = definitions_.find(name);
         if (found == definitions_.end() || !seen.insert(name).second)
             return;
         for (const std::string& base : found->second.paths("base_classes"))
-            addDefaults(base, seen, result);
-        if (const std::string table = found->second.value("class_properties"); !table.empty())
-            result.defaults.push_back(withoutResources(table, found->second));
+            addTables(base, property, seen, tables);
+        if (const std::string table = found->second.value(property); !table.empty())
+            tables.push_back(withoutResources(table, found->second));
+    }
+
+    std::string tablesOf(const std::string& name, std::string_view property) const {
+        std::set<std::string> seen;
+        std::vector<std::string> tables;
+        addTables(name, property, seen, tables);
+        return listed("[", tables, "]");
     }
 
     EntityClass classOf(const std::string& name) {
@@ -127,8 +133,13 @@ private:
         for (std::string* path : {&result.scene, &result.script})
             if (std::error_code ignored; !is_regular_file(fileOf(*path, root_), ignored))
                 path->clear();
-        std::set<std::string> seen;
-        addDefaults(name, seen, result);
+        const bool applies = definition.value("auto_apply_to_matching_node_properties") == "true";
+        result.definition = {{"metadata/defaults", tablesOf(name, "class_properties")},
+                             {"metadata/descriptions", tablesOf(name, "class_property_descriptions")},
+                             {"metadata/auto_apply", applies ? "true" : "false"}};
+        result.nameKeys = {firstString(definition.value("name_property")), nameKey_};
+        result.scales = definition.value("apply_scale_on_map_build") != "false";
+        result.turns = definition.value("apply_rotation_on_map_build") != "false";
         for (const char* property : {"collision_layer", "collision_mask"})
             if (const std::string value = definition.value(property); parseNumber(value))
                 result.collision.emplace_back(property, value);
@@ -136,6 +147,7 @@ private:
     }
 
     Path root_;
+    std::string nameKey_; ///< from the map settings
     std::vector<std::string> order_;
     std::map<std::string, Definition> definitions_;
     Scripts* scripts_;

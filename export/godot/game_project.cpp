@@ -32,8 +32,17 @@ Path rootAround(const Path& gltf) {
 
 } // namespace
 
+std::string_view EntityClass::nameOf(const Entity& entity) const {
+    for (const std::string& key : nameKeys)
+        if (const std::string_view name = entity.text({key}); !key.empty() && !name.empty())
+            return name;
+    return {};
+}
+
 GameProject::GameProject(const Path& gltf, const std::map<std::string, std::string>& scenes, Diagnostics& diagnostics)
-    : root_(rootAround(gltf)) {
+    : root_(rootAround(gltf)), axes_(isFile(root_ / "addons/func_godot/plugin.cfg")) {
+    if (axes_.turned())
+        diagnostics.note("the project has func_godot, so the scene has its axes: the map's (x, y, z) is (y, z, x)");
     Scripts scripts(root_);
     if (isFile(root_ / "project.godot"))
         classes_ = readFuncGodotClasses(root_, scripts);
@@ -51,6 +60,8 @@ GameProject::GameProject(const Path& gltf, const std::map<std::string, std::stri
         (path.ends_with(".gd") || path.ends_with(".cs") ? known.script : known.scene) = path;
         known.nodeClass = scripts.nativeClassOf(known.script);
     }
+    for (auto& [classname, known] : classes_)
+        known.sceneClass = scripts.nativeClassOf(known.scene);
 }
 
 const EntityClass* GameProject::classOf(std::string_view classname) const {
@@ -78,6 +89,15 @@ std::string GameProject::materialOf(const std::string& shader, const Assets& ass
                 return path;
     }
     return {};
+}
+
+bool GameProject::isOpaque(const std::string& material) const {
+    constexpr std::size_t kMostBytes = 1 << 20;
+    const std::vector<Section> sections = readSections(startOfFile(fileOf(material, root_), kMostBytes));
+    // Godot saves only what differs from the default.
+    return !sections.empty() && firstString(valueOf(sections.front().fields, "type")).ends_with("Material3D") &&
+           std::ranges::none_of(std::array{"transparency", "blend_mode", "refraction_enabled"},
+                                [&](const char* name) { return !valueOf(sections.back().properties, name).empty(); });
 }
 
 } // namespace q3kiln::godot

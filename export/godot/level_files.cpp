@@ -6,6 +6,7 @@
 #include "export/godot/lightmaps.h"
 #include "export/godot/materials.h"
 #include "export/godot/meshes.h"
+#include "export/godot/node_paths.h"
 #include "export/godot/probes.h"
 #include "export/light/encoding.h"
 #include "export/scene/space.h"
@@ -21,7 +22,7 @@ namespace {
 
 using Kind = SceneNode::Kind;
 
-Node lightNode(const SceneNode& node, const PunctualLight& light) {
+Node lightNode(const SceneNode& node, const PunctualLight& light, const Axes& axes) {
     using Type = PunctualLight::Type;
     constexpr double kUnseen = 0.002;
     constexpr std::array kTypes{"OmniLight3D", "SpotLight3D", "DirectionalLight3D"};
@@ -38,9 +39,9 @@ Node lightNode(const SceneNode& node, const PunctualLight& light) {
     if (light.type == Type::Spot)
         properties.emplace_back("spot_angle", number(light.outerAngle / kRadiansPerDegree));
     // Below an entity, which is turned to face along -Z here.
-    properties.emplace_back(
-        "transform",
-        transform(Vec3(0), node.parent > 0 ? relativeTo(facingMinusZ(kNoRotation), node.rotation) : node.rotation));
+    properties.emplace_back("transform",
+                            transform(Vec3(0), node.parent > 0 ? relativeTo(facingMinusZ(kNoRotation), node.rotation)
+                                                               : axes.rotation(node.rotation)));
     return {.type = kTypes[static_cast<std::size_t>(light.type)], .properties = properties};
 }
 
@@ -48,15 +49,15 @@ Node lightNode(const SceneNode& node, const PunctualLight& light) {
 class LevelWriter {
 public:
     LevelWriter(const Scene& scene, const Level& level, const GameProject& project, const MaterialFiles& materials,
-                Folder& folder)
-        : scene_(scene), level_(level), materials_(materials), folder_(folder), paths_(pathsOf(scene)),
-          entities_(scene, level, project, paths_) {
-        for (const SceneNode& node : scene.nodes)
-            tree_.reserve(node.name);
+                std::vector<NodePath> paths, Folder& folder)
+        : scene_(scene), level_(level), axes_(project.axes()), materials_(materials), folder_(folder),
+          paths_(std::move(paths)), entities_(scene, level, project, paths_) {
+        for (std::size_t i = 1; i < paths_.size(); ++i)
+            tree_.reserve(paths_[i].back());
     }
 
-    std::string write(const Probes& probes) {
-        addRoot();
+    std::string write(const Probes& probes, const LightCurve& curve) {
+        addRoot(curve);
         for (std::size_t i = 1; i < scene_.nodes.size(); ++i)
             addNode(i);
         if (scene_.options.collision)
@@ -67,14 +68,7 @@ public:
     }
 
 private:
-    static std::vector<NodePath> pathsOf(const Scene& scene) {
-        std::vector<NodePath> paths(scene.nodes.size());
-        for (std::size_t i = 1; i < paths.size(); ++i)
-            (paths[i] = paths[scene.nodes[i].parent]).push_back(scene.nodes[i].name);
-        return paths;
-    }
-
-    void addRoot() {
+    void addRoot(const LightCurve& curve) {
         std::vector<std::string> driven;
         for (const std::string& path : materials_.driven)
             driven.push_back(tree_.other({"Material", path}));
@@ -93,13 +87,15 @@ private:
         tree_.addRoot(scene_.nodes[0].name, {{"script", tree_.other({"Script", "../q3kiln_level.gd"})},
                                              {"materials", listed("Array[Material]([", driven, "])")},
                                              {"styles", listed("Array[Dictionary]([", styles, "])")},
+                                             {"usual_texel", number(curve.usualTexel)},
+                                             {"axes", axes_.holding()},
                                              {"metadata/keys", keysOf(scene_.nodes[0].keys)}});
     }
 
     void addNode(std::size_t index) {
         const SceneNode& node = scene_.nodes[index];
         if (node.light) {
-            Node light = lightNode(node, *node.light);
+            Node light = lightNode(node, *node.light, axes_);
             light.path = paths_[index];
             tree_.add(light);
         } else if (node.model == 0) {
@@ -112,7 +108,7 @@ private:
 
     /// Gives the value that refers to it.
     std::string addMeshFile(const std::string& name, const char* type, std::string bytes) {
-        const std::string path = "meshes/" + textureFileStem(name) + ".res";
+        const std::string path = "meshes/" + meshFiles_.take(textureFileStem(name)) + ".res";
         folder_.replace(path, std::move(bytes));
         return tree_.other({type, path});
     }
@@ -121,14 +117,14 @@ private:
         const SceneNode& node = scene_.nodes[index];
         if (node.mesh < 0)
             return;
-        int count = 0;
         for (const MeshPart& part : partsOf(scene_.meshes[node.mesh], scene_, node.model == 0)) {
-            const NodePath path = tree_.below(paths_[index], fmt::format("{}_mesh{}", node.name, count++));
+            const NodePath path = tree_.below(paths_[index], paths_[index].back() + "_mesh" + part.suffix);
             const Vec2 uvScale =
                 part.tile < 0 ? Vec2(1) : Vec2(scene_.lightmaps[0].tiles[part.tile].size) / Vec2(sliceSizeOf(scene_));
             // With no lightmap, a material of the user's is lit by the probes.
             TextProperties properties{
-                {"mesh", addMeshFile(path.back(), "ArrayMesh", encodeMesh(part.primitives, uvScale))},
+                {"transform", axes_.holding(pivotOf(node))},
+                {"mesh", addMeshFile(path.back(), "ArrayMesh", encodeMesh(part.primitives, uvScale, part.tile))},
                 {"gi_mode", part.tile < 0 ? "2" : "1"}};
             bool deforms = false;
             for (std::size_t i = 0; i < part.primitives.size(); ++i) {
@@ -141,27 +137,29 @@ private:
                 properties.emplace_back("extra_cull_margin", number(kDeformMargin * scene_.options.metresPerUnit));
             if (part.tile >= 0) {
                 properties.emplace_back("metadata/lightmapped", "true");
-                users_.push_back(
-                    fmt::format("{}, Rect2(0, 0, 1, 1), {}, -1", pathBetween({"LightmapGI"}, path), part.tile));
+                users_.push_back(fmt::format("{}, Rect2({}, 0, 1, 1), {}, -1", pathBetween({"LightmapGI"}, path),
+                                             -part.tile, part.tile));
             }
             tree_.add({.path = path, .type = "MeshInstance3D", .properties = properties});
         }
     }
 
     void addCollision() {
-        addBodies(shapesOf(level_, 0, false, scene_.options), {}, false, tree_);
-        if (std::string occluder = encodeOccluder(scene_); !occluder.empty()) {
+        addBodies(movedInto(shapesOf(level_, 0, false, scene_.options), axes_), {}, false, false, tree_);
+        if (std::string occluder = encodeOccluder(scene_, materials_.opaque); !occluder.empty()) {
             const NodePath path = tree_.below({}, "Occluder");
             tree_.add({.path = path,
                        .type = "OccluderInstance3D",
-                       .properties = {{"occluder", addMeshFile(path.back(), "ArrayOccluder3D", std::move(occluder))}}});
+                       .properties = {{"transform", axes_.holding()},
+                                      {"occluder", addMeshFile(path.back(), "ArrayOccluder3D", std::move(occluder))}}});
         }
     }
 
     void addSky() {
         tree_.add({.path = tree_.below({}, "WorldEnvironment"),
                    .type = "WorldEnvironment",
-                   .properties = {{"environment", tree_.other({"Environment", materials_.environment})}}});
+                   .properties = {{"environment", tree_.other({"Environment", materials_.environment})},
+                                  {"metadata/gives_way", "true"}}});
         if (materials_.sky.empty())
             return;
         ScenePrimitive surfaces{.positions = scene_.skyTriangles,
@@ -170,7 +168,8 @@ private:
         const NodePath path = tree_.below({}, "Sky");
         tree_.add({.path = path,
                    .type = "MeshInstance3D",
-                   .properties = {{"mesh", addMeshFile(path.back(), "ArrayMesh", encodeMesh({surfaces}))},
+                   .properties = {{"transform", axes_.holding()},
+                                  {"mesh", addMeshFile(path.back(), "ArrayMesh", encodeMesh({surfaces}))},
                                   {"surface_material_override/0", tree_.other({"Material", materials_.sky})},
                                   {"cast_shadow", "0"},
                                   {"gi_mode", "0"}}});
@@ -198,11 +197,13 @@ private:
 
     const Scene& scene_;
     const Level& level_;
+    Axes axes_;
     const MaterialFiles& materials_;
     Folder& folder_;
     std::vector<NodePath> paths_;
     Entities entities_;
     NodeTree tree_;
+    UniqueNames meshFiles_;
     std::vector<std::string> users_; ///< of the lightmap
 };
 
@@ -225,10 +226,18 @@ std::vector<OutputFile> levelFiles(const Scene& scene, const Level& level, const
     parallelInvoke([&] { addLightmapFiles(scene, curve, folder); },
                    [&] { probes = scene.options.lightgrid ? probesOf(level, scene.options, curve) : Probes{}; });
     const MaterialFiles materials = addMaterialFiles(scene, curve, project, assets, folder);
-    folder.replaceAfterCopying("level.tscn", LevelWriter(scene, level, project, materials, folder).write(probes));
     const std::string own = "../" + pathText(gltf.stem()) + ".tscn";
     const std::string old = folder.read(own);
-    if (!old.empty() && old.find("_godot/level.tscn") == old.npos)
+    const bool inherits = old.find("_godot/level.tscn") != old.npos;
+    const PlacedNodes changes = nodesOf(inherits ? old : "");
+    const PlacedNodes before = nodesOf(folder.read("level.tscn"));
+    const std::string text =
+        LevelWriter(scene, level, project, materials, nodePaths(scene, level, project, before, changes), folder)
+            .write(project.axes().probes(std::move(probes)), curve);
+    folder.replaceAfterCopying("level.tscn", text);
+    for (std::string& sentence : strandedChanges(changes, before, nodesOf(changes.empty() ? "" : text)))
+        diagnostics.warn(std::move(sentence), {pathText(std::filesystem::path(gltf).replace_extension(".tscn"))});
+    if (!old.empty() && !inherits)
         diagnostics.warn(fmt::format("{}.tscn is a scene of your own, and is kept; the level is in {}",
                                      pathText(gltf.stem()), pathText(folder.own() / "level.tscn")));
     folder.addIfAbsent(own, inheritingScene(scene, folder));

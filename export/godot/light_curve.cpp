@@ -28,7 +28,7 @@ Vec3 LightCurve::linear(const Vec3& light) const {
 }
 
 LightCurve lightCurveFor(const Scene& scene) {
-    // In steps, so that a small change to the map does not change every shader.
+    // In steps, so that a small change to the map does not change every material.
     constexpr double kSteps = 10;
     std::vector<double> areas(scene.images.size());
     for (const SceneMesh& mesh : scene.meshes) {

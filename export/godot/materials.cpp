@@ -66,10 +66,15 @@ void setFinish(const SceneFinish& finish, MaterialFile& file) {
     }
 }
 
+/// In Godot, the tiles of a texture share a material.
+std::string nameOf(const SceneMaterial& material) {
+    return material.tile > 0 ? material.name.substr(0, material.name.rfind("_tile")) : material.name;
+}
+
 /// For a material whose likeness is all that there is: opaque, or with holes.
 std::string standardMaterial(const Scene& scene, const SceneMaterial& material) {
     MaterialFile file(scene);
-    file.set("resource_name", godot::quoted(material.name));
+    file.set("resource_name", godot::quoted(nameOf(material)));
     file.set("albedo_color", colour(Vec4(encoded(Vec3(material.tint)), 1)));
     file.setImage("albedo_texture", material.baseImage);
     file.set("uv1_scale", numbers("Vector3", std::array{material.stScale.x, material.stScale.y, 1.F}));
@@ -91,27 +96,30 @@ std::string standardMaterial(const Scene& scene, const SceneMaterial& material) 
 
 class MaterialWriter {
 public:
-    MaterialWriter(const Scene& scene, const LightCurve& curve, Folder& folder)
-        : scene_(scene), curve_(curve), folder_(folder) {}
+    MaterialWriter(const Scene& scene, const LightCurve& curve, const Axes& axes, Folder& folder)
+        : scene_(scene), curve_(curve), axes_(axes), folder_(folder) {}
 
     std::string add(const std::string& name, const std::string& text) {
-        std::string path = "materials/" + names_.take(textureFileStem(name)) + ".tres";
-        folder_.replaceUnlessChanged(path, text);
-        return path;
+        const auto [known, isNew] = paths_.try_emplace(text);
+        if (isNew) {
+            known->second = "materials/" + names_.take(textureFileStem(name)) + ".tres";
+            folder_.replaceUnlessChanged(known->second, text);
+        }
+        return known->second;
     }
 
     std::string shaderMaterial(const SceneMaterial& material) {
         constexpr int kBlendSort = 9;
         const SceneStages& stages = material.stages.value();
         MaterialFile file(scene_);
-        file.set("resource_name", godot::quoted(material.name));
+        file.set("resource_name", godot::quoted(nameOf(material)));
         file.set("render_priority",
                  std::to_string(static_cast<int>(std::clamp(material.resolved.sort, 0.F, 100.F)) - kBlendSort));
-        setStages(surfaceShader(scene_, material, curve_), material.resolved, stages, file);
+        setStages(surfaceShader(scene_, material), material.resolved, stages, file);
         file.setImage("shader_parameter/normals", material.finish.normalImage);
         file.setImage("shader_parameter/roughness_and_metal", material.finish.metallicRoughnessImage);
         if (material.light == Light::Lightmap) {
-            file.set("shader_parameter/tile", number(material.tile));
+            file.set("shader_parameter/usual_texel", number(curve_.usualTexel));
             setLight("baked_light", stages.styled ? slotLayerName(0) : "light", file);
         }
         if (stages.styled) {
@@ -143,7 +151,7 @@ public:
                 file.inner("PanoramaSkyMaterial", {{"panorama", file.image(scene_.sky->panorama)}});
             file.set("background_mode", "2");
             file.set("sky", file.inner("Sky", {{"sky_material", panorama}, {"radiance_size", "0"}}));
-            file.set("sky_rotation", "Vector3(0, 1.5707964, 0)");
+            file.set("sky_rotation", axes_.turned() ? "Vector3(0, 0, 0)" : "Vector3(0, 1.5707964, 0)");
         }
         file.set("ambient_light_source", "2");
         file.set("ambient_light_color", colour(Vec4(scene_.sky ? encoded(scene_.sky->colour) : Vec3(0.5F), 1)));
@@ -167,6 +175,9 @@ private:
         if (shaders_.insert(path).second)
             folder_.addIfAbsent(path, code);
         file.setOther("shader", "Shader", path);
+        if (axes_.turned())
+            file.set("shader_parameter/level_from_world",
+                     "Projection(0, 0, -1, 0, 0, 1, 0, 0, 1, 0, 0, 0, 0, 0, 0, 1)");
         TextProperties animations;
         for (std::size_t i = 0; i < stages.images.size(); ++i) {
             std::vector<std::string> frames(stages.images[i].size());
@@ -184,8 +195,10 @@ private:
 
     const Scene& scene_;
     LightCurve curve_;
+    Axes axes_;
     Folder& folder_;
     UniqueNames names_;
+    std::map<std::string, std::string> paths_; ///< by the text of a material
     std::set<std::string> shaders_;
 };
 
@@ -195,17 +208,20 @@ MaterialFiles addMaterialFiles(const Scene& scene, const LightCurve& curve, cons
                                const Assets& assets, Folder& folder) {
     for (const SceneFile& image : scene.images)
         folder.addIfAbsent("../" + image.path + ".import", kImageSettings);
-    MaterialWriter writer(scene, curve, folder);
+    MaterialWriter writer(scene, curve, project.axes(), folder);
     MaterialFiles files{.environment = writer.add("environment", writer.environment())};
     if (scene.sky && !scene.skyTriangles.empty())
         files.driven.push_back(files.sky = writer.add("sky", writer.skyMaterial(*scene.sky)));
     for (const SceneMaterial& material : scene.materials) {
         std::string& path = files.paths.emplace_back(project.materialOf(material.shader, assets));
+        files.opaque.push_back(path.empty() ? material.resolved.isOpaque() && material.resolved.deforms.empty()
+                                            : project.isOpaque(path));
         if (!path.empty() || material.light == Light::Hidden)
             continue;
         const bool staged = material.stages && material.stages->needCode;
-        path = writer.add(material.name, staged ? writer.shaderMaterial(material) : standardMaterial(scene, material));
-        if (staged)
+        path =
+            writer.add(nameOf(material), staged ? writer.shaderMaterial(material) : standardMaterial(scene, material));
+        if (staged && std::ranges::count(files.driven, path) == 0)
             files.driven.push_back(path);
     }
     return files;

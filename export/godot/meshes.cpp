@@ -4,6 +4,7 @@
 #include "export/gltf/tangents.h"
 #include "export/godot/binary_resource.h"
 
+#include <fmt/core.h>
 #include <glm/gtc/type_precision.hpp>
 #include <glm/packing.hpp>
 
@@ -78,12 +79,12 @@ std::string vertexData(const ScenePrimitive& part) {
     return out.bytes;
 }
 
-std::string attributeData(const ScenePrimitive& part, const Vec2& uvScale) {
+std::string attributeData(const ScenePrimitive& part, const Vec2& uvScale, int tile) {
     bsp_file::Writer out;
     for (std::size_t i = 0; i < part.textureUvs.size(); ++i) {
         out(part.textureUvs[i]);
         if (!part.lightmapUvs.empty())
-            out(glm::fract(part.lightmapUvs[i]) * uvScale);
+            out(glm::fract(part.lightmapUvs[i]) * uvScale + Vec2(tile, 0));
         for (const std::vector<Vec4>& values : part.forStages)
             if (!values.empty())
                 out(values[i]);
@@ -104,7 +105,7 @@ std::string indexData(const ScenePrimitive& part) {
     return out.bytes;
 }
 
-Variant surfaceOf(const ScenePrimitive& part, const Vec2& uvScale) {
+Variant surfaceOf(const ScenePrimitive& part, const Vec2& uvScale, int tile) {
     constexpr int kTriangles = 3;
     std::int64_t bits = format::kVersion2 | format::kPositionsAndIndices;
     bits |= part.normals.empty() ? 0 : format::kNormalsAndTangents | format::kUv;
@@ -119,7 +120,7 @@ Variant surfaceOf(const ScenePrimitive& part, const Vec2& uvScale) {
                        {"aabb", box(bounds.grown(1e-3F))},
                        {"vertex_count", integer(std::ssize(part.positions))},
                        {"vertex_data", packedBytes(vertexData(part))},
-                       {"attribute_data", packedBytes(attributeData(part, uvScale))},
+                       {"attribute_data", packedBytes(attributeData(part, uvScale, tile))},
                        {"index_count", integer(std::ssize(part.indices))},
                        {"index_data", packedBytes(indexData(part))}});
 }
@@ -147,20 +148,25 @@ std::vector<MeshPart> partsOf(const SceneMesh& mesh, const Scene& scene, bool in
     }
     std::vector<MeshPart> parts;
     for (auto& [place, primitives] : byPlace) {
+        const auto& [tile, x, y, z] = place;
+        const std::string suffix =
+            (inBlocks ? fmt::format("_{}_{}_{}", x, y, z) : "") + (tile < 0    ? "_nolightmap"
+                                                                   : tile == 0 ? ""
+                                                                               : fmt::format("_tile{}", tile + 1));
         for (std::size_t i = 0; i < primitives.size(); ++i) {
             if (i % kMostSurfaces == 0)
-                parts.push_back({std::get<0>(place)});
+                parts.push_back({tile, suffix});
             parts.back().primitives.push_back(std::move(primitives[i]));
         }
     }
     return parts;
 }
 
-std::string encodeMesh(const std::vector<ScenePrimitive>& primitives, const Vec2& uvScale) {
+std::string encodeMesh(const std::vector<ScenePrimitive>& primitives, const Vec2& uvScale, int tile) {
     std::vector<Variant> surfaces;
     surfaces.reserve(primitives.size());
     for (const ScenePrimitive& primitive : primitives)
-        surfaces.push_back(surfaceOf(primitive, uvScale));
+        surfaces.push_back(surfaceOf(primitive, uvScale, tile));
     return encodeResource("ArrayMesh", {{"_surfaces", array(surfaces)}});
 }
 

@@ -1,6 +1,7 @@
 #include "export/godot/scripts.h"
 
 #include "bsp/project/folders.h"
+#include "export/godot/text_resource.h"
 #include "q3kiln/core/files.h"
 
 #include <algorithm>
@@ -21,6 +22,19 @@ std::string wordAfter(std::string_view keyword, const Path& script) {
         for (std::string word, next; words >> word;)
             if (word == keyword && words >> std::quoted(next))
                 return next;
+    }
+    return {};
+}
+
+/// Its class, or the path of the scene that it inherits.
+std::string rootOf(const Path& scene) {
+    constexpr std::size_t kMostBytes = 16 << 20;
+    std::map<std::string, std::string> others;
+    for (const Section& section : readSections(startOfFile(scene, kMostBytes))) {
+        const auto field = [&](std::string_view name) { return firstString(valueOf(section.fields, name)); };
+        if (section.kind == "node")
+            return field("type").empty() ? others[field("instance")] : field("type");
+        others[field("id")] = field("path");
     }
     return {};
 }
@@ -56,8 +70,8 @@ std::string Scripts::nativeClassOf(std::string name) {
         if (path.empty())
             return name;
         const Path file = fileOf(path, root_);
-        name = path.ends_with(".gd") ? wordAfter("extends", file) : "";
-        if (name.ends_with(".gd") && !name.starts_with(kResourceRoot))
+        name = path.ends_with(".gd") ? wordAfter("extends", file) : path.ends_with(".tscn") ? rootOf(file) : "";
+        if (name.find('.') != name.npos && !name.starts_with(kResourceRoot))
             name =
                 resourcePathOf((file.parent_path() / pathFromText(name)).lexically_normal().lexically_relative(root_));
     }

@@ -21,7 +21,7 @@ public:
 
     /// Empty for a class of Godot's own.
     std::string pathOf(const std::string& name);
-    /// The class of Godot's own that it is or extends. Empty if its script does not say.
+    /// The class of Godot's own that it is or extends, or that the root of a scene is. Empty if its file does not say.
     std::string nativeClassOf(std::string name);
 
 private:

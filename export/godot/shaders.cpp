@@ -68,14 +68,17 @@ std::string imageUniforms(const shading::ResolvedShader& shader, const SceneStag
     return text;
 }
 
-/// Undoes the curve.
-std::string lightFunctions(const Scene& scene, bool styled, const LightCurve& curve) {
-    std::string text = "uniform float tile;\nuniform sampler2DArray baked_light : filter_linear, repeat_disable;\n";
+/// Undoes the LightCurve.
+std::string lightFunctions(const Scene& scene, bool styled) {
+    std::string text = R"(uniform float usual_texel = 1.0;
+uniform sampler2DArray baked_light : filter_linear, repeat_disable;
+varying flat float tile;
+#define texel_of(slices) textureLod(slices, vec3(UV2.x - tile, UV2.y, tile), 0.0).rgb
+#define light_of(slices) (encode(texel_of(slices) * decode(vec3(usual_texel))) / usual_texel)
+)";
     for (int slot = 1; styled && slot < kStyleSlots; ++slot)
         text +=
             fmt::format("uniform sampler2DArray slot{} : hint_default_black, filter_linear, repeat_disable;\n", slot);
-    text += fmt::format("#define light_of(slices) (encode(textureLod(slices, vec3(UV2, tile), 0.0).rgb * {}) / {})\n",
-                        glsl::literal(srgbToLinear(curve.usualTexel)), glsl::literal(curve.usualTexel));
     const double brightest = scene.options.range == LightRange::Hdr ? 65504 : scene.lightmaps.front().gain.display;
     return text + fmt::format("const float BRIGHTEST = {};\n", glsl::literal(brightest));
 }
@@ -119,7 +122,7 @@ std::string renderModes(const shading::ResolvedShader& shader, bool opaque) {
 
 std::string vertexInputs(const SceneMaterial& material) {
     constexpr std::array<const char*, kStageAttributes> kNames{"q3Colour", "q3Sprite", "q3StylesAndFog"};
-    std::string text;
+    std::string text = material.light == SceneMaterial::Light::Lightmap ? "    tile = floor(UV2.x);\n" : "";
     for (std::size_t i = 0; i < kStageAttributes; ++i)
         if (needsAttribute(material, static_cast<StageAttribute>(i)))
             text += fmt::format("    vec4 {} = CUSTOM{};\n", kNames[i], i);
@@ -128,7 +131,7 @@ std::string vertexInputs(const SceneMaterial& material) {
 
 } // namespace
 
-std::string surfaceShader(const Scene& scene, const SceneMaterial& material, const LightCurve& curve) {
+std::string surfaceShader(const Scene& scene, const SceneMaterial& material) {
     const shading::ResolvedShader& shader = material.resolved;
     const SceneStages& stages = material.stages.value();
     const StageCode code = materialCode(scene, material);
@@ -164,7 +167,7 @@ void fragment() {{
 )",
         fmt::arg("modes", renderModes(shader, opaque)), fmt::arg("common", kCommon),
         fmt::arg("uniforms",
-                 imageUniforms(shader, stages) + (lightmapped ? lightFunctions(scene, stages.styled, curve) : "") +
+                 imageUniforms(shader, stages) + (lightmapped ? lightFunctions(scene, stages.styled) : "") +
                      finish.uniforms +
                      (opaque ? "" : "uniform sampler2D opaque_things : hint_screen_texture, filter_nearest;\n")),
         fmt::arg("head", code.head), fmt::arg("inputs", vertexInputs(material)), fmt::arg("vertex", code.vertex),

@@ -81,7 +81,16 @@ std::map<Filling, std::vector<Shape>> shapesOf(const Level& level, int model, bo
     return shapes;
 }
 
-std::string encodeOccluder(const Scene& scene) {
+std::map<Filling, std::vector<Shape>> movedInto(std::map<Filling, std::vector<Shape>> shapes, const Axes& axes,
+                                                const Vec3& pivot) {
+    for (auto& [filling, list] : shapes)
+        for (Shape& shape : list)
+            for (Vec3& point : shape.points)
+                point = axes.point(point - pivot);
+    return shapes;
+}
+
+std::string encodeOccluder(const Scene& scene, const std::vector<bool>& opaque) {
     constexpr double kLeastSquareUnits = 40 * 40;
     const double leastArea = kLeastSquareUnits * scene.options.metresPerUnit * scene.options.metresPerUnit;
     std::vector<Vec3> corners;
@@ -89,8 +98,7 @@ std::string encodeOccluder(const Scene& scene) {
         if (node.model != 0 || node.mesh < 0)
             continue;
         for (const ScenePrimitive& part : scene.meshes[node.mesh].primitives) {
-            const shading::ResolvedShader& shader = scene.materials[part.material].resolved;
-            const bool hides = shader.isOpaque() && shader.deforms.empty() && !part.scenery;
+            const bool hides = opaque[part.material] && !part.scenery;
             for (std::size_t first = 0; hides && first < part.indices.size(); first += 3) {
                 const auto at = [&](std::size_t corner) { return part.positions[part.indices[first + corner]]; };
                 if (glm::length(glm::cross(at(1) - at(0), at(2) - at(0))) / 2 >= leastArea)

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "export/godot/axes.h"
 #include "export/godot/text_resource.h"
-#include "export/scene/scene.h"
 
 #include <map>
 
@@ -32,7 +32,11 @@ struct Shape {
 std::map<Filling, std::vector<Shape>> shapesOf(const Level& level, int model, bool trigger,
                                                const ExportOptions& options);
 
-/// The world's large, opaque triangles as an ArrayOccluder3D. Empty if it has none.
-std::string encodeOccluder(const Scene& scene);
+/// For a node that lies at `pivot`.
+std::map<Filling, std::vector<Shape>> movedInto(std::map<Filling, std::vector<Shape>> shapes, const Axes& axes,
+                                                const Vec3& pivot = Vec3(0));
+
+/// The world's large triangles as an ArrayOccluder3D. `opaque` has one for each material. Empty if there are none.
+std::string encodeOccluder(const Scene& scene, const std::vector<bool>& opaque);
 
 } // namespace q3kiln::godot

@@ -1,5 +1,6 @@
 #include "export/godot/text_resource.h"
 
+#include "core/text.h"
 #include "export/scene/names.h"
 #include "export/shaders/glsl.h"
 
@@ -179,6 +180,17 @@ std::vector<std::string> stringsIn(std::string_view value) {
         quote = value.find('"', end + 1);
     }
     return strings;
+}
+
+std::string firstString(std::string_view value) {
+    const std::vector<std::string> strings = stringsIn(value);
+    return strings.empty() ? "" : strings.front();
+}
+
+std::optional<Vec3> translationOf(std::string value) {
+    std::ranges::replace_if(value, [](char c) { return c == ',' || c == ')'; }, ' ');
+    const std::vector<double> parts = leadingNumbers(std::string_view(value).substr(value.find('(') + 1));
+    return parts.size() == 12 ? std::optional(Vec3(parts[9], parts[10], parts[11])) : std::nullopt;
 }
 
 } // namespace q3kiln::godot

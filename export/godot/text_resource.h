@@ -2,6 +2,7 @@
 
 #include "q3kiln/core/math.h"
 
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -68,5 +69,10 @@ std::string valueOf(const TextProperties& properties, std::string_view name);
 
 /// The strings in a value, without their quotes.
 std::vector<std::string> stringsIn(std::string_view value);
+/// Empty if there is none.
+std::string firstString(std::string_view value);
+
+/// Of a Transform3D.
+std::optional<Vec3> translationOf(std::string value);
 
 } // namespace q3kiln::godot

@@ -83,6 +83,30 @@ return [await differences({later}, {len(PANELS)}), await differences({start})]""
         self.assertGreater(wrong[0], 2 * sum(right) / len(right))
 
     @draws
+    def test_func_godots_axes_change_no_picture(self):
+        pictures = []
+        for turned in (False, True):
+            project = Project()
+            if turned:
+                project.add("addons/func_godot/plugin.cfg", "[plugin]")
+            export(GALLERY, project, "--lights")
+            pictures.append(project.run(f"""
+await open("res://levels/gallery.tscn")
+var turn := Transform3D(Basis(Vector3.UP, {-90 * turned} * PI / 180), Vector3.ZERO)
+add_ball(turn * metres(50, 10, 40))
+var pixels := []
+for sky: bool in [true, false]:
+    level.get_node("Sky").visible = sky
+    look{EYE}
+    camera.transform = turn * camera.transform
+    var image := await picture()
+    image.resize(28, 16, Image.INTERPOLATE_LANCZOS)
+    pixels.append_array(Array(image.get_data()))
+return pixels""", draw=True))
+        self.assertGreater(len(set(pictures[0])), 100)
+        self.assertLess(max(abs(a - b) for a, b in zip(*pictures)), 8)
+
+    @draws
     def test_a_lamp_brightens_the_bake_and_the_maps_own_lights_do_not(self):
         project = Project()
         export(GALLERY, project, "--lights")
@@ -309,6 +333,76 @@ return [bob.scene_file_path, keys, bob.get("target").name, str((bob.position / M
         keys = ["30", "2.5", "true", json.dumps(odd, ensure_ascii=False), "Color(1, 0, 0.2, 1)", "Vector3(1, 2, 3)"]
         self.assertEqual(found, ["res://grunt.tscn", keys, "post", "(64.0, 24.0, -32.0)", "(1.0, 1.0, 0.0)",
                                  ["2.5", "4", '"7"'], True, 1])
+
+    def test_func_godots_conventions(self):
+        project = Project()
+        project.add("addons/func_godot/plugin.cfg", "[plugin]")
+        project.add("addons/func_godot/class.gd", "extends Resource")
+        project.add("lamp.gd", """
+            extends OmniLight3D
+            var given := {}
+            var stops: Array[Vector3] = [Vector3.ONE]
+            func _func_godot_apply_properties(properties: Dictionary) -> void:
+                given = properties
+                light_bake_mode = Light3D.BAKE_DYNAMIC
+            """)
+        heading = """
+            [gd_resource type="Resource" format=3]
+            [ext_resource type="Script" path="res://addons/func_godot/class.gd" id="1"]
+            [ext_resource type="Script" path="res://lamp.gd" id="2"]
+            [resource]
+            """
+        project.add("settings.tres", heading + 'entity_name_property = "globalname"')
+        project.add("lamp.tres", heading + """classname = "light_lamp"
+            node_class = "OmniLight3D"
+            script_class = ExtResource("2")
+            auto_apply_to_matching_node_properties = true
+            class_properties = {"targetname": null, "size": {"Small": 0, "Large": 7}, "omni_range": 1.0}
+            class_property_descriptions = {"size": ["How large", 7]}""")
+        build(project, room()
+              + entity("light_lamp", origin="100 90 50", globalname="desk", scale=3, omni_range=9, stops="1 2 3")
+              + entity("func_door", box((0, 60, 0), (20, 100, 60), "t/tile"), targetname="door"), "--collision")
+        found = project.run("""
+await open("res://levels/room.tscn")
+await physics_frame
+var lamp: OmniLight3D = level.get_node("entity_desk")
+var door: Node3D = level.get_node("door")
+var ray := PhysicsRayQueryParameters3D.create(door.position + Vector3.BACK, door.position)
+var hit: Vector3 = level.get_world_3d().direct_space_state.intersect_ray(ray)["position"]
+var mesh: MeshInstance3D = door.get_node("door_mesh")
+var places := [lamp.position, door.position, hit, mesh.global_transform * mesh.get_aabb().get_center()]
+return [places.map(func(place: Vector3) -> String: return str(Vector3i((place / lamp.position.y * 50).round()))),
+    str(Vector3i(-lamp.basis.z.round())), lamp.get("given")["targetname"], lamp.get("given")["size"], lamp.omni_range,
+    lamp.light_bake_mode == Light3D.BAKE_STATIC]""")
+        self.assertEqual(found, [["(90, 50, 100)", "(80, 30, 10)", "(80, 30, 20)", "(80, 30, 10)"],
+                                 "(0, 0, 3)", "", 7, 9, True])
+
+    def test_a_scene_that_is_no_body_gets_one_and_the_level_shares_its_tree(self):
+        project = Project()
+        project.add("door.tscn", '[gd_scene format=3]\n[node name="Door" type="Node3D"]\n')
+        project.add("q3kiln.toml", 'version = 1\n[scenes]\nfunc_door = "door.tscn"\n')
+        (GALLERY.folder / "scripts/belt.shader").write_text(
+            "textures/t/belt\n{\n{\nmap textures/t/tile\ntcMod scroll 1 0\n}\n}")
+        build(project, room() + entity("func_door", box((64, -64, 0), (72, 64, 128), "t/belt"), targetname="door"),
+              "--collision")
+        found = project.run("""
+await open("res://levels/room.tscn")
+var first := level
+await open("res://levels/room.tscn")
+level.position.y = 100
+level.set("time", 5.0)
+var own := WorldEnvironment.new()
+own.environment = Environment.new()
+root.add_child(own)
+await physics_frame
+await process_frame
+await process_frame
+var ray := PhysicsRayQueryParameters3D.create(metres(0, 0, 9), metres(300, 0, 9))
+var clocks := [first, level].map(func(copy: Node) -> float:
+    return copy.get_node("door").find_child("*_mesh*").get_active_material(0).get_shader_parameter("clock"))
+return [level.get_world_3d().direct_space_state.intersect_ray(ray)["collider"].name, clocks,
+    level.get_world_3d().environment == own.environment]""")
+        self.assertEqual(found, ["door_Body", [0, 5], True])
 
     @draws
     def test_a_rebake_shows_and_keeps_what_the_user_changed(self):

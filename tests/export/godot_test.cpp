@@ -2,7 +2,9 @@
 
 #include "bsp/level/level_queries.h"
 #include "bsp/project/project_file.h"
+#include "export/godot/axes.h"
 #include "export/godot/folder.h"
+#include "export/godot/placed_nodes.h"
 #include "export/godot/probe_light.h"
 #include "export/godot/probes.h"
 #include "export/godot/scripts.h"
@@ -87,6 +89,21 @@ TEST(GodotProbes, EveryPointLiesInItsTetrahedronAndTakesNoLightThroughAWall) {
     }
 }
 
+TEST(GodotProbes, TheirLightTurnsWithTheAxes) {
+    std::mt19937 random(1);
+    std::normal_distribution<float> any;
+    Probes probes{.points = {{1, 2, 3}}, .light = {{}}};
+    for (Vec3& term : probes.light[0])
+        term = Vec3(any(random));
+    const Axes axes(true);
+    const Probes turned = axes.probes(probes);
+    EXPECT_EQ(turned.points[0], Vec3(-3, 2, 1));
+    for (int i = 0; i < 20; ++i) {
+        const Vec3 normal = glm::normalize(Vec3{any(random), any(random), any(random)});
+        EXPECT_THAT(lightOf(turned.light[0], axes.point(normal)), IsNear(lightOf(probes.light[0], normal), 1e-4));
+    }
+}
+
 TEST(GodotText, AStringComesBackAsItWas) {
     const std::string text = "a \"b\" \\ ] [node]";
     const std::vector<Section> sections =
@@ -133,6 +150,23 @@ protected:
     }
 
     void write() { writeFiles(files(pathText(at("room.gltf")))); }
+    PlacedNodes nodes() const { return nodesOf(readFile(at("room_godot/level.tscn"))); }
+    void addToOwnScene(const std::string& text) const { writeFile(at("room.tscn"), readFile(at("room.tscn")) + text); }
+
+    /// Writes the level with these monsters, and gives each one's place by its name.
+    std::map<std::string, long> monstersAt(const std::vector<int>& places) {
+        level.entities.resize(1);
+        for (const int x : places)
+            level.entities.push_back({{{"classname", "monster"}, {"origin", std::to_string(x) + " 0 0"}}});
+        write();
+        std::map<std::string, long> found;
+        for (const auto& [path, node] : nodes())
+            if (path.starts_with("monster"))
+                found[path] =
+                    std::lround(translationOf(valueOf(node.properties, "transform")).value().x / options.metresPerUnit);
+        return found;
+    }
+
     std::filesystem::path at(const std::string& name) const { return game.folder() / "levels" / name; }
 };
 
@@ -177,6 +211,60 @@ TEST_F(GodotFiles, MoreTilesChangeOnlyTheSlicesOfTheImport) {
     write();
     EXPECT_EQ(readFile(at("room_godot/light.exr.import")),
               "uid=\"uid://a\"\r\nslices/horizontal=1\r\nslices/vertical=2\r\n");
+}
+
+TEST_F(GodotFiles, AnEntityKeepsItsNameAndAFreedOneIsNotGivenAway) {
+    using Places = std::map<std::string, long>;
+    EXPECT_EQ(monstersAt({10, 200, 300}), (Places{{"monster_1", 10}, {"monster_2", 200}, {"monster_3", 300}}));
+    addToOwnScene("[node name=\"monster_1\" parent=\".\"]\nvisible = false\n"
+                  "[node name=\"Key\" type=\"Node3D\" parent=\"monster_3\"]\n");
+    EXPECT_EQ(monstersAt({320, 200}), (Places{{"monster_2", 200}, {"monster_3", 320}}));
+    EXPECT_THAT(game.messages(), HasSubstr("changes or adds to monster_1, which the level no longer has"));
+    EXPECT_THAT(game.messages(), Not(HasSubstr("monster_3")));
+    EXPECT_EQ(monstersAt({900, 200, 320}), (Places{{"monster_2", 200}, {"monster_3", 320}, {"monster_4", 900}}));
+}
+
+TEST_F(GodotFiles, ANameLosesOnlyWhatGodotBans) {
+    for (const char* name : {"Дверь", "a.b/c", "a:b@c"})
+        level.entities.push_back({{{"classname", ""}, {"targetname", name}}});
+    write();
+    for (const char* name : {"Дверь", "a_b_c", "a_b_c_2"})
+        EXPECT_TRUE(nodes().contains(name)) << name;
+    EXPECT_THAT(readFile(at("room_godot/level.tscn")), Not(HasSubstr("groups=")));
+}
+
+TEST_F(GodotFiles, AnOverrideThatNowMeetsAnotherTextureCostsAWarning) {
+    write();
+    const PlacedNodes placed = nodes();
+    const auto& [mesh, node] = *placed.rbegin();
+    addToOwnScene("[node name=\"" + node.name + "\" parent=\"" + node.parent +
+                  "\"]\nsurface_material_override/0 = null\n");
+    write();
+    EXPECT_EQ(game.messages(), "");
+    game.addTexture("test/other", Image(2, 2, Rgba8(255)));
+    level.shaders.at(level.surfaces.at(0).shader).name = "textures/test/other";
+    write();
+    EXPECT_THAT(game.messages(), HasSubstr("surface_material_override/0 of " + mesh + " is now another texture's"));
+}
+
+TEST_F(GodotFiles, TheTilesOfATextureShareAMaterial) {
+    options.maxAtlasSize = 128;
+    addQuad(addPage(Rgb8(16)));
+    write();
+    std::vector<std::string> materials;
+    for (const auto& [path, node] : nodes())
+        if (path.find("_mesh") != path.npos)
+            materials.push_back(valueOf(node.properties, "surface_material_override/0"));
+    EXPECT_THAT(materials, ElementsAre("materials/test_grey.tres", "materials/test_grey.tres"));
+}
+
+TEST_F(GodotFiles, TheUsersGlassHidesNothing) {
+    options.collision = true;
+    for (const std::string more : {"", "transparency = 1\n"}) {
+        game.add("materials/test/grey.tres", "[gd_resource type=\"StandardMaterial3D\"]\n[resource]\n" + more);
+        write();
+        EXPECT_EQ(nodes().contains("Occluder"), more.empty());
+    }
 }
 
 TEST_F(GodotFiles, AMissingSceneCostsAWarning) {

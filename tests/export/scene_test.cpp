@@ -212,7 +212,8 @@ TEST_F(Sky, CloudsAreDrawnIntoABox) {
     addQuad(kNoLightmap, "clouds");
     addQuad(kNoLightmap, "sky/px");
     build();
-    EXPECT_EQ(scene.images.at(face("+x").image).path, "art/sky_px-2.png");
+    EXPECT_EQ(scene.images.at(face("+x").image).path, "art/sky_px.png");
+    EXPECT_EQ(scene.images.at(scene.materials.at(0).baseImage).path, "art/sky_px-2.png");
     EXPECT_EQ(image(face("+y").image).at(99, 99), Rgba8(128, 128, 228, 255));
     EXPECT_THAT(scene.sky->colour, IsNear(decoded(Vec3(128, 128, 228) / 255.0F), 1e-3));
     EXPECT_EQ(scene.sky->panorama, -1);

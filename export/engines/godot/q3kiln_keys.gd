@@ -8,8 +8,7 @@ static func give(node: Node) -> void:
 		var key: String = property["name"]
 		if property["usage"] & PROPERTY_USAGE_SCRIPT_VARIABLE and keys.has(key):
 			_set_variable(node, property, str(keys[key]))
-	if "func_godot_properties" in node or node.has_method("_func_godot_apply_properties"):
-		_give_as_func_godot(node, keys)
+	_give_as_func_godot(node, keys)
 	if node.has_method("_func_godot_build_complete"):
 		node.call_deferred("_func_godot_build_complete")
 
@@ -29,9 +28,10 @@ static func _set_variable(node: Node, property: Dictionary, text: String) -> voi
 	var targets := targets_of(node, key)
 	if type == TYPE_ARRAY:
 		var list: Array = node.get(key)
-		list = list.duplicate()
-		list.assign(targets)
-		node.set(key, list)
+		if targets and list.get_typed_builtin() in [TYPE_NIL, TYPE_OBJECT]:
+			list = list.duplicate()
+			list.assign(targets)
+			node.set(key, list)
 	elif targets.is_empty():
 		var value: Variant = _typed(text, type if type != TYPE_NIL else typeof(node.get(key)))
 		if value != null:
@@ -43,14 +43,17 @@ static func _set_variable(node: Node, property: Dictionary, text: String) -> voi
 
 
 static func _give_as_func_godot(node: Node, keys: Dictionary) -> void:
-	var properties := {}
-	for defaults: Dictionary in node.get_meta("defaults", []):
-		properties.merge(defaults, true)
+	var definition: Resource = node.get_meta("definition", Resource.new())
+	var properties := _merged(definition, "defaults")
+	var descriptions := _merged(definition, "descriptions")
 	for key: String in properties:
-		properties[key] = _default_of(properties[key])
+		properties[key] = _default_of(properties[key], descriptions.get(key))
 	for key: String in keys:
 		var value: Variant = _typed(str(keys[key]), typeof(properties.get(key)))
 		properties[key] = value if value != null else properties[key]
+	for key: String in properties if definition.get_meta("auto_apply", false) else {}:
+		if key != "scale" and key in node and typeof(node.get(key)) == typeof(properties[key]):
+			node.set(key, properties[key])
 	if "func_godot_properties" in node:
 		var table: Variant = node.get("func_godot_properties")
 		if table is Dictionary:
@@ -63,8 +66,16 @@ static func _give_as_func_godot(node: Node, keys: Dictionary) -> void:
 		node.call("_func_godot_apply_properties", properties)
 
 
-## func_godot writes flags as a list of [name, bit, on], and choices as a table.
-static func _default_of(written: Variant) -> Variant:
+## A definition has a table for each of its bases, and last its own.
+static func _merged(definition: Resource, tables: String) -> Dictionary:
+	var merged := {}
+	for table: Dictionary in definition.get_meta(tables, []):
+		merged.merge(table, true)
+	return merged
+
+
+## func_godot writes flags as a list of [name, bit, on]. Choices are a table, whose description may be [text, default].
+static func _default_of(written: Variant, description: Variant) -> Variant:
 	if written is Array:
 		var flags := 0
 		for flag: Variant in written:
@@ -72,9 +83,11 @@ static func _default_of(written: Variant) -> Variant:
 				flags |= type_convert(flag[1], TYPE_INT)
 		return flags
 	if written is Dictionary:
+		if description is Array and len(description) > 1:
+			return description[1]
 		var choices: Dictionary = written
 		return choices.values()[0] if not choices.is_empty() else 0
-	return written
+	return "" if written == null or written is NodePath else written
 
 
 ## Null if the text is nothing of that type.

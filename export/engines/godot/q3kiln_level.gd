@@ -1,6 +1,6 @@
 extends Node3D
 ## The root of a level from q3kiln. It plays the level's shaders and light styles, gives entities their keys, and
-## prepares the game's own meshes and bodies for it.
+## prepares the game's own meshes and bodies for it. Every export replaces this file, so extend it to change it.
 
 const Keys := preload("q3kiln_keys.gd")
 
@@ -18,6 +18,10 @@ const VISITOR_LAYER := 21
 
 @export_storage var materials: Array[Material] = []
 @export_storage var styles: Array[Dictionary] = []
+## What the lightmap was made for. A material that the user has kept may hold an older one.
+@export_storage var usual_texel := 1.0
+## From the meshes' axes to this node's.
+@export_storage var axes := Transform3D.IDENTITY
 
 ## The moment that the shaders and the light styles show, in seconds.
 var time := 0.0
@@ -33,11 +37,13 @@ func _notification(what: int) -> void:
 		for node: Node in find_children("*"):
 			if node.owner == self and node.has_meta("keys"):
 				Keys.give(node)
+				if node.has_meta("baked"):
+					_make_lights_static(node)
 
 
 func _enter_tree() -> void:
 	get_tree().node_added.connect(_prepare)
-	for node: Node in get_tree().root.find_children("*", "Node3D", true, false):
+	for node: Node in get_tree().root.find_children("*", "", true, false):
 		_prepare(node)
 
 
@@ -46,6 +52,7 @@ func _exit_tree() -> void:
 
 
 func _ready() -> void:
+	_claim_materials()
 	_process(0.0)
 
 
@@ -54,7 +61,7 @@ func _process(delta: float) -> void:
 	var levels := PackedFloat32Array([0.0])
 	for style: Dictionary in styles:
 		levels.append(_level_of(style))
-	var level_from_world := Projection(global_transform.affine_inverse())
+	var level_from_world := Projection((global_transform * axes).affine_inverse())
 	for material: Material in materials:
 		if material is ShaderMaterial:
 			_update(material as ShaderMaterial, levels, level_from_world)
@@ -76,7 +83,36 @@ func targets_of(entity: Node, key: String = "target") -> Array[Node]:
 	return Keys.targets_of(entity, key)
 
 
+# Otherwise they would light the walls a second time.
+func _make_lights_static(entity: Node) -> void:
+	for node: Node in [entity] + entity.find_children("*", "Light3D", true, false):
+		if node is Light3D:
+			(node as Light3D).light_bake_mode = Light3D.BAKE_STATIC
+
+
+# A second copy of the level needs materials of its own, for its own time and place.
+func _claim_materials() -> void:
+	var copies := {}
+	materials = materials.duplicate()
+	for i: int in materials.size():
+		var driver := instance_from_id(type_convert(materials[i].get_meta("driver", 0), TYPE_INT))
+		if driver and driver != self:
+			copies[materials[i]] = materials[i].duplicate()
+			materials[i] = copies[materials[i]]
+		materials[i].set_meta("driver", get_instance_id())
+	for mesh: MeshInstance3D in find_children("*", "MeshInstance3D") if copies else []:
+		for surface: int in mesh.get_surface_override_material_count():
+			var copy: Material = copies.get(mesh.get_surface_override_material(surface))
+			if copy:
+				mesh.set_surface_override_material(surface, copy)
+
+
 func _prepare(node: Node) -> void:
+	# Godot would use the first in the tree.
+	if node is WorldEnvironment and (node as WorldEnvironment).environment and not node.has_meta("gives_way"):
+		for own: WorldEnvironment in find_children("*", "WorldEnvironment", false):
+			if own.has_meta("gives_way"):
+				own.environment = null
 	var mesh := node as GeometryInstance3D
 	if light_meshes and mesh and mesh.gi_mode == GeometryInstance3D.GI_MODE_STATIC and not mesh.has_meta("lightmapped"):
 		mesh.gi_mode = GeometryInstance3D.GI_MODE_DYNAMIC
@@ -100,6 +136,7 @@ func _level_of(style: Dictionary) -> float:
 func _update(material: ShaderMaterial, levels: PackedFloat32Array, level_from_world: Projection) -> void:
 	material.set_shader_parameter("clock", maxf(time, 0.0))
 	material.set_shader_parameter("level_from_world", level_from_world)
+	material.set_shader_parameter("usual_texel", usual_texel)
 	if not styles.is_empty():
 		material.set_shader_parameter("q3Styles", levels)
 	var animations: Dictionary = material.get_meta("animations", {})
