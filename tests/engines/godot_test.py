@@ -344,7 +344,11 @@ return [bob.scene_file_path, keys, bob.get("target").name, str((bob.position / M
             var stops: Array[Vector3] = [Vector3.ONE]
             func _func_godot_apply_properties(properties: Dictionary) -> void:
                 given = properties
+                light_energy = 2
+                light_specular = get_node("../door").global_position.y / global_position.y
                 light_bake_mode = Light3D.BAKE_DYNAMIC
+            func _ready() -> void:
+                light_specular /= 2
             """)
         heading = """
             [gd_resource type="Resource" format=3]
@@ -362,6 +366,8 @@ return [bob.scene_file_path, keys, bob.get("target").name, str((bob.position / M
         build(project, room()
               + entity("light_lamp", origin="100 90 50", globalname="desk", scale=3, omni_range=9, stops="1 2 3")
               + entity("func_door", box((0, 60, 0), (20, 100, 60), "t/tile"), targetname="door"), "--collision")
+        scene = project.levels / "room.tscn"
+        scene.write_text(scene.read_text() + '[node name="entity_desk" parent="."]\nlight_energy = 5.0\n')
         found = project.run("""
 await open("res://levels/room.tscn")
 await physics_frame
@@ -373,9 +379,9 @@ var mesh: MeshInstance3D = door.get_node("door_mesh")
 var places := [lamp.position, door.position, hit, mesh.global_transform * mesh.get_aabb().get_center()]
 return [places.map(func(place: Vector3) -> String: return str(Vector3i((place / lamp.position.y * 50).round()))),
     str(Vector3i(-lamp.basis.z.round())), lamp.get("given")["targetname"], lamp.get("given")["size"], lamp.omni_range,
-    lamp.light_bake_mode == Light3D.BAKE_STATIC]""")
+    lamp.light_bake_mode == Light3D.BAKE_STATIC, lamp.light_energy, roundi(100 * lamp.light_specular)]""")
         self.assertEqual(found, [["(90, 50, 100)", "(80, 30, 10)", "(80, 30, 20)", "(80, 30, 10)"],
-                                 "(0, 0, 3)", "", 7, 9, True])
+                                 "(0, 0, 3)", "", 7, 9, True, 5, 30])
 
     def test_a_scene_that_is_no_body_gets_one_and_the_level_shares_its_tree(self):
         project = Project()

@@ -2,15 +2,18 @@ extends RefCounted
 ## Gives an entity's node its keys from the map, each as the type of the variable that has its name.
 
 
-static func give(node: Node) -> void:
+## func_godot's callbacks count on being in the tree, so they wait for `all_in_tree`.
+static func give(node: Node, all_in_tree: Signal) -> void:
 	var keys: Dictionary = node.get_meta("keys")
 	for property: Dictionary in node.get_property_list():
 		var key: String = property["name"]
 		if property["usage"] & PROPERTY_USAGE_SCRIPT_VARIABLE and keys.has(key):
 			_set_variable(node, property, str(keys[key]))
-	_give_as_func_godot(node, keys)
-	if node.has_method("_func_godot_build_complete"):
-		node.call_deferred("_func_godot_build_complete")
+	var properties := _give_as_func_godot(node, keys)
+	_make_baked_lights_static(node)
+	if node.has_method("_func_godot_apply_properties") or node.has_method("_func_godot_build_complete"):
+		var given := _stored_values(node)
+		all_in_tree.connect(func() -> void: _call_as_func_godot(node, properties, given), CONNECT_ONE_SHOT)
 
 
 static func targets_of(entity: Node, key: String) -> Array[Node]:
@@ -42,7 +45,7 @@ static func _set_variable(node: Node, property: Dictionary, text: String) -> voi
 		node.set(key, node.get_path_to(targets[0]) if type == TYPE_NODE_PATH else _typed(text, type))
 
 
-static func _give_as_func_godot(node: Node, keys: Dictionary) -> void:
+static func _give_as_func_godot(node: Node, keys: Dictionary) -> Dictionary:
 	var definition: Resource = node.get_meta("definition", Resource.new())
 	var properties := _merged(definition, "defaults")
 	var descriptions := _merged(definition, "descriptions")
@@ -62,8 +65,35 @@ static func _give_as_func_godot(node: Node, keys: Dictionary) -> void:
 			typed_table.assign(properties)
 			table = typed_table
 		node.set("func_godot_properties", table if table is Dictionary else properties)
+	return properties
+
+
+## What the user's scene has changed since the values were `given` wins.
+static func _call_as_func_godot(node: Node, properties: Dictionary, given: Dictionary) -> void:
+	var own := _stored_values(node)
 	if node.has_method("_func_godot_apply_properties"):
 		node.call("_func_godot_apply_properties", properties)
+	_make_baked_lights_static(node)
+	for property: String in own:
+		if not is_same(own[property], given.get(property)):
+			node.set(property, own[property])
+	if node.has_method("_func_godot_build_complete"):
+		node.call_deferred("_func_godot_build_complete")
+
+
+static func _stored_values(node: Node) -> Dictionary:
+	var values := {}
+	for property: Dictionary in node.get_property_list():
+		if property["usage"] & PROPERTY_USAGE_STORAGE:
+			values[property["name"]] = node.get(str(property["name"]))
+	return values
+
+
+## Otherwise they would light the walls a second time.
+static func _make_baked_lights_static(entity: Node) -> void:
+	for node: Node in ([entity] + entity.find_children("*", "Light3D", true, false)) if entity.has_meta("baked") else []:
+		if node is Light3D:
+			(node as Light3D).light_bake_mode = Light3D.BAKE_STATIC
 
 
 ## A definition has a table for each of its bases, and last its own.

@@ -34,11 +34,12 @@ var _keys_given := false
 func _notification(what: int) -> void:
 	if what == NOTIFICATION_SCENE_INSTANTIATED and not _keys_given:
 		_keys_given = true
+		# It enters the tree after all the entities, and before any of them is ready.
+		var last := Node.new()
+		add_child(last, false, INTERNAL_MODE_BACK)
 		for node: Node in find_children("*"):
 			if node.owner == self and node.has_meta("keys"):
-				Keys.give(node)
-				if node.has_meta("baked"):
-					_make_lights_static(node)
+				Keys.give(node, last.tree_entered)
 
 
 func _enter_tree() -> void:
@@ -81,13 +82,6 @@ func set_light(light: Variant, brightness: float) -> bool:
 ## The entities that one of an entity's keys names.
 func targets_of(entity: Node, key: String = "target") -> Array[Node]:
 	return Keys.targets_of(entity, key)
-
-
-# Otherwise they would light the walls a second time.
-func _make_lights_static(entity: Node) -> void:
-	for node: Node in [entity] + entity.find_children("*", "Light3D", true, false):
-		if node is Light3D:
-			(node as Light3D).light_bake_mode = Light3D.BAKE_STATIC
 
 
 # A second copy of the level needs materials of its own, for its own time and place.
