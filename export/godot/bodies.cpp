@@ -58,13 +58,12 @@ BodyKind triggerKind() {
 void addShapes(const std::vector<Shape>& shapes, const NodePath& body, NodeTree& tree) {
     for (std::size_t i = 0; i < shapes.size(); ++i) {
         const Shape& shape = shapes[i];
+        const NodePath path = tree.below(body, fmt::format("{}_shape{}", body.back(), i));
         TextProperties properties{
-            {"shape", shape.convex ? tree.inner("ConvexPolygonShape3D", {{"points", vectors(shape.points)}})
-                                   : tree.inner("ConcavePolygonShape3D", {{"data", vectors(shape.points)}})}};
+            {"shape", tree.inner(shape.convex ? "ConvexPolygonShape3D" : "ConcavePolygonShape3D", path.back(),
+                                 {{shape.convex ? "points" : "data", vectors(shape.points)}})}};
         properties.insert(properties.end(), shape.metadata.begin(), shape.metadata.end());
-        tree.add({.path = tree.below(body, fmt::format("{}_shape{}", body.back(), i)),
-                  .type = "CollisionShape3D",
-                  .properties = std::move(properties)});
+        tree.add({.path = path, .type = "CollisionShape3D", .properties = std::move(properties)});
     }
 }
 

@@ -70,7 +70,7 @@ TextProperties Entities::metadataOf(std::size_t index, const EntityClass* known,
         metadata.emplace_back("metadata/baked", "true");
     if (known != nullptr && !known->definition.empty()) {
         if (!definitions_.contains(known))
-            definitions_[known] = tree.inner("Resource", known->definition);
+            definitions_[known] = tree.inner("Resource", "class " + lowerCase(keys.classname()), known->definition);
         metadata.emplace_back("metadata/definition", definitions_[known]);
     }
     return metadata;

@@ -1,6 +1,6 @@
 #include "export/godot/folder.h"
 
-#include "core/hashing.h"
+#include "export/godot/text_resource.h"
 #include "export/scene/names.h"
 
 #include <fmt/core.h>
@@ -14,14 +14,6 @@ constexpr std::string_view kSeal = " q3kiln ";
 
 Path ownFolderOf(const Path& gltf) {
     return gltf.parent_path() / pathFromText(fileNamePart(pathText(gltf.stem())) + "_godot");
-}
-
-/// Git may have changed the ends of the lines.
-std::string checksumOf(std::string_view text) {
-    std::uint64_t hash = 0;
-    for (const char c : text)
-        hash = c == '\r' ? hash : mixHash(hash, static_cast<unsigned char>(c));
-    return fmt::format("{:016x}", hash);
 }
 
 std::string sealed(const std::string& text, std::string_view comment) {

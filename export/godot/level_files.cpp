@@ -64,6 +64,7 @@ public:
             addCollision();
         addSky();
         addLight(probes);
+        addEditorHelper();
         return tree_.scene();
     }
 
@@ -190,7 +191,15 @@ private:
         if (!data.empty())
             tree_.add({.path = tree_.below({}, "LightmapGI"),
                        .type = "LightmapGI",
-                       .properties = {{"light_data", tree_.inner("LightmapGIData", data)}}});
+                       .properties = {{"light_data", tree_.inner("LightmapGIData", "light", data)}}});
+    }
+
+    void addEditorHelper() {
+        tree_.add({.path = tree_.below({}, "EditorHelper"),
+                   .type = "DirectionalLight3D",
+                   .properties = {{"visible", "false"},
+                                  {"script", tree_.other({"Script", "../q3kiln_editor.gd"})},
+                                  {"marker", tree_.inner("Resource", "marker", {})}}});
     }
 
     static constexpr double kDeformMargin = 128;

@@ -1,6 +1,5 @@
 #include "export/godot/materials.h"
 
-#include "core/hashing.h"
 #include "export/godot/lightmaps.h"
 #include "export/godot/shaders.h"
 #include "export/light/encoding.h"
@@ -35,7 +34,6 @@ public:
     void setOther(const std::string& name, const std::string& type, const std::string& path) {
         set(name, file_.other({type, "../" + path}));
     }
-    std::string inner(std::string_view type, const TextProperties& properties) { return file_.inner(type, properties); }
     std::string text(std::string_view type) const { return file_.resource(type, properties_); }
 
 private:
@@ -144,13 +142,17 @@ public:
     }
 
     /// Its light reaches only what the lightmap and the probes do not. Reflecting the sky would make it shine indoors.
-    std::string environment() const {
+    std::string environment() {
         MaterialFile file(scene_);
         if (scene_.sky) {
-            const std::string panorama =
-                file.inner("PanoramaSkyMaterial", {{"panorama", file.image(scene_.sky->panorama)}});
+            // With these inside it, Godot's editor would save the file, and it would pass for the user's.
+            MaterialFile panorama(scene_);
+            panorama.setImage("panorama", scene_.sky->panorama);
+            MaterialFile sky(scene_);
+            sky.setOther("sky_material", "Material", add("panorama", panorama.text("PanoramaSkyMaterial")));
+            sky.set("radiance_size", "0");
             file.set("background_mode", "2");
-            file.set("sky", file.inner("Sky", {{"sky_material", panorama}, {"radiance_size", "0"}}));
+            file.setOther("sky", "Sky", add("background", sky.text("Sky")));
             file.set("sky_rotation", axes_.turned() ? "Vector3(0, 0, 0)" : "Vector3(0, 1.5707964, 0)");
         }
         file.set("ambient_light_source", "2");
@@ -168,10 +170,7 @@ private:
     /// A shader is named after its text, so materials share it, and one that the user has kept goes on finding its own.
     void setStages(const std::string& code, const shading::ResolvedShader& shader, const SceneStages& stages,
                    MaterialFile& file) {
-        std::uint64_t hash = 0;
-        for (const char c : code)
-            hash = mixHash(hash, static_cast<unsigned char>(c));
-        const std::string path = fmt::format("shaders/{:016x}.gdshader", hash);
+        const std::string path = fmt::format("shaders/{}.gdshader", checksumOf(code));
         if (shaders_.insert(path).second)
             folder_.addIfAbsent(path, code);
         file.setOther("shader", "Shader", path);

@@ -1,5 +1,6 @@
 #include "export/godot/text_resource.h"
 
+#include "core/hashing.h"
 #include "core/text.h"
 #include "export/scene/names.h"
 #include "export/shaders/glsl.h"
@@ -63,6 +64,13 @@ bool takePair(std::string_view& text, std::string_view ends, TextProperties& pai
 
 } // namespace
 
+std::string checksumOf(std::string_view text) {
+    std::uint64_t hash = 0;
+    for (const char c : text)
+        hash = c == '\r' ? hash : mixHash(hash, static_cast<unsigned char>(c));
+    return fmt::format("{:016x}", hash);
+}
+
 std::string quoted(std::string_view text) {
     std::string result = "\"";
     for (const char c : validUtf8(std::string(text))) {
@@ -119,9 +127,10 @@ std::string TextResource::other(const OtherResource& resource) {
     return fmt::format("ExtResource(\"{}\")", index + 1);
 }
 
-std::string TextResource::inner(std::string_view type, const TextProperties& properties) {
-    inner_ += fmt::format("\n[sub_resource type=\"{}\" id=\"{}\"]\n{}", type, ++innerCount_, linesOf(properties));
-    return fmt::format("SubResource(\"{}\")", innerCount_);
+std::string TextResource::inner(std::string_view type, std::string_view key, const TextProperties& properties) {
+    const std::string id = fmt::format("{}_{}", type, checksumOf(key));
+    inner_ += fmt::format("\n[sub_resource type=\"{}\" id=\"{}\"]\n{}", type, id, linesOf(properties));
+    return fmt::format("SubResource(\"{}\")", id);
 }
 
 void TextResource::addNode(const std::string& heading, const TextProperties& properties) {

@@ -13,6 +13,9 @@ namespace q3kiln::godot {
 
 using TextProperties = std::vector<std::pair<std::string, std::string>>;
 
+/// Sixteen hexadecimal digits. It ignores carriage returns, since Git may change the ends of lines.
+std::string checksumOf(std::string_view text);
+
 std::string quoted(std::string_view text);
 /// As a float, even if it is whole.
 std::string number(double value);
@@ -37,7 +40,9 @@ class TextResource {
 public:
     /// Each gives the value that refers to the resource.
     std::string other(const OtherResource& resource);
-    std::string inner(std::string_view type, const TextProperties& properties);
+    /// An open editor reloads it in place by its id, which is made of its type and `key`. So the key must be the same
+    /// in every bake, and no other's.
+    std::string inner(std::string_view type, std::string_view key, const TextProperties& properties);
 
     /// `heading` is what follows "node" in the brackets.
     void addNode(const std::string& heading, const TextProperties& properties);
@@ -50,7 +55,6 @@ private:
 
     std::vector<OtherResource> others_;
     std::string inner_;
-    int innerCount_ = 0;
     std::string nodes_;
 };
 

@@ -410,6 +410,22 @@ return [level.get_world_3d().direct_space_state.intersect_ray(ray)["collider"].n
     level.get_world_3d().environment == own.environment]""")
         self.assertEqual(found, ["door_Body", [0, 5], True])
 
+    def test_an_open_editor_shows_a_rebake_and_keeps_what_is_not_saved(self):
+        project = Project()
+        project.add("project.godot", '[editor_plugins]\nenabled=PackedStringArray("res://addons/test/plugin.cfg")')
+        project.add("addons/test/plugin.cfg",
+                    '[plugin]\nname=""\ndescription=""\nauthor=""\nversion=""\nscript="plugin.gd"')
+        flags = ("--collision", "--no-lightgrid")
+        lit_room = room() + entity("light", origin="0 0 64")
+        build(project, lit_room + entity("info_null", origin="10 0 8", targetname="mark"), *flags)
+        source = project.add("room.map", lit_room + entity("info_null", origin="50 0 8", targetname="mark")
+                             + entity("func_plat", box((100, 64, 0), (164, 128, 8), "t/tile"), targetname="lift"))
+        command = [PROGRAM, "build", source, "-o", project.levels, "--assets", GALLERY.folder, "--engine", "godot",
+                   "--quality", "draft", *flags]
+        project.add("rebake.json", json.dumps(command, default=str))
+        project.add("addons/test/plugin.gd", (REPOSITORY / "tests/engines/godot/rebake_plugin.gd").read_text())
+        self.assertIn('RESULT [true,50,["Mine"]]', project.godot("--editor"))
+
     @draws
     def test_a_rebake_shows_and_keeps_what_the_user_changed(self):
         project = Project()

@@ -224,6 +224,23 @@ TEST_F(GodotFiles, AnEntityKeepsItsNameAndAFreedOneIsNotGivenAway) {
     EXPECT_EQ(monstersAt({900, 200, 320}), (Places{{"monster_2", 200}, {"monster_3", 320}, {"monster_4", 900}}));
 }
 
+TEST_F(GodotFiles, TheLightKeepsItsIdWhenShapesAreAdded) {
+    const auto lightData = [&] {
+        write();
+        return valueOf(nodes().at("LightmapGI").properties, "light_data");
+    };
+    const Level room = game.compile(test::world(test::room()) + test::playerStart({0, 0, 32})).level;
+    const std::string before = lightData();
+    level.planes = room.planes;
+    level.brushes = room.brushes;
+    level.shaders.resize(std::max(level.shaders.size(), room.shaders.size()), level.shaders[0]);
+    level.shaders[room.brushes[0].shader].contents = contents::kSolid;
+    level.models[0].brushCount = static_cast<int>(room.brushes.size());
+    options.collision = true;
+    EXPECT_EQ(lightData(), before);
+    EXPECT_TRUE(nodes().contains("Body/Body_shape5"));
+}
+
 TEST_F(GodotFiles, ANameLosesOnlyWhatGodotBans) {
     for (const char* name : {"Дверь", "a.b/c", "a:b@c"})
         level.entities.push_back({{{"classname", ""}, {"targetname", name}}});
