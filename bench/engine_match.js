@@ -108,7 +108,10 @@ function shrunk({ width, height, data }) {
     return sums.map((sum) => (sum * CELLS.across * CELLS.down) / (width * height));
 }
 
-/** The mean difference of the shrunk pictures, over the game's mean level. @param {Picture} game @param {Picture} ours */
+/**
+ * The mean difference of the shrunk pictures, over the game's mean level.
+ * @param {Picture} game @param {Picture} ours
+ */
 function mismatch(game, ours) {
     const [expected, drawn] = [shrunk(game), shrunk(ours)];
     const sum = (/** @type {number[]} */ values) => values.reduce((a, b) => a + b);
@@ -187,6 +190,7 @@ for (const [map, asked] of (named.length > 0 ? named : [...packs.keys()]).map((w
 await browser.close();
 for (const kind of /** @type {const} */ (['first', 'best'])) {
     const shares = results.map((result) => result[kind]).sort((a, b) => a - b);
-    const within = `${shares.filter((share) => share <= LIMIT).length} of ${shares.length} views are within ${percent(LIMIT)}`;
+    const passed = shares.filter((share) => share <= LIMIT).length;
+    const within = `${passed} of ${shares.length} views are within ${percent(LIMIT)}`;
     console.log(`At the ${kind} moment, ${within}; the median is ${percent(shares[shares.length >> 1])}`);
 }

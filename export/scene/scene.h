@@ -1,9 +1,9 @@
 #pragma once
 
 #include "bsp/level/camera.h"
-#include "bsp/lights/style_patterns.h"
 #include "bsp/shading/fog.h"
 #include "bsp/shading/resolved_shader.h"
+#include "bsp/styles/style_patterns.h"
 #include "q3kiln/bsp/assets/assets.h"
 #include "q3kiln/bsp/entity.h"
 #include "q3kiln/core/math.h"

@@ -2,7 +2,7 @@
 
 #include "bsp/level/camera.h"
 #include "bsp/level/light_styles.h"
-#include "bsp/lights/style_patterns.h"
+#include "bsp/styles/style_patterns.h"
 #include "core/parallel.h"
 #include "light/render/camera_scene.h"
 

@@ -16,7 +16,8 @@ let packed;
 
 before(() => {
     const words = ['pack', '--pack-destination', game.folder, '--silent'];
-    packed = execFileSync('npm', words, { cwd: path.join(repository, 'export/engines/three'), encoding: 'utf8' }).trim();
+    const cwd = path.join(repository, 'export/engines/three');
+    packed = execFileSync('npm', words, { cwd, encoding: 'utf8' }).trim();
     fs.mkdirSync(installed, { recursive: true });
     execFileSync('tar', ['-xzf', game.at(packed), '-C', installed, '--strip-components=1']);
     for (const name of ['three', '@types'])

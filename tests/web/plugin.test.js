@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { after, before, test } from 'node:test';
 import { launchBrowser } from './support/browser.js';
-import { box, entity, Game, q3kiln, room } from './support/game.js';
+import { box, entity, Game, q3kiln, repository, room } from './support/game.js';
 import { difference, pixelAt, render } from './support/pictures.js';
 import { openPluginPage } from './support/plugin_page.js';
 
@@ -103,6 +103,17 @@ test('hdr comes from EXR, beside a glTF or inside a GLB', async () => {
         // No light here passes twice the texture's brightness, so the two ranges look alike.
         await assertMatchesRender('--overbright');
     }
+});
+
+test('a file that release 0.1 exported still loads, and matches q3kiln render', async () => {
+    await load('level.gltf');
+    const released = `${repository}/tests/released/0.1`;
+    fs.copyFileSync(`${released}/export/tiny.glb`, game.at('out/released.glb'));
+    await page.load('released.glb');
+    const expected = render(`${released}/tiny.pk3`, game.at('render.png'), SIZE, null, '--assets', `${released}/game`);
+    assert.ok(new Set(expected.data).size > 20);
+    assertAlike(await page.draw(), expected, 'the released level');
+    assert.deepEqual(page.problems, []);
 });
 
 test('the preview form is lit in a loader without the plug-in', async () => {

@@ -1,4 +1,4 @@
-#include "bsp/lights/style_patterns.h"
+#include "bsp/styles/style_patterns.h"
 
 #include "bsp/assets/stage_directives.h"
 #include "bsp/file/shader_text.h"
