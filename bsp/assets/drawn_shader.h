@@ -9,10 +9,9 @@ constexpr std::string_view kForEngine = ":engine";
 
 /// The definition that the engine draws. Where scripts define a name twice, that may not be the compiler's `shader`.
 inline const Shader& drawnShader(const Shader& shader, const Assets& assets) {
-    if (shader.where.file.empty())
-        return shader;
-    const Shader& drawn = assets.shader(shader.name + std::string(kForEngine));
+    const Shader& drawn = shader.where.file.empty() ? shader : assets.shader(shader.name + std::string(kForEngine));
     return drawn.scripted && drawn.isSky() == shader.isSky() ? drawn : shader;
 }
+const Shader& drawnShader(Shader&&, const Assets&) = delete;
 
 } // namespace q3kiln

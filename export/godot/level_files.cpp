@@ -71,6 +71,7 @@ public:
 private:
     void addRoot(const LightCurve& curve) {
         std::vector<std::string> driven;
+        driven.reserve(materials_.driven.size());
         for (const std::string& path : materials_.driven)
             driven.push_back(tree_.other({"Material", path}));
         std::vector<std::string> styles;
