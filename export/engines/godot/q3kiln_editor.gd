@@ -1,6 +1,6 @@
 @tool
 extends DirectionalLight3D
-## Looks after a level from q3kiln in the editor, and is gone from the running game. It is a hidden sun because the
+## Looks after a level from q3kiln in the editor, and does nothing in the running game. It is a hidden sun because the
 ## editor adds its own to a scene that has none, on top of the baked light.
 
 ## Lies in the generated scene, so its path tells which file that is.
@@ -11,8 +11,8 @@ var _modified := 0
 
 
 func _ready() -> void:
+	# A game keeps this node. To free a light in the first frame hangs Forward+ on a machine with two cores.
 	if not Engine.is_editor_hint():
-		queue_free()
 		return
 	_scene = marker.resource_path.get_slice("::", 0)
 	_modified = FileAccess.get_modified_time(_scene)
