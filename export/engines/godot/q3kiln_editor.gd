@@ -11,7 +11,7 @@ var _modified := 0
 
 
 func _ready() -> void:
-	# A game keeps this node. To free a light in the first frame hangs Forward+ on a machine with two cores.
+	# A game keeps this node. To free a light in the first frame can hang Forward+ on a machine with two cores.
 	if not Engine.is_editor_hint():
 		return
 	_scene = marker.resource_path.get_slice("::", 0)
