@@ -98,7 +98,8 @@ std::map<Filling, std::vector<Shape>> Entities::shapesFor(const SceneNode& entit
 bool Entities::add(std::size_t index, NodeTree& tree) {
     const SceneNode& entity = scene_.nodes[index];
     const EntityClass* known = project_.classOf(entity.keys.classname());
-    const EntityClass own = known != nullptr ? *known : EntityClass{};
+    const EntityClass plain;
+    const EntityClass& own = known != nullptr ? *known : plain;
     const std::string& ownType = own.scene.empty() ? own.nodeClass : own.sceneClass;
     const bool isPoint = entity.kind == Kind::Point || (!own.scene.empty() && isProp(level_, entity.model));
     const bool isTrigger =

@@ -16,8 +16,8 @@ Path ownFolderOf(const Path& gltf) {
     return gltf.parent_path() / pathFromText(fileNamePart(pathText(gltf.stem())) + "_godot");
 }
 
-std::string sealed(const std::string& text, std::string_view comment) {
-    const std::string body = fmt::format("{}\n{}", text, comment);
+std::string sealed(const std::string& text) {
+    const std::string body = text + "\n;";
     return fmt::format("{}{}{}\n", body, kSeal, checksumOf(body));
 }
 
@@ -44,9 +44,9 @@ void Folder::replace(const std::string& path, std::string bytes) {
     files_.push_back({placeOf(path), std::move(bytes)});
 }
 
-void Folder::replaceUnlessChanged(const std::string& path, const std::string& text, std::string_view comment) {
+void Folder::replaceUnlessChanged(const std::string& path, const std::string& text) {
     if (const std::string old = read(path); old.empty() || isUnchanged(old))
-        replace(path, sealed(text, comment));
+        replace(path, sealed(text));
     else
         diagnostics_->note("this has been changed, so it is kept; delete it to have it made again",
                            {pathText(placeOf(path))});
@@ -61,7 +61,7 @@ void Folder::replaceAfterCopying(const std::string& path, const std::string& tex
                            {pathText(placeOf(path))});
         replace(copy, std::move(old));
     }
-    replace(path, sealed(text, ";"));
+    replace(path, sealed(text));
 }
 
 void Folder::addIfAbsent(const std::string& path, std::string text) {

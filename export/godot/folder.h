@@ -17,8 +17,8 @@ public:
     // Each takes a path from `own()`, which may start with one "../".
 
     void replace(const std::string& path, std::string bytes);
-    /// Leaves a file that the user has changed. `comment` starts a comment in its syntax.
-    void replaceUnlessChanged(const std::string& path, const std::string& text, std::string_view comment = ";");
+    /// Leaves a file that the user has changed.
+    void replaceUnlessChanged(const std::string& path, const std::string& text);
     /// Copies a file that the user has changed first, with a warning.
     void replaceAfterCopying(const std::string& path, const std::string& text);
     void addIfAbsent(const std::string& path, std::string text);

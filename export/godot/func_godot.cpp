@@ -74,15 +74,13 @@ private:
 
     void add(const Path& file) {
         const std::string name = resourcePathOf(file.lexically_relative(root_));
-        std::map<std::string, std::string> others;
-        for (Section& section : readSections(startOfFile(file, kMaxDefinitionBytes))) {
-            const std::string id = firstString(valueOf(section.fields, "id"));
-            if (section.kind == "ext_resource") {
-                others[id] = firstString(valueOf(section.fields, "path"));
-            } else if (section.kind == "resource" || section.kind == "sub_resource") {
+        std::vector<Section> sections = readSections(startOfFile(file, kMaxDefinitionBytes));
+        const std::map<std::string, std::string> others = otherPathsOf(sections);
+        for (Section& section : sections) {
+            if (section.kind == "resource" || section.kind == "sub_resource") {
                 if (const std::string key = valueOf(section.properties, "entity_name_property"); !key.empty())
                     nameKey_ = firstString(key);
-                order_.push_back(section.kind == "resource" ? name : fmt::format("{}::{}", name, id));
+                order_.push_back(section.kind == "resource" ? name : fmt::format("{}::{}", name, section.field("id")));
                 definitions_[order_.back()] = {name, std::move(section.properties), others};
             }
         }

@@ -95,7 +95,7 @@ bool GameProject::isOpaque(const std::string& material) const {
     constexpr std::size_t kMostBytes = 1 << 20;
     const std::vector<Section> sections = readSections(startOfFile(fileOf(material, root_), kMostBytes));
     // Godot saves only what differs from the default.
-    return !sections.empty() && firstString(valueOf(sections.front().fields, "type")).ends_with("Material3D") &&
+    return !sections.empty() && sections.front().field("type").ends_with("Material3D") &&
            std::ranges::none_of(std::array{"transparency", "blend_mode", "refraction_enabled"},
                                 [&](const char* name) { return !valueOf(sections.back().properties, name).empty(); });
 }

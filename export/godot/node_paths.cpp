@@ -84,9 +84,7 @@ std::string takeName(const Stem& stem, int& number, std::set<std::string>& taken
 } // namespace
 
 Vec3 pivotOf(const SceneNode& entity) {
-    return entity.bounds.empty() || !entity.keys.text({"origin"}).empty()
-               ? Vec3(0)
-               : (entity.bounds.min + entity.bounds.max) / 2.F;
+    return entity.bounds.empty() || !entity.keys.text({"origin"}).empty() ? Vec3(0) : entity.bounds.centre();
 }
 
 std::vector<NodePath> nodePaths(const Scene& scene, const Level& level, const GameProject& project,

@@ -21,20 +21,19 @@ bool exists(const std::string& path, const PlacedNodes& own, const PlacedNodes& 
 
 PlacedNodes nodesOf(std::string_view scene) {
     PlacedNodes nodes;
-    std::map<std::string, std::string> others;
-    for (Section& section : readSections(scene)) {
-        const auto field = [&](std::string_view name) { return firstString(valueOf(section.fields, name)); };
-        if (section.kind == "ext_resource")
-            others[field("id")] = field("path");
-        if (section.kind != "node" || field("parent").empty())
+    std::vector<Section> sections = readSections(scene);
+    std::map<std::string, std::string> others = otherPathsOf(sections);
+    for (Section& section : sections) {
+        const std::string parent = section.field("parent");
+        if (section.kind != "node" || parent.empty())
             continue;
-        for (auto& [name, value] : section.properties)
+        for (auto& [property, value] : section.properties)
             if (value.starts_with("ExtResource("))
                 value = others[firstString(value)];
-        const bool isInstance = !field("instance").empty() || !field("instance_placeholder").empty();
-        nodes[field("parent") == "." ? field("name") : field("parent") + '/' + field("name")] = {
-            field("name"), field("parent"), isInstance, !isInstance && field("type").empty(),
-            std::move(section.properties)};
+        const std::string name = section.field("name");
+        const bool isInstance = !section.field("instance").empty() || !section.field("instance_placeholder").empty();
+        nodes[parent == "." ? name : fmt::format("{}/{}", parent, name)] = {
+            name, parent, isInstance, !isInstance && section.field("type").empty(), std::move(section.properties)};
     }
     return nodes;
 }

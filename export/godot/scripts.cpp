@@ -29,13 +29,11 @@ std::string wordAfter(std::string_view keyword, const Path& script) {
 /// Its class, or the path of the scene that it inherits.
 std::string rootOf(const Path& scene) {
     constexpr std::size_t kMostBytes = 16 << 20;
-    std::map<std::string, std::string> others;
-    for (const Section& section : readSections(startOfFile(scene, kMostBytes))) {
-        const auto field = [&](std::string_view name) { return firstString(valueOf(section.fields, name)); };
+    const std::vector<Section> sections = readSections(startOfFile(scene, kMostBytes));
+    for (const Section& section : sections)
         if (section.kind == "node")
-            return field("type").empty() ? others[field("instance")] : field("type");
-        others[field("id")] = field("path");
-    }
+            return section.field("type").empty() ? otherPathsOf(sections)[section.field("instance")]
+                                                 : section.field("type");
     return {};
 }
 

@@ -174,6 +174,18 @@ std::vector<Section> readSections(std::string_view file) {
     return sections;
 }
 
+std::string Section::field(std::string_view name) const {
+    return firstString(valueOf(fields, name));
+}
+
+std::map<std::string, std::string> otherPathsOf(const std::vector<Section>& sections) {
+    std::map<std::string, std::string> paths;
+    for (const Section& section : sections)
+        if (section.kind == "ext_resource")
+            paths[section.field("id")] = section.field("path");
+    return paths;
+}
+
 std::string valueOf(const TextProperties& properties, std::string_view name) {
     const auto found = std::ranges::find(properties, name, &TextProperties::value_type::first);
     return found == properties.end() ? "" : found->second;

@@ -2,6 +2,7 @@
 
 #include "q3kiln/core/math.h"
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string>
@@ -63,10 +64,16 @@ struct Section {
     std::string kind; ///< the heading's first word
     TextProperties fields;
     TextProperties properties;
+
+    /// The string in one of its fields; empty if there is none.
+    std::string field(std::string_view name) const;
 };
 
 /// Stops at the first thing that it cannot read.
 std::vector<Section> readSections(std::string_view text);
+
+/// The paths of the other files that a file uses, by their ids.
+std::map<std::string, std::string> otherPathsOf(const std::vector<Section>& sections);
 
 /// Empty if there is none.
 std::string valueOf(const TextProperties& properties, std::string_view name);
