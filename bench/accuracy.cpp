@@ -1,6 +1,7 @@
 // Measures each quality against the reference path tracer, at an even sample of a level's luxels, and the steps
 // across its seams.
 
+#include "core/platform/process.h"
 #include "light/level/level_options.h"
 #include "light/level/steps.h"
 #include "light/level/store/tone.h"
@@ -10,7 +11,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <ctime>
 
 using namespace q3kiln;
 
@@ -79,9 +79,9 @@ void measure(const std::filesystem::path& file, const std::vector<std::filesyste
          {std::pair{Quality::Draft, "draft"}, {Quality::Normal, "normal"}, {Quality::Final, "final"}}) {
         baking.quality = quality;
         const BakeJob job{scene, sources, baking, effortFor(baking), diagnostics, rays};
-        const std::clock_t start = std::clock();
+        const double start = processSeconds();
         const Solution solution = lightSurfaces(layout, job);
-        const double seconds = static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+        const double seconds = processSeconds() - start;
         std::vector<Vec3> ours;
         ours.reserve(chosen.size());
         for (const std::size_t receiver : chosen)

@@ -1,5 +1,8 @@
 # What `cmake --install` puts in place, in three components: program, mpi and libraries.
 
+if(WIN32 AND Q3KILN_ARCHIVE)
+    set(CMAKE_INSTALL_BINDIR .)
+endif()
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
@@ -45,10 +48,13 @@ install(DIRECTORY ${PROJECT_BINARY_DIR}/export/engines/three DESTINATION ${CMAKE
 install(FILES node_modules/three/LICENSE DESTINATION ${doc}/q3kiln/licences RENAME three COMPONENT program OPTIONAL)
 install(FILES licences/librequake DESTINATION ${doc}/q3kiln/licences COMPONENT program)
 install(FILES licences/librequake DESTINATION ${doc}/libq3kiln-dev/licences COMPONENT libraries)
-foreach(package libcli11-dev libeigen3-dev libfast-float-dev libglm-dev libstb-dev nlohmann-json3-dev)
-    install(FILES /usr/share/doc/${package}/copyright DESTINATION ${doc}/q3kiln/licences RENAME ${package}
-        COMPONENT program OPTIONAL)
-endforeach()
+if(NOT Q3KILN_ARCHIVE)
+    foreach(package libcli11-dev libeigen3-dev libfast-float-dev libglm-dev libstb-dev libtinygltf-dev
+            libtomlplusplus-dev nlohmann-json3-dev)
+        install(FILES /usr/share/doc/${package}/copyright DESTINATION ${doc}/q3kiln/licences RENAME ${package}
+            COMPONENT program OPTIONAL)
+    endforeach()
+endif()
 
 function(q3kiln_install_completion shell folder name)
     install(FILES ${PROJECT_BINARY_DIR}/apps/completion.${shell} DESTINATION ${CMAKE_INSTALL_DATADIR}/${folder}

@@ -1,11 +1,42 @@
+# Options that g++ and Clang share. clang-cl takes them behind a prefix.
+function(q3kiln_gnu_options target)
+    if(CMAKE_CXX_COMPILER_ID STREQUAL MSVC)
+        return()
+    elseif(MSVC)
+        list(TRANSFORM ARGN PREPEND /clang:)
+    endif()
+    target_compile_options(${target} PRIVATE ${ARGN})
+endfunction()
+
 function(q3kiln_compile_options target)
     target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR})
     if(MSVC)
-        target_compile_options(${target} PRIVATE /W4 /utf-8 $<$<BOOL:${Q3KILN_WERROR}>:/WX>)
+        # The warnings left out are of conversions between numbers, of names that hide others, and of padding.
+        target_compile_options(${target} PRIVATE /W4 /wd4244 /wd4267 /wd4305 /wd4324 /wd4456 /wd4457 /wd4458 /utf-8 /bigobj
+            $<$<BOOL:${Q3KILN_WERROR}>:/WX>)
+        target_compile_definitions(${target} PRIVATE _CRT_SECURE_NO_WARNINGS NOMINMAX)
     else()
-        # Without contraction, a sum gives the same bits whichever instructions the compiler picks.
-        target_compile_options(${target} PRIVATE -Wall -Wextra -Wno-missing-field-initializers -ffp-contract=off
-            -fno-math-errno $<$<CONFIG:Release>:-O2> $<$<BOOL:${Q3KILN_WERROR}>:-Werror>)
+        target_compile_options(${target} PRIVATE -Wall -Wextra $<$<CONFIG:Release>:-O2> $<$<BOOL:${Q3KILN_WERROR}>:-Werror>)
+    endif()
+    # Without contraction, a sum gives the same bits whichever instructions the compiler picks.
+    q3kiln_gnu_options(${target} -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno -fsigned-char)
+    if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+        # For Windows, g++ puts AVX values on the stack as if it were aligned for them (its bug 54412).
+        target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Wa,-muse-unaligned-vector-move,-mbig-obj>)
+    endif()
+endfunction()
+
+# A program whose main calls startProgram.
+function(q3kiln_program target)
+    q3kiln_compile_options(${target})
+    if(MSVC)
+        target_sources(${target} PRIVATE ${PROJECT_SOURCE_DIR}/core/platform/windows/program.manifest)
+    elseif(WIN32)
+        target_sources(${target} PRIVATE ${PROJECT_SOURCE_DIR}/core/platform/windows/program.rc)
+    endif()
+    if(WIN32)
+        # The stack that Linux gives.
+        target_link_options(${target} PRIVATE "$<IF:$<BOOL:${MSVC}>,/STACK:8388608,LINKER:--stack=8388608>")
     endif()
 endfunction()
 
@@ -28,6 +59,11 @@ endfunction()
 function(q3kiln_library name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
     list(FILTER sources EXCLUDE REGEX "main\\.cpp$|/apps/mpi/[^/]*$")
+    if(WIN32)
+        list(FILTER sources EXCLUDE REGEX "/platform/posix/[^/]*$")
+    else()
+        list(FILTER sources EXCLUDE REGEX "/platform/windows/[^/]*$")
+    endif()
     add_library(q3kiln_${name} STATIC ${sources})
     add_library(q3kiln::${name} ALIAS q3kiln_${name})
     set_target_properties(q3kiln_${name} PROPERTIES EXPORT_NAME ${name})

@@ -12,3 +12,6 @@ target_include_directories(q3kiln_core SYSTEM PRIVATE ${FAST_FLOAT_INCLUDE_DIR} 
 target_link_libraries(q3kiln_core PUBLIC glm::glm fmt::fmt PRIVATE TBB::tbb q3kiln::deflate q3kiln::webp)
 # Eigen is only headers, so a program that links the installed library does not need it.
 target_link_libraries(q3kiln_core PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)
+if(WIN32)
+    target_link_libraries(q3kiln_core PRIVATE shell32 ws2_32)
+endif()

@@ -1,5 +1,7 @@
 #include "q3kiln/core/diagnostics.h"
 
+#include "core/platform/denormals.h"
+
 #include <fmt/core.h>
 
 namespace q3kiln {
@@ -29,6 +31,7 @@ void Diagnostics::add(Message message) {
     const std::scoped_lock lock(mutex_);
     if (!seen_.insert(withLocation(message.where, message.text)).second)
         return;
+    const DenormalMode forTheHost(DenormalMode::Kept);
     if (onMessage)
         onMessage(message);
     messages_.push_back(std::move(message));
@@ -36,6 +39,7 @@ void Diagnostics::add(Message message) {
 
 void Diagnostics::report(const ProgressReport& progress) {
     const std::scoped_lock lock(mutex_);
+    const DenormalMode forTheHost(DenormalMode::Kept);
     if (onProgress)
         onProgress(progress);
 }

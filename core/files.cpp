@@ -1,6 +1,7 @@
 #include "q3kiln/core/files.h"
 
-#include "core/stop_signals.h"
+#include "core/platform/file_access.h"
+#include "core/platform/stop_signals.h"
 #include "core/text.h"
 #include "q3kiln/core/diagnostics.h"
 
@@ -11,12 +12,6 @@
 #include <fstream>
 #include <map>
 #include <random>
-
-#ifndef _WIN32
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
-#endif
 
 namespace q3kiln {
 namespace {
@@ -31,33 +26,14 @@ std::error_code lastError() {
     return {errno != 0 ? errno : EIO, std::generic_category()};
 }
 
-/// Marks a folder as being written to. The mark dies with its process, so temporary files in a folder that nobody has
-/// marked were left by a run that was killed, and are removed.
-class FolderInUse {
-public:
-    FolderInUse(const FolderInUse&) = delete;
-    FolderInUse& operator=(const FolderInUse&) = delete;
-#ifdef _WIN32
-    explicit FolderInUse(const fs::path& /*folder*/) {}
-#else
-    explicit FolderInUse(const fs::path& folder) : handle_(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
-        std::error_code failed;
-        std::error_code ignored;
-        if (flock(handle_, LOCK_EX | LOCK_NB) == 0)
-            for (fs::directory_iterator it(folder, failed), end; !failed && it != end; it.increment(failed))
-                if (matchesPattern(pathText(it->path().filename()), ".q3kiln-????????????????.tmp"))
-                    fs::remove(it->path(), ignored);
-        // Another run's sweep is brief, but a script may lock the folder for as long as we run.
-        constexpr int kPatience = 200;
-        for (int i = 0; i < kPatience && flock(handle_, LOCK_SH | LOCK_NB) != 0 && errno == EWOULDBLOCK; ++i)
-            usleep(1000);
-    }
-    ~FolderInUse() { close(handle_); }
-
-private:
-    int handle_;
-#endif
-};
+/// For a folder that nobody is writing to, where they were left by a run that was killed.
+void removeTemporaryFiles(const fs::path& folder) {
+    std::error_code failed;
+    std::error_code ignored;
+    for (fs::directory_iterator it(folder, failed), end; !failed && it != end; it.increment(failed))
+        if (matchesPattern(pathText(it->path().filename()), ".q3kiln-????????????????.tmp"))
+            fs::remove(it->path(), ignored);
+}
 
 /// Files written beside their targets. Any that have not replaced their target are removed at the end, as are
 /// the folders that were made for them.
@@ -78,7 +54,7 @@ public:
     void write(const fs::path& target, std::string_view bytes) {
         const fs::path folder = target.has_parent_path() ? target.parent_path() : ".";
         makeFolder(folder);
-        inUse_.try_emplace(folder, folder);
+        inUse_.try_emplace(folder, folder, [&] { removeTemporaryFiles(folder); });
         std::error_code error;
         // Renaming onto a folder would fail after other files were replaced, and onto a device would destroy it.
         if (fs::exists(target, error) && !fs::is_regular_file(target, error))
@@ -101,12 +77,9 @@ public:
     }
 
     void commit() {
-        for (const Staged& file : files_) {
-            std::error_code error;
-            fs::rename(file.temporary, file.target, error);
-            if (error)
+        for (const Staged& file : files_)
+            if (const std::error_code error = replaceFile(file.temporary, file.target))
                 fail("replace the file", file.target, error);
-        }
         files_.clear();
         madeFolders_.clear();
     }
@@ -137,16 +110,8 @@ private:
 
 } // namespace
 
-std::string pathText(const fs::path& path) {
-    const std::u8string text = path.u8string();
-    return {text.begin(), text.end()};
-}
-
-fs::path pathFromText(std::string_view text) {
-    return std::u8string(text.begin(), text.end());
-}
-
 std::string readFile(const fs::path& path, std::size_t maxBytes) {
+    waitUntilReadable(path);
     std::error_code error;
     const std::uintmax_t size = fs::file_size(path, error);
     if (error)

@@ -1,5 +1,7 @@
 #include "core/parallel.h"
 
+#include "core/platform/denormals.h"
+
 #include <tbb/global_control.h>
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_invoke.h>
@@ -13,7 +15,12 @@ namespace q3kiln {
 
 void parallelFor(std::size_t count, const std::function<void(std::size_t)>& body) {
     tbb::task_group_context own(tbb::task_group_context::isolated);
-    tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, body, own); });
+    const auto run = [&](const tbb::blocked_range<std::size_t>& range) {
+        const DenormalMode mode(DenormalMode::Flushed);
+        for (std::size_t i = range.begin(); i < range.end(); ++i)
+            body(i);
+    };
+    tbb::this_task_arena::isolate([&] { tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count), run, own); });
 }
 
 void parallelForRanges(std::size_t count, const std::function<void(std::size_t, std::size_t)>& body) {

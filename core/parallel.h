@@ -6,6 +6,7 @@
 namespace q3kiln {
 
 /// Calls `body(i)` for each i below `count`, in any order and on any thread. An exception reaches the caller.
+/// In `body`, denormal numbers are zero.
 void parallelFor(std::size_t count, const std::function<void(std::size_t)>& body);
 
 /// For work too small to call a function for each item: `body(first, end)` gets runs of a few thousand of them.

@@ -1,13 +1,13 @@
-find_package(TinyGLTF REQUIRED)
 find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
-find_package(tinyexr REQUIRED)
+q3kiln_find_tinyexr()
+find_path(Q3KILN_tinygltf_INCLUDE_DIR tiny_gltf.h REQUIRED)
 find_path(STB_RECT_PACK_DIR stb_rect_pack.h PATH_SUFFIXES stb REQUIRED)
 
 q3kiln_library(export)
-target_include_directories(q3kiln_export SYSTEM PRIVATE ${STB_RECT_PACK_DIR})
+target_include_directories(q3kiln_export SYSTEM PRIVATE ${STB_RECT_PACK_DIR} ${Q3KILN_tinygltf_INCLUDE_DIR})
 target_link_libraries(q3kiln_export PUBLIC q3kiln::bsp
-    PRIVATE TinyGLTF::TinyGLTF meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json tinyexr::tinyexr)
+    PRIVATE meshoptimizer::meshoptimizer nlohmann_json::nlohmann_json q3kiln::tinyexr)
 
 # What each engine gets is gathered in the build folder: its scripts as they are, but three.js's modules as one file.
 set(engines ${CMAKE_CURRENT_BINARY_DIR}/engines)

@@ -7,7 +7,7 @@ build_folder=build
 build_packages=(
     g++ cmake ninja-build
     libcli11-dev libdeflate-dev libembree-dev libfast-float-dev libfmt-dev libglm-dev libstb-dev libtbb-dev
-    libassimp-dev libmeshoptimizer-dev libtinyexr-dev libtinygltf-dev libzip-dev nettle-dev nlohmann-json3-dev
+    libassimp-dev libmeshoptimizer-dev libtinyexr-dev libtinygltf-dev libzip-dev nlohmann-json3-dev
     libcpp-httplib-dev libeigen3-dev libtomlplusplus-dev pkgconf
     libgmock-dev libgtest-dev libwebp-dev
 )
@@ -46,6 +46,20 @@ install_npm_packages() {
 # Configures $build_folder, passing its arguments to CMake. A build folder that exists keeps its generator.
 configure() {
     install_packages "${build_packages[@]}"
+    run_cmake "$@"
+}
+
+# Configures build-SYSTEM, for the archive of the system that is its first argument.
+configure_archive() {
+    scripts/libraries.sh "$1"
+    build_folder=build-$1
+    export WINEPREFIX WINEDEBUG=-all LC_ALL=C.UTF-8
+    WINEPREFIX=$(libraries_folder windows)/wine
+    run_cmake --toolchain "$PWD/cmake/toolchains/$1.cmake" -DQ3KILN_LIBRARIES="$(libraries_folder "$1")" -DQ3KILN_ARCHIVE=ON \
+        "${@:2}"
+}
+
+run_cmake() {
     install_npm_packages
     local generator=()
     if [[ ! -f $build_folder/CMakeCache.txt ]] && command -v ninja >/dev/null; then
@@ -60,4 +74,23 @@ cores() {
 
 build() {
     cmake --build "$build_folder" --parallel "$(cores)" --target "$@"
+}
+
+# Where scripts/libraries.sh builds the libraries for a system.
+libraries_folder() {
+    echo "${Q3KILN_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/q3kiln}/$1"
+}
+
+# Installs what cmake/toolchains/SYSTEM.cmake names.
+install_toolchain() {
+    case $1 in
+    windows) install_packages g++-mingw-w64-x86-64-posix wine wine64 ;;
+    linux) ;;
+    linux-aarch64) install_packages g++-aarch64-linux-gnu qemu-user ;;
+    *)
+        echo "error: the system is windows, linux or linux-aarch64" >&2
+        return 2
+        ;;
+    esac
+    install_packages g++ cmake ninja-build dpkg-dev
 }

@@ -1,9 +1,9 @@
 #include "apps/costs/costs.h"
 #include "bsp/level/level_queries.h"
 #include "core/embedded_file.h"
+#include "core/encodings.h"
 #include "core/parallel.h"
 
-#include <nettle/base64.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
@@ -83,12 +83,6 @@ Json asJson(const Costs& costs) {
 
 std::string textOf(const Json& json) {
     return json.dump(-1, ' ', false, Json::error_handler_t::replace);
-}
-
-std::string base64(std::string_view bytes) {
-    std::string text(BASE64_ENCODE_RAW_LENGTH(bytes.size()), '\0');
-    base64_encode_raw(text.data(), bytes.size(), reinterpret_cast<const std::uint8_t*>(bytes.data()));
-    return text;
 }
 
 /// The first texel and the length of each run of texels along a row.

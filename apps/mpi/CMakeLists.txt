@@ -7,4 +7,4 @@ endif()
 
 add_executable(q3kiln-mpi main.cpp mpi_transport.cpp)
 target_link_libraries(q3kiln-mpi PRIVATE q3kiln::apps MPI::MPI_CXX)
-q3kiln_compile_options(q3kiln-mpi)
+q3kiln_program(q3kiln-mpi)

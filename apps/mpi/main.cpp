@@ -1,24 +1,19 @@
 #include "apps/cli/command_line.h"
-#include "apps/cli/heap.h"
 #include "apps/mpi/mpi_transport.h"
 #include "apps/ranks/follower.h"
 #include "apps/ranks/leader.h"
-#include "core/stop_signals.h"
+#include "core/platform/process.h"
+#include "core/platform/stop_signals.h"
+#include "core/text.h"
 
-#include <csignal>
 #include <cstdlib>
-#include <cstring>
 #include <iostream>
-
-#include <sched.h>
-#include <unistd.h>
 
 namespace {
 
 /// Unless told otherwise, Open MPI binds a rank to one core or one socket, and all its threads with it. A rank that has
 /// a machine to itself takes back every core that the system allows it.
 void undoDefaultBinding() {
-#ifdef __linux__
     const char* ranksHere = std::getenv("OMPI_COMM_WORLD_LOCAL_SIZE");
     if (ranksHere == nullptr || std::string_view(ranksHere) != "1" ||
         std::getenv("OMPI_MCA_orte_bound_at_launch") == nullptr)
@@ -28,38 +23,30 @@ void undoDefaultBinding() {
         if (std::getenv(choice) != nullptr)
             return;
     const char* mapping = std::getenv("OMPI_MCA_rmaps_base_mapping_policy");
-    if (mapping != nullptr && strcasestr(mapping, "pe=") != nullptr)
-        return;
-    cpu_set_t all;
-    std::memset(&all, 0xff, sizeof all);
-    sched_setaffinity(0, sizeof all, &all);
-#endif
+    if (mapping == nullptr || !q3kiln::matchesPattern(mapping, "*pe=*"))
+        q3kiln::useEveryCore();
 }
 
 /// When a rank dies, mpirun sends the others SIGTERM.
-void explainAndExit(int /*signal*/) {
-    constexpr std::string_view kText =
-        "error: the job was stopped before it finished, because a rank died or mpirun was interrupted\n";
-    [[maybe_unused]] const auto written = write(STDERR_FILENO, kText.data(), kText.size());
-    _exit(q3kiln::kExitFailed);
-}
+constexpr const char* kTerminated =
+    "error: the job was stopped before it finished, because a rank died or mpirun was interrupted\n";
 
 } // namespace
 
 int main(int argc, char** argv) {
     using namespace q3kiln;
+    const std::vector<std::string> arguments = startProgram(argc, argv);
     undoDefaultBinding();
-    keepFreedMemory();
     int status = kExitDone;
     withMpi([&](Communicator& communicator) {
         if (communicator.rank != kLeaderRank) {
             follow(communicator);
             return;
         }
-        std::signal(SIGTERM, explainAndExit);
+        explainTermination(kTerminated, kExitFailed);
         stopOnlyBetweenWrites();
         Leader leader(communicator);
-        status = runCommandLine({argv + 1, argv + argc}, std::cout, std::cerr, isatty(STDERR_FILENO) != 0, &leader);
+        status = runCommandLine(arguments, std::cout, std::cerr, errorsGoToTerminal(), &leader);
     });
     return status;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "apps/input/file_stamp.h"
 #include "apps/job/job.h"
+#include "core/platform/file_access.h"
 #include "q3kiln/core/files.h"
 
 #include <map>

@@ -84,10 +84,6 @@ std::string buildName() {
     return fmt::format("{} ({}.{}.{})", Q3KILN_VERSION, sizeof(LightOptions), sizeof(VisOptions), sizeof(Surface));
 }
 
-double cpuSecondsSince(std::clock_t start) {
-    return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
-}
-
 } // namespace
 
 std::string packStage(const StageRequest& request, const Level& level) {
@@ -103,9 +99,9 @@ std::pair<StageRequest, Level> unpackStage(std::string bytes) {
 }
 
 void WorkAccount::timeShared(const std::function<void()>& work) {
-    const std::clock_t start = std::clock();
+    const double start = processSeconds();
     work();
-    work_.sharedCpuSeconds += cpuSecondsSince(start);
+    work_.sharedCpuSeconds += processSeconds() - start;
 }
 
 void WorkAccount::addItems(const std::string& task, std::size_t items) {
@@ -120,7 +116,7 @@ RankWork WorkAccount::soFar(const Communicator& communicator) const {
     RankWork work = work_;
     work.host = communicator.host;
     work.threads = threadCount();
-    work.cpuSeconds = cpuSecondsSince(start_);
+    work.cpuSeconds = processSeconds() - start_;
     work.bytesSent = communicator.bytesSent;
     work.bytesReceived = communicator.bytesReceived;
     return work;

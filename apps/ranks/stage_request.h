@@ -2,10 +2,9 @@
 
 #include "apps/job/report.h"
 #include "apps/ranks/communicator.h"
+#include "core/platform/process.h"
 #include "q3kiln/bsp/vis/vis.h"
 #include "q3kiln/light/light_options.h"
-
-#include <ctime>
 
 namespace q3kiln {
 
@@ -45,7 +44,7 @@ public:
 
 private:
     RankWork work_;
-    std::clock_t start_ = std::clock();
+    double start_ = processSeconds();
 };
 
 void serialize(Archive& archive, RankWork& work);

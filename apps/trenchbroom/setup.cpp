@@ -4,55 +4,24 @@
 #include "apps/trenchbroom/game_configuration.h"
 #include "bsp/project/folders.h"
 #include "bsp/project/map_traits.h"
+#include "core/platform/desktop.h"
+#include "core/platform/process.h"
 
 #include <fmt/core.h>
 
-#include <cstdlib>
 #include <set>
-
-#if defined(_WIN32)
-#define NOMINMAX
-#include <windows.h>
-#elif defined(__APPLE__)
-#include <mach-o/dyld.h>
-#endif
 
 namespace q3kiln {
 namespace {
 
 namespace fs = std::filesystem;
 
-fs::path runningProgram() {
-#if defined(_WIN32)
-    std::wstring path(32768, L'\0');
-    path.resize(GetModuleFileNameW(nullptr, path.data(), static_cast<DWORD>(path.size())));
-    return path;
-#elif defined(__APPLE__)
-    std::uint32_t size = 0;
-    _NSGetExecutablePath(nullptr, &size);
-    std::string path(size, '\0');
-    _NSGetExecutablePath(path.data(), &size);
-    return fs::canonical(path.c_str());
-#else
-    return fs::read_symlink("/proc/self/exe");
-#endif
-}
-
 /// Where TrenchBroom keeps the user's files, unless it runs with --portable.
 fs::path usualDataFolder() {
-#if defined(_WIN32)
-    const wchar_t* parent = _wgetenv(L"APPDATA");
-    const char* folder = "TrenchBroom";
-#elif defined(__APPLE__)
-    const char* parent = std::getenv("HOME");
-    const char* folder = "Library/Application Support/TrenchBroom";
-#else
-    const char* parent = std::getenv("HOME");
-    const char* folder = ".TrenchBroom";
-#endif
-    if (parent == nullptr || *parent == 0)
+    fs::path folder = dataFolderOf("TrenchBroom");
+    if (folder.empty())
         throw Error("your home folder is not known; name TrenchBroom's data folder with --data-dir");
-    return fs::path(parent) / folder;
+    return folder;
 }
 
 bool holds(const fs::path& file, const std::string& bytes) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "apps/input/file_stamp.h"
+#include "core/platform/file_access.h"
 
 #include <filesystem>
 #include <vector>

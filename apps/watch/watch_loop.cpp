@@ -2,10 +2,9 @@
 
 #include "apps/input/job_assets.h"
 #include "apps/watch/file_watch.h"
+#include "core/platform/stop_signals.h"
 #include "q3kiln/core/files.h"
 
-#include <atomic>
-#include <csignal>
 #include <thread>
 
 namespace q3kiln {
@@ -20,40 +19,12 @@ constexpr double kSecondsBeforeFailure = 0.2;
 /// Light is settled once there has been no save for this long.
 constexpr double kSecondsBeforeSettling = 1;
 
-/// While one lives, the first Ctrl+C or SIGTERM only asks for a stop. A second ends the process.
-class StopSignal {
-public:
-    StopSignal() {
-        raised = false;
-        interrupt_ = std::signal(SIGINT, note);
-        terminate_ = std::signal(SIGTERM, note);
-    }
-    StopSignal(const StopSignal&) = delete;
-    StopSignal& operator=(const StopSignal&) = delete;
-    ~StopSignal() {
-        std::signal(SIGINT, interrupt_);
-        std::signal(SIGTERM, terminate_);
-    }
-
-    /// A handler can reach nothing but a variable like this.
-    static inline std::atomic<bool> raised = false;
-
-private:
-    static void note(int signal) {
-        raised = true;
-        std::signal(signal, signal == SIGINT ? interrupt_ : terminate_);
-    }
-
-    static inline std::atomic<void (*)(int)> interrupt_;
-    static inline std::atomic<void (*)(int)> terminate_;
-};
-
 class Loop {
 public:
     Loop(const Watched& watched, const Job& session) : watched_(watched), session_(session), files_(watched.files) {}
 
     void run() {
-        while (!StopSignal::raised) {
+        while (!StopRequest::isMade()) {
             const bool unsettled = watched_.map != nullptr && !watched_.map->isSettled() && !last_.failure;
             if (hasChanged()) {
                 changed_ = false;
@@ -95,7 +66,7 @@ private:
         bool givenUp = false;
         job.diagnostics.onProgress = [&](const ProgressReport& progress) {
             // A task reports its end from a destructor.
-            if (!progress.finished && (StopSignal::raised || (settling && hasChanged()))) {
+            if (!progress.finished && (StopRequest::isMade() || (settling && hasChanged()))) {
                 givenUp = true;
                 throw Error("given up");
             }
@@ -131,7 +102,7 @@ void checkWatchable(const std::filesystem::path& file, const Job& session) {
 }
 
 void watchUntilStopped(const Watched& watched, Job& session) {
-    const StopSignal stop;
+    const StopRequest stop;
     Loop(watched, session).run();
     session.report.announced = true;
 }

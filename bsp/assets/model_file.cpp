@@ -3,7 +3,7 @@
 #include "bsp/assets/file_system.h"
 #include "bsp/assets/shader_scripts.h"
 #include "bsp/assets/shader_variants.h"
-#include "core/confined.h"
+#include "core/platform/confined.h"
 #include "core/text.h"
 #include "q3kiln/core/archive.h"
 
@@ -224,8 +224,11 @@ std::string ownImageOf(const aiScene& scene, const aiMaterial& material) {
     return fmt::format("{}{:02x}{:02x}{:02x}", kModelColourMark, byte(colour.r), byte(colour.g), byte(colour.b));
 }
 
-const aiScene& importScene(Assimp::Importer& importer, const std::string& name, int frame, unsigned steps,
-                           const Ask& read) {
+/// The path of a model, and its frame.
+using ModelRequest = std::pair<std::string, int>;
+
+const aiScene& importScene(Assimp::Importer& importer, const ModelRequest& model, unsigned steps, const Ask& read) {
+    const auto& [name, frame] = model;
     importer.SetIOHandler(new AssetReader(read));
     importer.SetPropertyInteger(AI_CONFIG_IMPORT_GLOBAL_KEYFRAME, frame);
     importer.SetPropertyBool(AI_CONFIG_IMPORT_MD3_HANDLE_MULTIPART, false);
@@ -254,9 +257,9 @@ AssetFile fileOf(const aiTexture& texture) {
 }
 
 /// From paths to bytes. An image's companions are those of the first material that has it.
-std::vector<std::pair<std::string, std::string>> importImages(const std::string& name, const Ask& read) {
+std::vector<std::pair<std::string, std::string>> importImages(const ModelRequest& model, const Ask& read) {
     Assimp::Importer importer;
-    const aiScene& scene = importScene(importer, name, 0, 0, read);
+    const aiScene& scene = importScene(importer, model, 0, read);
     std::vector<std::pair<std::string, std::string>> images;
     std::set<int> taken;
     for (const aiMaterial* material : std::span(scene.mMaterials, scene.mNumMaterials)) {
@@ -276,9 +279,9 @@ std::vector<std::pair<std::string, std::string>> importImages(const std::string&
     return images;
 }
 
-std::vector<ImportedMesh> importMeshes(const std::string& name, int frame, const Ask& read) {
+std::vector<ImportedMesh> importMeshes(const ModelRequest& model, const Ask& read) {
     Assimp::Importer importer;
-    const aiScene* scene = &importScene(importer, name, frame,
+    const aiScene* scene = &importScene(importer, model,
                                         aiProcess_Triangulate | aiProcess_SortByPType | aiProcess_GenNormals |
                                             aiProcess_PreTransformVertices | aiProcess_JoinIdenticalVertices,
                                         read);
@@ -300,15 +303,18 @@ std::vector<ImportedMesh> importMeshes(const std::string& name, int frame, const
 }
 
 /// Assimp believes the counts and offsets in a file, so a damaged one can crash it or make it allocate gigabytes.
-template <class Work>
-auto runImporter(const Work& work, const AssetFile& model, const FileSystem& files, bool confined) {
+template <auto Import>
+auto runImporter(const AssetFile& model, int frame, const FileSystem& files, bool confined) {
     const Ask read = [&](const std::string& wanted) {
         return wanted == model.path ? model.bytes : readUnmarked(files, wanted).value_or(AssetFile{}).bytes;
     };
+    const ModelRequest request{model.path, frame};
     if (!confined)
-        return work(read);
-    const auto packed = [&](const Ask& ask) { return std::move(Archive().put(work(ask)).bytes()); };
-    return Archive(runConfined(packed, read)).take<decltype(work(read))>();
+        return Import(request, read);
+    const ConfinedWork packed = [](const std::string& input, const Ask& ask) -> std::string {
+        return std::move(Archive().put(Import(Archive(input).take<ModelRequest>(), ask)).bytes());
+    };
+    return Archive(runConfined(packed, Archive().put(request).bytes(), read)).take<decltype(Import(request, read))>();
 }
 
 AssetFile readModel(const FileSystem& files, const std::string& path) {
@@ -326,9 +332,9 @@ std::vector<ModelMesh> loadModel(const Assets& assets, const std::string& path, 
     AssetFile file = readModel(assets.files(), path);
     if (file.bytes.starts_with("IDP3"))
         prepareMd3(file.bytes, std::exchange(frame, 0));
-    const auto work = [&](const Ask& read) { return importMeshes(file.path, frame, read); };
     std::vector<ModelMesh> meshes;
-    for (ImportedMesh& part : runImporter(work, file, assets.files(), assets.options().confineModelImporter))
+    for (ImportedMesh& part :
+         runImporter<importMeshes>(file, frame, assets.files(), assets.options().confineModelImporter))
         meshes.push_back(
             {part.name, shaderOf(part, file.path, assets), std::move(part.mesh), std::move(part.secondUvs)});
     return meshes;
@@ -336,9 +342,8 @@ std::vector<ModelMesh> loadModel(const Assets& assets, const std::string& path, 
 
 std::vector<AssetFile> loadModelImages(const FileSystem& files, const std::string& path, bool confined) {
     const AssetFile file = readModel(files, path);
-    const auto work = [&](const Ask& read) { return importImages(file.path, read); };
     std::vector<AssetFile> images;
-    for (auto& [ending, bytes] : runImporter(work, file, files, confined))
+    for (auto& [ending, bytes] : runImporter<importImages>(file, 0, files, confined))
         images.push_back({std::move(ending), std::move(bytes)});
     return images;
 }

@@ -1,17 +1,12 @@
 #include "bsp/file/bot_file.h"
 
 #include "bsp/file/bytes.h"
-
-#include <nettle/md4.h>
+#include "core/encodings.h"
 
 namespace q3kiln {
 
 std::uint32_t bspChecksum(std::string_view bsp) {
-    md4_ctx context;
-    md4_init(&context);
-    md4_update(&context, bsp.size(), reinterpret_cast<const std::uint8_t*>(bsp.data()));
-    std::array<std::uint32_t, 4> words{};
-    md4_digest(&context, sizeof words, reinterpret_cast<std::uint8_t*>(words.data()));
+    const std::array<std::uint32_t, 4> words = md4(bsp);
     return words[0] ^ words[1] ^ words[2] ^ words[3];
 }
 

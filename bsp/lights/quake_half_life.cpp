@@ -1,6 +1,7 @@
 #include "bsp/lights/quake_parts.h"
 
 #include "core/text.h"
+#include "q3kiln/core/files.h"
 
 #include <fmt/core.h>
 
@@ -122,8 +123,7 @@ void addEntities(const Reading& reading, LevelLights& lights) {
 Entity textureLights(const Reading& reading) {
     std::vector<std::string> files{"lights.rad", "maps/lights.rad"};
     if (reading.level.source)
-        files.push_back(
-            fmt::format("maps/{}.rad", std::filesystem::path(reading.level.source->mapName).stem().string()));
+        files.push_back(fmt::format("maps/{}.rad", pathText(pathFromText(reading.level.source->mapName).stem())));
     Entity table;
     for (const std::string& name : files)
         if (const std::optional<AssetFile> file = reading.assets.read(name))

@@ -1,7 +1,7 @@
 #include "bsp/vis/flow.h"
 
 #include "bsp/vis/beam.h"
-#include "core/vectorised.h"
+#include "core/platform/vectorised.h"
 
 // The usual portal flow follows every chain of portals from a source, and open space has exponentially many. Here all
 // the beams that reach a portal are merged into the convex hull of what they light, and go on as one. Taken from front
@@ -129,7 +129,7 @@ private:
                          index = windows_[index].nextWaiting) {
                         windows_[index].waiting = false;
                         --waitingCount_;
-                        shineThrough(index);
+                        vectorised<&Flow::shineThrough>(*this, index);
                     }
                 }
             }
@@ -188,7 +188,7 @@ private:
         return {{*source_, straddles ? rest : sourceOutline_}, window};
     }
 
-    Q3KILN_VECTORISED void shineThrough(int index) {
+    void shineThrough(int index) {
         const int cluster = exits_.all[index].to;
         const int end = exits_.first[cluster + 1];
         int next = exits_.first[cluster];

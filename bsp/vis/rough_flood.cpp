@@ -1,6 +1,6 @@
 #include "bsp/vis/rough_flood.h"
 
-#include "core/vectorised.h"
+#include "core/platform/vectorised.h"
 
 #include <cmath>
 #include <utility>
@@ -30,7 +30,7 @@ struct Sources {
     std::array<Floods, kFloods> bit{};
 };
 
-Q3KILN_VECTORISED Floods floodsThatPass(const Sources& sources, const Exit& exit) {
+Floods floodsThatPass(const Sources& sources, const Exit& exit) {
     Floods passing = 0;
     for (int i = 0; i < kFloods; ++i) {
         const Vec3 offset = exit.origin - sources.origin[i];
@@ -76,7 +76,7 @@ std::vector<Floods> floodFrom(const Exits& exits, int first, int end) {
             if (missing == 0)
                 continue;
             if (passing[index] < 0)
-                passing[index] = floodsThatPass(sources, exit);
+                passing[index] = vectorised<floodsThatPass>(sources, exit);
             if (const Floods arriving = missing & static_cast<Floods>(passing[index]); arriving != 0)
                 arrive(exit.to, arriving);
         }

@@ -2,11 +2,11 @@
 
 #include "export/gltf/extras.h"
 #include "export/gltf/tangents.h"
+#include "export/gltf/tinygltf.h"
 #include "export/scene/names.h"
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
-#include <tiny_gltf.h>
 
 #include <algorithm>
 #include <bit>
@@ -138,6 +138,13 @@ private:
         return appended(model.cameras, std::move(camera));
     }
 
+    /// From 2.8.12, tinygltf writes this extension from a member, and erases it if that is not set.
+    void setLight(auto& node, int light) {
+        extend(node.extensions, "KHR_lights_punctual", {{"light", Value(light)}});
+        if constexpr (requires { node.light; })
+            node.light = light;
+    }
+
     void addNode(const SceneNode& source) {
         (source.parent < 0 ? model.scenes[0].nodes : model.nodes[source.parent].children)
             .push_back(static_cast<int>(model.nodes.size()));
@@ -149,7 +156,7 @@ private:
         if (source.rotation != kNoRotation)
             node.rotation = {source.rotation.x, source.rotation.y, source.rotation.z, source.rotation.w};
         if (source.light)
-            extend(node.extensions, "KHR_lights_punctual", {{"light", Value(addLight(source.name, *source.light))}});
+            setLight(node, addLight(source.name, *source.light));
         if (source.kind == SceneNode::Kind::Camera)
             node.camera = addCamera(source.name);
         node.extras = valueOf(nodeExtras(source));

@@ -41,7 +41,7 @@ std::optional<std::vector<GridPoint>> lightGrid(const StoreJob& store, const Bak
 } // namespace
 
 Baked bakeLight(Level level, const Assets& assets, const LightOptions& asked, Diagnostics& diagnostics, Team& team) {
-    Meter meter{std::clock()};
+    Meter meter;
     const LightOptions options = optionsFor(level, asked);
     poseForLighting(level, options, diagnostics);
 

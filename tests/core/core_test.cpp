@@ -1,4 +1,4 @@
-#include "core/confined.h"
+#include "core/encodings.h"
 #include "core/text.h"
 #include "q3kiln/core/diagnostics.h"
 #include "q3kiln/core/files.h"
@@ -31,16 +31,19 @@ TEST(Text, IgnoresAsciiCaseOnly) {
     EXPECT_FALSE(equalsIgnoringCase("light", "lights"));
 }
 
-TEST(Confined, AnswersQuestionsAndSurvivesACrash) {
-    const Ask twice = [](const std::string& text) { return text + text; };
-    const std::string large(1 << 20, 'x');
-    EXPECT_TRUE(runConfined([&](const Ask& ask) { return ask(ask(large)); }, twice) == twice(twice(large)));
-    const auto errorOf = [&](const std::function<std::string(const Ask&)>& work) {
-        return errorText([&] { runConfined(work, twice); });
-    };
-    EXPECT_EQ(errorOf([](const Ask&) -> std::string { throw Error("no good"); }), "no good");
-    EXPECT_THAT(errorOf([](const Ask&) -> std::string { std::abort(); }), HasSubstr("crashed"));
-    EXPECT_THAT(errorOf([](const Ask&) { return std::string(kConfinedMiB << 21, 'x'); }), HasSubstr("more memory"));
+TEST(Encodings, GiveTheValuesOfTheirRfcs) {
+    EXPECT_EQ(base64(""), "");
+    EXPECT_EQ(base64("f"), "Zg==");
+    EXPECT_EQ(base64("fooba"), "Zm9vYmE=");
+    EXPECT_EQ(base64("foobar\xff\xfe\xfd"), "Zm9vYmFy//79");
+    EXPECT_THAT(md4(""), ElementsAre(0xe0cfd631, 0x31e96ad1, 0xd7593cb7, 0xc089c0e0));
+    // The length does not fit in the first block.
+    EXPECT_THAT(md4("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789"),
+                ElementsAre(0x82853f04, 0x35db41f2, 0xe127e61c, 0xe4f0e753));
+    std::string digits;
+    for (int i = 0; i < 8; ++i)
+        digits += "1234567890";
+    EXPECT_THAT(md4(digits), ElementsAre(0xdc4d3be3, 0x19f2389c, 0x167b3e9c, 0x3605cc4f));
 }
 
 TEST(Text, MatchesPatterns) {

@@ -1,6 +1,6 @@
 // The libraries are guests in another program's process.
 
-#include "core/stop_signals.h"
+#include "core/platform/stop_signals.h"
 #include "q3kiln/bsp/file/bsp_file.h"
 #include "q3kiln/bsp/vis/vis.h"
 #include "q3kiln/export/export.h"

@@ -1,11 +1,11 @@
 #include "apps/cli/q3map2/options.h"
 
 #include "apps/settings/command_settings.h"
+#include "core/platform/desktop.h"
 #include "light/settings/light_settings.h"
 #include "q3kiln/bsp/file/bsp_file.h"
 
 #include <algorithm>
-#include <cstdlib>
 
 // An option that only sets a setting is spelled in that setting's row. Here are the others.
 
@@ -157,10 +157,7 @@ Settings::Settings(const GameProfile& game)
     paths.homeFolder = game.homeFolder;
     common.project = {.guess = false, .readFile = false};
     common.assets.scriptFolder = game.scriptFolder;
-#ifndef _WIN32
-    if (const char* home = std::getenv("HOME"))
-        paths.home = home;
-#endif
+    paths.home = unixHomeFolder();
 }
 
 std::vector<ModeOptions> optionsOf(Settings& settings) {

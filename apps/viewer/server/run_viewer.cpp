@@ -1,8 +1,8 @@
 #include "apps/viewer/server/run_viewer.h"
 
-#include "apps/viewer/server/browser.h"
 #include "apps/viewer/server/server.h"
 #include "apps/watch/watch_loop.h"
+#include "core/platform/desktop.h"
 #include "q3kiln/core/files.h"
 
 #include <fmt/core.h>

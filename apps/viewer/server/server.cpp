@@ -2,6 +2,8 @@
 
 #ifdef Q3KILN_HAS_HTTPLIB
 
+#include "core/platform/desktop.h"
+
 #include <httplib.h>
 
 #include <future>
@@ -10,17 +12,6 @@ namespace q3kiln {
 namespace {
 
 constexpr const char* kLoopback = "127.0.0.1";
-
-/// httplib's own options let a second server share a port that is in use.
-void claimPortAlone(socket_t socket) {
-#ifdef _WIN32
-    constexpr int kOption = SO_EXCLUSIVEADDRUSE;
-#else
-    constexpr int kOption = SO_REUSEADDR;
-#endif
-    const int on = 1;
-    setsockopt(socket, SOL_SOCKET, kOption, reinterpret_cast<const char*>(&on), sizeof on);
-}
 
 void answer(const Site& site, const httplib::Request& request, httplib::Response& response) {
     // httplib would apply a Range header without checking it against the body. A server may ignore that header.
@@ -44,6 +35,7 @@ struct Server::Running {
 
 Server::Server(const Site& site, int port) : running_(std::make_unique<Running>()), port_(port) {
     httplib::Server& http = running_->http;
+    // httplib's own options let a second server share a port that is in use.
     http.set_socket_options(claimPortAlone);
     // No request's body is read, so nothing that follows its head may pass for another request.
     http.set_keep_alive_max_count(1);

@@ -1,6 +1,6 @@
 #include "light/baker/direct/direct.h"
 
-#include "core/vectorised.h"
+#include "core/platform/vectorised.h"
 #include "light/baker/direct/shadows.h"
 #include "light/baker/work/distribution.h"
 
@@ -79,8 +79,8 @@ const LaneVectors& throughSlide(const Lamp& light, const Tile& tile, const LaneV
     return result;
 }
 
-Q3KILN_VECTORISED void addLights(const Tile& tile, std::span<const Candidate> lights, const DirectPass& pass,
-                                 Shadows& shadows, Collector& collector) {
+void addLights(const Tile& tile, std::span<const Candidate> lights, const DirectPass& pass, Shadows& shadows,
+               Collector& collector) {
     const float cellsShare = pass.share == Share::Sampled ? 4 : 1;
     LaneVectors tinted;
     for (const Candidate& candidate : lights) {
@@ -123,12 +123,12 @@ void trace(const Tile& tile, std::span<const Candidate> nearBatch, const DirectP
         effort.penumbraRays = Effort{}.penumbraRays;
     }
     Shadows shadows(tile, job.scene, effort);
-    addLights(tile, cullLights(nearBatch, {&tile, 1}, job.scene), pass, shadows, collector);
+    vectorised<addLights>(tile, cullLights(nearBatch, {&tile, 1}, job.scene), pass, shadows, collector);
     addSuns(tile, pass, job, shadows, collector);
     job.rays += shadows.rays();
 }
 
-Q3KILN_VECTORISED void spreadBeam(const Tile& tile, const TileBeam& beam, std::vector<Arrival>& arrivals) {
+void spreadBeam(const Tile& tile, const TileBeam& beam, std::vector<Arrival>& arrivals) {
     arrivals.push_back({{beam.colour[0], beam.colour[1], beam.colour[2]},
                         towardsSource(tile, beam.place, beam.light == TileBeam::kSun, [](int) { return 1.0F; })});
 }
@@ -186,7 +186,7 @@ void traceBeams(const Tile& tile, std::span<const Candidate> nearBatch, const Di
 
 void addArrivals(const Tile& tile, std::span<const TileBeam> beams, std::vector<Arrival>& arrivals) {
     for (const TileBeam& beam : beams)
-        spreadBeam(tile, beam, arrivals);
+        vectorised<spreadBeam>(tile, beam, arrivals);
 }
 
 void addDirect(const Tiling& tiling, const DirectPass& pass, const BakeJob& job, const std::string& task,

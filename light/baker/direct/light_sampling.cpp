@@ -1,7 +1,7 @@
 #include "light/baker/direct/light_sampling.h"
 
 #include "core/parallel.h"
-#include "core/vectorised.h"
+#include "core/platform/vectorised.h"
 
 #include <algorithm>
 #include <numeric>
@@ -77,7 +77,7 @@ inline Lanes<float> straightFades(const Lamp& light, const Tile& tile) {
     return shares;
 }
 
-Q3KILN_VECTORISED Lanes<float> amountsAbove(const Lamp& light, const Tile& tile, float cutoff) {
+Lanes<float> amountsAbove(const Lamp& light, const Tile& tile, float cutoff) {
     Lanes<float> amounts = tile.facing == Facing::Front       ? amountsFacing<Facing::Front>(light, tile)
                            : tile.facing == Facing::BothSides ? amountsFacing<Facing::BothSides>(light, tile)
                                                               : amountsFacing<Facing::EveryWay>(light, tile);
@@ -172,7 +172,7 @@ Candidate::Candidate(const Lamp& source, float least)
 }
 
 Lanes<float> unshadowed(const Lamp& light, const Tile& tile, float cutoff) {
-    return amountsAbove(light, tile, cutoff);
+    return vectorised<amountsAbove>(light, tile, cutoff);
 }
 
 std::vector<Candidate> cullLights(std::span<const Candidate> candidates, std::span<const Tile> tiles,

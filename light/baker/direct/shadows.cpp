@@ -1,6 +1,6 @@
 #include "light/baker/direct/shadows.h"
 
-#include "core/vectorised.h"
+#include "core/platform/vectorised.h"
 #include "light/baker/rays/sampling.h"
 
 #include <algorithm>
@@ -335,7 +335,7 @@ const LaneVectors* Shadows::overSphere(const Source& source, const Lanes<float>&
     return lit != 0 ? &sum_ : nullptr;
 }
 
-Q3KILN_VECTORISED const LaneVectors* Shadows::towardsLight(const Lamp& light, const Lanes<float>& amounts) {
+const LaneVectors* Shadows::towardsLight(const Lamp& light, const Lanes<float>& amounts) {
     if (light.emitter)
         return overEmitter(light, amounts);
     return overFootprint(amounts,
@@ -343,7 +343,8 @@ Q3KILN_VECTORISED const LaneVectors* Shadows::towardsLight(const Lamp& light, co
 }
 
 const LaneVectors* Shadows::passing(const Lamp& light, const Lanes<float>& amounts) {
-    return light.penumbra.radius > 0 ? overSphere(light, amounts) : towardsLight(light, amounts);
+    return light.penumbra.radius > 0 ? overSphere(light, amounts)
+                                     : vectorised<&Shadows::towardsLight>(*this, light, amounts);
 }
 
 const LaneVectors* Shadows::passing(const Sun& sun, const Lanes<float>& amounts) {

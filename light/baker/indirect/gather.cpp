@@ -1,6 +1,6 @@
 #include "light/baker/indirect/gather.h"
 
-#include "core/vectorised.h"
+#include "core/platform/vectorised.h"
 #include "light/baker/work/distribution.h"
 
 #include <algorithm>
@@ -64,8 +64,7 @@ public:
         }
     }
 
-    Q3KILN_VECTORISED void trace(std::span<const GatherRay> rays, float range, const Reflectors* reflectors,
-                                 TileHits* kept) {
+    void trace(std::span<const GatherRay> rays, float range, const Reflectors* reflectors, TileHits* kept) {
         if (kept != nullptr)
             *kept = {tile_.item, tile_.active, tile_.phase, std::vector<Lanes<std::uint32_t>>(rays.size())};
         packet_.origin = tile_.position;
@@ -202,7 +201,8 @@ Gathered gather(const Tiling& tiling, std::span<const Receiver> receivers, std::
     };
     const TileWork work = [&](const Tile& tile, std::size_t number) {
         TileGather gathering(tile, receivers, floods, job);
-        gathering.trace(rays[tile.phase], range, reflectors, reflectors != nullptr ? &gathered.hits[number] : nullptr);
+        vectorised<&TileGather::trace>(gathering, rays[tile.phase], range, reflectors,
+                                       reflectors != nullptr ? &gathered.hits[number] : nullptr);
         gathering.store(gathered);
     };
     runPass({"surroundings", [&](std::span<const Tile>) { return TileWork(work); }, result}, tiling, job);

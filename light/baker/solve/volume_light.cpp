@@ -2,7 +2,7 @@
 
 #include "core/hashing.h"
 #include "core/parallel.h"
-#include "core/vectorised.h"
+#include "core/platform/vectorised.h"
 #include "light/baker/indirect/indirect_controls.h"
 #include "light/baker/solve/harmonics.h"
 #include "light/baker/work/distribution.h"
@@ -83,8 +83,8 @@ SphereHits gatherSphere(const Tile& tile, const std::vector<Vec3>& directions, c
 }
 
 /// Adds an arrival for what each ray of the sphere brings of one style.
-Q3KILN_VECTORISED void addBounce(const Tile& tile, const SphereHits& sphere, const std::vector<Vec3>& directions,
-                                 const StyleLight& style, std::vector<Arrival>& arrivals) {
+void addBounce(const Tile& tile, const SphereHits& sphere, const std::vector<Vec3>& directions, const StyleLight& style,
+               std::vector<Arrival>& arrivals) {
     const float share = shareOfRay(directions);
     auto passed = sphere.passed.begin();
     for (std::size_t ray = 0; ray < sphere.reflectors.size() + sphere.hits.size(); ++ray) {
@@ -125,7 +125,7 @@ void addFloodFromAbove(const SphereHits& sphere, std::vector<Arrival>& arrivals)
         fromAbove.colour.set(lane, sphere.flood[lane] * (1 - kAmbientShare));
 }
 
-Q3KILN_VECTORISED LaneVectors mainDirections(const std::vector<std::vector<Arrival>>& styles) {
+LaneVectors mainDirections(const std::vector<std::vector<Arrival>>& styles) {
     LaneVectors sum;
     for (const std::vector<Arrival>& arrivals : styles)
         for (const Arrival& arrival : arrivals)
@@ -137,8 +137,8 @@ Q3KILN_VECTORISED LaneVectors mainDirections(const std::vector<std::vector<Arriv
 }
 
 /// Each arrival is directed as far as it agrees with the main direction.
-Q3KILN_VECTORISED Lanes<AmbientAndDirected> splitLight(const std::vector<Arrival>& arrivals, const LaneVectors& main,
-                                                       const VolumeOptions options) {
+Lanes<AmbientAndDirected> splitLight(const std::vector<Arrival>& arrivals, const LaneVectors& main,
+                                     const VolumeOptions options) {
     LaneVectors ambient;
     LaneVectors directed;
     for (const Arrival& arrival : arrivals) {
@@ -193,7 +193,7 @@ void storeTile(const Tile& tile, const std::vector<std::vector<TileBeam>>& beams
     for (std::size_t style = 0; style < beams.size(); ++style) {
         arrivals[style].clear();
         addArrivals(tile, beams[style], arrivals[style]);
-        addBounce(tile, sphere, directions, solution.styles[style], arrivals[style]);
+        vectorised<addBounce>(tile, sphere, directions, solution.styles[style], arrivals[style]);
     }
     if (result.directions.empty())
         return storeHarmonics(tile, arrivals, sphere, job, result);
@@ -202,9 +202,9 @@ void storeTile(const Tile& tile, const std::vector<std::vector<TileBeam>>& beams
     const Lanes<float> onIndirect = dirtOn(sphere, &DirtOptions::onIndirect, job);
     for (std::size_t style = 0; style < beams.size() && volumeIsDirty(job); ++style)
         darken(arrivals[style], beams[style].size(), dirtOn(sphere, &DirtOptions::onDirect, job), onIndirect);
-    const LaneVectors main = mainDirections(arrivals);
+    const LaneVectors main = vectorised<mainDirections>(arrivals);
     for (std::size_t style = 0; style < beams.size(); ++style) {
-        const Lanes<AmbientAndDirected> lights = splitLight(arrivals[style], main, job.options.volume);
+        const Lanes<AmbientAndDirected> lights = vectorised<splitLight>(arrivals[style], main, job.options.volume);
         forLanes(tile.active, [&](int lane) { result.styles[style][tile.item[lane]] = lights[lane]; });
     }
     forLanes(tile.active, [&](int lane) {

@@ -8,7 +8,7 @@
 
 namespace q3kiln {
 
-/// Paths appear in messages and on command lines as UTF-8.
+/// Paths appear in messages and on command lines as UTF-8. Their text has forward slashes on every system.
 std::string pathText(const std::filesystem::path& path);
 std::filesystem::path pathFromText(std::string_view text);
 

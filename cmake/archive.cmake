@@ -1,0 +1,31 @@
+# Has CPack make one archive of a program that holds all its libraries, with their licences.
+
+# Both scripts/libraries.sh and vcpkg leave a file named copyright in a folder for each library.
+if(VCPKG_INSTALLED_DIR)
+    file(GLOB licences ${VCPKG_INSTALLED_DIR}/${VCPKG_TARGET_TRIPLET}/share/*/copyright)
+else()
+    file(GLOB licences ${Q3KILN_LIBRARIES}/usr/share/doc/*/copyright)
+endif()
+list(FILTER licences EXCLUDE REGEX "/(googletest|gtest|vcpkg-[^/]*)/copyright$")
+foreach(licence IN LISTS licences)
+    cmake_path(GET licence PARENT_PATH folder)
+    cmake_path(GET folder FILENAME name)
+    install(FILES ${licence} DESTINATION ${doc}/q3kiln/licences RENAME ${name} COMPONENT program)
+endforeach()
+
+string(TOLOWER ${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR} system)
+string(REPLACE amd64 x86_64 system ${system})
+string(REPLACE darwin macos system ${system})
+set(CPACK_PACKAGE_FILE_NAME q3kiln-${PROJECT_VERSION}-${system})
+set(CPACK_INSTALL_CMAKE_PROJECTS ${PROJECT_BINARY_DIR} q3kiln program /)
+set(CPACK_MONOLITHIC_INSTALL ON)
+set(CPACK_PACKAGE_DIRECTORY ${PROJECT_BINARY_DIR}/archive)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_VERBATIM_VARIABLES ON)
+if(WIN32)
+    set(CPACK_GENERATOR ZIP)
+else()
+    set(CPACK_GENERATOR TGZ)
+endif()
+
+include(CPack)

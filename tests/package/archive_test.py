@@ -1,0 +1,109 @@
+"""Uses the program of an archive as a mapper would.
+
+Usage: archive_test.py ARCHIVE [EMULATOR]. A build folder in place of ARCHIVE is packed first.
+"""
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import threading
+import unittest
+import urllib.request
+from pathlib import Path
+
+SOURCE = Path(__file__).resolve().parents[2]
+ARCHIVE = Path(sys.argv[1]).resolve()
+EMULATOR = sys.argv[2:]
+SECONDS = 600
+
+
+class Archive(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.root = Path(tempfile.mkdtemp(prefix='q3kiln-archive-'))
+        cls.addClassCleanup(shutil.rmtree, cls.root, ignore_errors=True)
+        archive = ARCHIVE
+        if archive.is_dir():
+            subprocess.run(['cpack', '--config', archive / 'CPackConfig.cmake', '-B', cls.root], check=True)
+            archive, = cls.root.glob('q3kiln-*')
+        cls.is_windows = archive.suffix == '.zip'
+        shutil.unpack_archive(archive, cls.root / 'Mes outils ü')
+        cls.top, = (cls.root / 'Mes outils ü').iterdir()
+        cls.program = cls.top / ('q3kiln.exe' if cls.is_windows else 'bin/q3kiln')
+
+    def setUp(self):
+        self.folder = Path(tempfile.mkdtemp(prefix='Мои карты 地図 ', dir=self.root))
+        shutil.copytree(SOURCE / 'maps', self.folder / 'maps')
+        self.map = self.folder / 'maps/démo 🔥.map'
+        (self.folder / 'maps/demo.map').rename(self.map)
+
+    def typed(self, path):
+        """As a user of that system types it. Wine's drive Z is the root."""
+        return 'Z:' + str(path).replace('/', '\\') if self.is_windows and EMULATOR else str(path)
+
+    def start(self, *words, **options):
+        line = [self.typed(word) if isinstance(word, Path) else word for word in words]
+        process = subprocess.Popen([*EMULATOR, self.program, *line], cwd=self.folder, stdout=subprocess.PIPE, **options)
+        limit = threading.Timer(SECONDS, process.kill)
+        limit.start()
+        for end in (limit.cancel, process.stdout.close, process.wait, process.kill):
+            self.addCleanup(end)
+        return process
+
+    def report(self, *words, **options):
+        report = json.loads(self.start(*words, '--json', '--quiet', **options).stdout.read())
+        self.assertTrue(report['ok'], report)
+        return report
+
+    def test_has_the_licences_of_what_it_holds(self):
+        names = ' '.join(file.name for file in self.top.glob('share/doc/q3kiln/licences/*'))
+        for library in ('assimp cli11 deflate eigen embree fast-float fmt glm httplib json meshoptimizer stb tbb three '
+                        'tinyexr tinygltf toml webp zip zlib').split():
+            self.assertIn(library, names)
+
+    def test_builds_the_demo_under_any_names(self):
+        report = self.report('build', self.map, '--quality', 'draft', '-o', self.folder / 'résultat 1')
+        self.assertEqual([message for message in report['messages'] if message['severity'] == 'warning'], [])
+        self.assertTrue(report['input'].endswith(f'{self.folder.name}/maps/{self.map.name}'), report['input'])
+        gltf = json.loads((self.folder / 'résultat 1/démo 🔥.gltf').read_bytes())
+        self.assertGreater(len(gltf['images']), 1)
+        for item in gltf['images'] + gltf['buffers']:
+            self.assertTrue((self.folder / 'résultat 1' / urllib.parse.unquote(item['uri'])).is_file(), item)
+
+    def test_progress_in_an_editors_window_is_plain_lines(self):
+        text = self.start('bsp', self.map, stderr=subprocess.STDOUT).stdout.read().decode()
+        self.assertIn('démo 🔥.bsp', text)
+        self.assertNotRegex(text, '[\r\x1b]')
+
+    def test_watch_relights(self):
+        watch = self.start('watch', self.map, '--quality', 'draft', '--json', '--quiet')
+        self.assertEqual(json.loads(watch.stdout.readline())['rebuild'], 'full')
+        before = self.map.with_suffix('.bsp').read_bytes()
+        self.map.write_bytes(self.map.read_bytes() + b'{\n"classname" "light"\n"origin" "0 0 200"\n}\n')
+        self.assertEqual(json.loads(watch.stdout.readline())['rebuild'], 'light')
+        self.assertNotEqual(self.map.with_suffix('.bsp').read_bytes(), before)
+
+    def test_view_serves_the_page(self):
+        self.report('bsp', self.map)
+        view = self.start('view', self.map.with_suffix('.bsp'), '--no-open', '--quiet')
+        address = view.stdout.readline().decode().split()[-1]
+        with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address, timeout=SECONDS) as page:
+            self.assertIn(b'viewer.js', page.read())
+
+    def test_sets_up_trenchbroom_in_the_users_folder(self):
+        if self.is_windows:
+            # Wine makes APPDATA itself, so a shell of its own has to set it.
+            data = self.folder / 'TrenchBroom'
+            environment = {'OURS': self.typed(self.folder), 'PROGRAM': f'"{self.typed(self.program)}"'}
+            line = [*EMULATOR, 'cmd', '/v', '/c', 'set APPDATA=%OURS%&& %PROGRAM% setup trenchbroom']
+            subprocess.run(line, env=os.environ | environment, check=True, timeout=SECONDS)
+        else:
+            self.report('setup', 'trenchbroom', env=os.environ | {'HOME': str(self.folder)})
+            data, = self.folder.glob('**/*TrenchBroom')
+        self.assertIn('Mes outils ü', (data / 'games/q3kiln/CompilationProfiles.cfg').read_text(encoding='utf-8'))
+
+
+if __name__ == '__main__':
+    unittest.main(argv=sys.argv[:1])
