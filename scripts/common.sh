@@ -85,10 +85,9 @@ libraries_folder() {
 install_toolchain() {
     case $1 in
     windows) install_packages g++-mingw-w64-x86-64-posix wine wine64 ;;
-    linux) ;;
     linux-aarch64) install_packages g++-aarch64-linux-gnu qemu-user ;;
     *)
-        echo "error: the system is windows, linux or linux-aarch64" >&2
+        echo "error: the system is windows or linux-aarch64" >&2
         return 2
         ;;
     esac

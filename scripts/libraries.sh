@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Builds the static libraries that an archive's program holds, from Debian's source packages:
 #
-#     scripts/libraries.sh windows|linux|linux-aarch64
+#     scripts/libraries.sh windows|linux-aarch64
 #
 # They go into a folder outside the repository, and each is built once.
 set -euo pipefail
@@ -136,14 +136,14 @@ make_embree() {
     : >source/readme.pdf
     : >source/common/cmake/installTBB.cmake
     sed -i '/TBB-targets/d' source/common/cmake/embree-config.cmake
-    local options=(-DEMBREE_ISA_{SSE42,AVX}=OFF -DEMBREE_ISA_{AVX2,AVX512}=ON)
-    [[ $system != linux-aarch64 ]] || options=()
+    local options=()
     if [[ $system == windows ]]; then
         # It takes any compiler for Windows to be Microsoft's, whose resource files are UTF-16.
         # For the flag, see cmake/targets.cmake.
         sed -i 's/ELSEIF(.*FRONTEND_VARIANT.*/ELSEIF(MINGW)/' source/CMakeLists.txt
         sed -i '/^  embree.rc/d' source/kernels/CMakeLists.txt
-        options+=(-DEMBREE_IGNORE_CMAKE_CXX_FLAGS=OFF -DCMAKE_CXX_FLAGS="-Wa,-muse-unaligned-vector-move")
+        options=(-DEMBREE_ISA_SSE42=OFF -DEMBREE_ISA_{AVX,AVX2,AVX512}=ON
+            -DEMBREE_IGNORE_CMAKE_CXX_FLAGS=OFF -DCMAKE_CXX_FLAGS="-Wa,-muse-unaligned-vector-move")
     fi
     build_with_cmake -DEMBREE_STATIC_LIB=ON -DEMBREE_{TUTORIALS,ISPC_SUPPORT,FILTER_FUNCTION}=OFF \
         -DEMBREE_GEOMETRY_{QUAD,CURVE,SUBDIVISION,USER,INSTANCE,GRID,POINT}=OFF "${options[@]}"

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
 # Makes the files that a release gives out. Arguments after the system go to CMake.
 #
-#     scripts/package.sh                                the Debian packages, in build/deb/, and the archive for linux
-#     scripts/package.sh debian                         only those packages
-#     scripts/package.sh windows|linux|linux-aarch64    an archive that needs nothing installed, in build-SYSTEM/archive/
+#     scripts/package.sh                          Debian packages in build/deb/, and a tarball in build/archive/
+#     scripts/package.sh debian|linux             only one of those
+#     scripts/package.sh windows|linux-aarch64    a cross build's archive, in build-SYSTEM/archive/
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
@@ -18,6 +18,12 @@ debian)
     configure "${@:2}"
     build q3kiln q3kiln-mpi
     cpack --config build/CPackConfig.cmake
+    ;;
+linux)
+    install_packages patchelf
+    configure "${@:2}"
+    build q3kiln
+    scripts/linux_archive.sh build build/archive
     ;;
 *)
     configure_archive "$@"

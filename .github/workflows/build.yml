@@ -19,13 +19,18 @@ jobs:
       - run: git config --global --add safe.directory "$PWD"
       - run: scripts/test.sh -DQ3KILN_WERROR=ON
       - run: scripts/lint.sh
+      - run: scripts/package.sh linux
+      - uses: actions/upload-artifact@v4
+        with:
+          name: linux
+          path: build/archive/q3kiln-*
 
-  # The archives for Windows and Linux are built on Debian, from its source packages.
-  archive:
+  # These are built on Debian, from its source packages.
+  cross:
     strategy:
       fail-fast: false
       matrix:
-        system: [windows, linux, linux-aarch64]
+        system: [windows, linux-aarch64]
     runs-on: ubuntu-latest
     container: debian:12
     env:
@@ -37,7 +42,7 @@ jobs:
         with:
           path: /var/cache/q3kiln
           key: ${{ matrix.system }}-${{ hashFiles('scripts/libraries.sh', 'cmake/toolchains/*') }}
-      - run: scripts/test_archive.sh "$SYSTEM"
+      - run: scripts/test_cross.sh "$SYSTEM"
       - run: scripts/package.sh "$SYSTEM"
       - uses: actions/upload-artifact@v4
         with:
@@ -45,7 +50,7 @@ jobs:
           path: build-${{ matrix.system }}/archive/q3kiln-*
 
   zip-on-windows:
-    needs: archive
+    needs: cross
     runs-on: windows-latest
     steps:
       - uses: actions/checkout@v4

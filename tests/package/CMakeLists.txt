@@ -15,7 +15,8 @@ foreach(name Installed Debian FromGit)
     set_tests_properties(Package.${name} PROPERTIES LABELS package
         ENVIRONMENT "Q3KILN_BUILD=${PROJECT_BINARY_DIR};CXX=${CMAKE_CXX_COMPILER}")
 endforeach()
-# Both write the list of installed files into the build folder.
-set_tests_properties(Package.Installed Package.Debian PROPERTIES RESOURCE_LOCK install)
+add_test(NAME Package.Archive COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/archive_test.py ${PROJECT_BINARY_DIR})
+# Each writes the list of installed files into the build folder.
+set_tests_properties(Package.Archive Package.Installed Package.Debian PROPERTIES RESOURCE_LOCK install)
 # The longest test starts first.
 set_tests_properties(Package.FromGit PROPERTIES COST 100)

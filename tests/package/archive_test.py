@@ -4,6 +4,7 @@ Usage: archive_test.py ARCHIVE [EMULATOR]. A build folder in place of ARCHIVE is
 """
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -26,7 +27,10 @@ class Archive(unittest.TestCase):
         cls.addClassCleanup(shutil.rmtree, cls.root, ignore_errors=True)
         archive = ARCHIVE
         if archive.is_dir():
-            subprocess.run(['cpack', '--config', archive / 'CPackConfig.cmake', '-B', cls.root], check=True)
+            if 'Q3KILN_ARCHIVE:BOOL=ON' in (archive / 'CMakeCache.txt').read_text(encoding='utf-8'):
+                subprocess.run(['cpack', '--config', archive / 'CPackConfig.cmake', '-B', cls.root], check=True)
+            else:
+                subprocess.run([SOURCE / 'scripts/linux_archive.sh', archive, cls.root], check=True)
             archive, = cls.root.glob('q3kiln-*')
         cls.is_windows = archive.suffix == '.zip'
         shutil.unpack_archive(archive, cls.root / 'Mes outils ü')
@@ -62,6 +66,18 @@ class Archive(unittest.TestCase):
         for library in ('assimp cli11 deflate eigen embree fast-float fmt glm httplib json meshoptimizer stb tbb three '
                         'tinyexr tinygltf toml webp zip zlib').split():
             self.assertIn(library, names)
+
+    def test_loads_nothing_from_the_system_but_its_own_library(self):
+        if self.is_windows:
+            needed = set(re.findall(rb'\0([a-z0-9_+-]+)\.dll\0', self.program.read_bytes().lower()))
+            self.assertIn(b'kernel32', needed)
+            self.assertEqual([name for name in needed if name.startswith((b'lib', b'vcruntime', b'msvcp'))], [])
+        elif (self.top / 'lib').is_dir():
+            loaded = subprocess.run(['ldd', self.program], capture_output=True, text=True, check=True).stdout
+            outside = {line.split()[0] for line in loaded.splitlines() if '=>' in line and str(self.top) not in line}
+            self.assertEqual(outside, {'libc.so.6', 'libm.so.6'})
+        else:
+            self.assertNotIn(b'/ld-linux', self.program.read_bytes()[:4096])
 
     def test_builds_the_demo_under_any_names(self):
         report = self.report('build', self.map, '--quality', 'draft', '-o', self.folder / 'résultat 1')

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Makes the archive for windows, linux or linux-aarch64, and tests it and the libraries that it was built from: under
-# Wine or QEMU, if it is for another system. Further arguments go to CMake.
+# Builds for windows or linux-aarch64, and runs the C++ tests and the archive's under Wine or QEMU. Further arguments go
+# to CMake.
 set -euo pipefail
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/common.sh"
