@@ -20,6 +20,10 @@ function(q3kiln_compile_options target)
     endif()
     # Without contraction, a sum gives the same bits whichever instructions the compiler picks.
     q3kiln_gnu_options(${target} -Wno-missing-field-initializers -ffp-contract=off -fno-math-errno -fsigned-char)
+    if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+        # It can give two arrays that are both in use one place on the stack (its bug 90348).
+        target_compile_options(${target} PRIVATE -fstack-reuse=none)
+    endif()
     if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
         # For Windows, g++ puts AVX values on the stack as if it were aligned for them (its bug 54412).
         target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CXX>:-Wa,-muse-unaligned-vector-move,-mbig-obj>)

@@ -4,7 +4,10 @@ target_compile_definitions(fuzz_targets PRIVATE Q3KILN_FUZZ_DIR="${CMAKE_CURRENT
 target_link_libraries(fuzz_targets PUBLIC q3kiln::bsp)
 q3kiln_compile_options(fuzz_targets)
 
-# Only libFuzzer has a main for this. Other builds just compile it.
+# Only libFuzzer has a main for this. Other builds just compile it. It needs POSIX signals.
+if(WIN32)
+    return()
+endif()
 if(Q3KILN_FUZZ)
     add_executable(fuzzer fuzzer.cpp)
 else()

@@ -34,6 +34,8 @@ CONFINED = (
     ('tinygltf', r'(.*/)?tiny_gltf\.h', 'export/'),
     ('MPI', r'(.*/)?mpi\.h', 'apps/mpi/'),
     ('Eigen', r'(.*/)?Eigen/.*', 'core/'),
+    ("the system's own headers", r'(windows|winsock2|unistd|fcntl|io|spawn|sched|malloc|cpuid|\w*intrin)\.h|sys/.*',
+     'core/platform/'),
     ('toml++', r'toml\+\+/.*', 'bsp/project/'),
 )
 

@@ -136,7 +136,8 @@ make_embree() {
     : >source/readme.pdf
     : >source/common/cmake/installTBB.cmake
     sed -i '/TBB-targets/d' source/common/cmake/embree-config.cmake
-    local options=()
+    # It cannot tell Arm when it is cross-compiled.
+    local options=(-DEMBREE_ARM=ON)
     if [[ $system == windows ]]; then
         # It takes any compiler for Windows to be Microsoft's, whose resource files are UTF-16.
         # For the flag, see cmake/targets.cmake.

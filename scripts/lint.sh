@@ -39,15 +39,17 @@ export -f tidy
 # A line for each batch. Files of one folder share their compiler flags.
 batches() {
     local folder
-    files '\.cpp$' | xargs -r dirname | sort -u | while read -r folder; do
+    files '\.cpp$' | xargs -r dirname | sort -u | sed '\,^core/platform/windows$,d' | while read -r folder; do
         files "^$folder/[^/]+\\.cpp\$" | xargs -n "$files_per_batch"
     done
 }
 
 install_packages git python3 clang-format-19 clang-tidy-19 shellcheck flake8 mypy libbenchmark-dev
-install_packages libopenmpi-dev
+install_packages libopenmpi-dev g++-mingw-w64-x86-64-posix
 git rev-parse --git-dir >/dev/null
 configure -DQ3KILN_TESTS=ON -DQ3KILN_BENCH=ON -DQ3KILN_PCH=OFF
+# Clang does not know this option of g++'s.
+sed -i 's/ -fstack-reuse=none//' "$build_folder/compile_commands.json"
 
 echo "includes"
 scripts/check_includes.py
@@ -64,4 +66,7 @@ files '\.js$' | xargs -r node_modules/.bin/eslint --max-warnings 0
 [[ -z $(files '\.js$') ]] || printf '%s\n' . bench | xargs -L 1 node_modules/.bin/tsc --project
 echo "clang-tidy"
 batches | xargs -r -L 1 -P "$(cores)" bash -c 'tidy "$@"' tidy
+# What only Windows compiles is read with MinGW's headers, and with this system's for our libraries.
+files '^core/platform/(windows/.*|connection)\.cpp$' | xargs -r -P "$(cores)" -I FILE clang-tidy-19 --quiet FILE -- \
+    --target=x86_64-w64-mingw32 -std=c++20 -I . -I core/include -idirafter /usr/include
 echo "No findings"

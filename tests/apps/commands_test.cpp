@@ -100,8 +100,9 @@ TEST_F(Commands, AFileKeepsItsPermissionsAndABadFolderIsFoundFirst) {
     using std::filesystem::perms;
     succeed("bsp @maps/room.map");
     std::filesystem::permissions(at("maps/room.bsp"), perms::owner_read | perms::owner_write);
+    const perms before = std::filesystem::status(at("maps/room.bsp")).permissions();
     succeed("vis @maps/room.bsp");
-    EXPECT_EQ(std::filesystem::status(at("maps/room.bsp")).permissions(), perms::owner_read | perms::owner_write);
+    EXPECT_EQ(std::filesystem::status(at("maps/room.bsp")).permissions(), before);
     EXPECT_THAT(attempt("build @maps/room.map -o @maps/room.bsp/below").err, HasSubstr("this is a file"));
 }
 

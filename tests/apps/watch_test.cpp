@@ -114,7 +114,8 @@ TEST_F(Watch, RelightsForEntitiesAndRewritesOnlyWhatChanged) {
     const std::string relit = save(shell + lights + door);
     expectBuilt(relit, "light");
     EXPECT_THAT(relit, HasSubstr("room_lightmap_1001.png"));
-    EXPECT_THAT(relit, Not(testing::ContainsRegex("room_textures|room.prt|room.bin")));
+    for (const char* unchanged : {"room_textures", "room.prt", "room.bin"})
+        EXPECT_THAT(relit, Not(HasSubstr(unchanged)));
 
     const std::string dim = world(room(), {{"_ambient", "9"}, {"_bouncescale", "2"}}) + playerStart({9, 9, 32});
     std::filesystem::remove(game.folder() / "maps/room.prt");

@@ -71,7 +71,8 @@ class Archive(unittest.TestCase):
         if self.is_windows:
             needed = set(re.findall(rb'\0([a-z0-9_+-]+)\.dll\0', self.program.read_bytes().lower()))
             self.assertIn(b'kernel32', needed)
-            self.assertEqual([name for name in needed if name.startswith((b'lib', b'vcruntime', b'msvcp'))], [])
+            runtimes = (b'libgcc', b'libstdc++', b'libwinpthread', b'libtbb', b'vcruntime', b'msvcp')
+            self.assertEqual([name for name in needed if name.startswith(runtimes)], [])
         elif (self.top / 'lib').is_dir():
             loaded = subprocess.run(['ldd', self.program], capture_output=True, text=True, check=True).stdout
             outside = {line.split()[0] for line in loaded.splitlines() if '=>' in line and str(self.top) not in line}
@@ -81,7 +82,7 @@ class Archive(unittest.TestCase):
 
     def test_builds_the_demo_under_any_names(self):
         report = self.report('build', self.map, '--quality', 'draft', '-o', self.folder / 'résultat 1')
-        self.assertEqual([message for message in report['messages'] if message['severity'] == 'warning'], [])
+        self.assertEqual(report['warnings'], [])
         self.assertTrue(report['input'].endswith(f'{self.folder.name}/maps/{self.map.name}'), report['input'])
         gltf = json.loads((self.folder / 'résultat 1/démo 🔥.gltf').read_bytes())
         self.assertGreater(len(gltf['images']), 1)
@@ -104,7 +105,7 @@ class Archive(unittest.TestCase):
     def test_view_serves_the_page(self):
         self.report('bsp', self.map)
         view = self.start('view', self.map.with_suffix('.bsp'), '--no-open', '--quiet')
-        address = view.stdout.readline().decode().split()[-1]
+        address = re.search(r'http://\S+', view.stdout.readline().decode())[0]
         with urllib.request.build_opener(urllib.request.ProxyHandler({})).open(address, timeout=SECONDS) as page:
             self.assertIn(b'viewer.js', page.read())
 
