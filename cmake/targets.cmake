@@ -23,6 +23,9 @@ function(q3kiln_compile_options target)
     if(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
         # It can give two arrays that are both in use one place on the stack (its bug 90348).
         target_compile_options(${target} PRIVATE -fstack-reuse=none)
+    else()
+        # Clang warns of a call inside the stable_sort of g++ 12's library.
+        q3kiln_gnu_options(${target} -Wno-error=deprecated-declarations)
     endif()
     if(MINGW AND CMAKE_CXX_COMPILER_ID STREQUAL GNU)
         # For Windows, g++ puts AVX values on the stack as if it were aligned for them (its bug 54412).

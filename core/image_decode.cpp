@@ -1,3 +1,4 @@
+#include "core/image_dds.h"
 #include "q3kiln/core/diagnostics.h"
 #include "q3kiln/core/image.h"
 
@@ -92,16 +93,18 @@ std::size_t leastFileSize(std::string_view bytes, const IVec2& size) {
 } // namespace
 
 IVec2 decodeImageSize(std::string_view bytes, const std::string& name) {
-    IVec2 size{0};
-    if (!readSize(bytes, size))
-        throw Error("not a readable TGA, JPEG, PNG, BMP or WebP image; save it again in one of those formats", {name});
+    const std::optional<DdsHeader> dds = readDdsHeader(bytes, name);
+    IVec2 size = dds ? dds->size : IVec2{0};
+    if (!dds && !readSize(bytes, size))
+        throw Error("not a readable TGA, JPEG, PNG, BMP, WebP or DDS image; save it again in one of those formats",
+                    {name});
     if (size.x < 1 || size.y < 1 || size.x > kMaxImageSide || size.y > kMaxImageSide)
         throw Error(fmt::format("the image is {} x {}, and each side must be 1 to {}", size.x, size.y, kMaxImageSide),
                     {name});
     if (size.x * size.y > kMaxImagePixels)
         throw Error(fmt::format("the image is {} x {}, and the limit is {} pixels", size.x, size.y, kMaxImagePixels),
                     {name});
-    if (bytes.size() < leastFileSize(bytes, size))
+    if (bytes.size() < (dds ? dds->fileBytes : leastFileSize(bytes, size)))
         throw Error(fmt::format("the image is cut short: {} bytes cannot hold {} x {}", bytes.size(), size.x, size.y),
                     {name});
     return size;
@@ -109,6 +112,8 @@ IVec2 decodeImageSize(std::string_view bytes, const std::string& name) {
 
 Image decodeImage(std::string_view bytes, const std::string& name) {
     IVec2 size = decodeImageSize(bytes, name);
+    if (readDdsHeader(bytes, name))
+        return decodeDds(bytes, size);
     if (isWebP(bytes)) {
         Image image(size.x, size.y);
         if (WebPDecodeRGBAInto(dataOf(bytes), bytes.size(), &image.pixels.front().x,

@@ -10,6 +10,7 @@ namespace q3kiln {
 // Text from maps and scripts is kept as the bytes that were read. Case and numbers follow ASCII, never the locale.
 
 std::string lowerCase(std::string_view text);
+std::string upperCase(std::string_view text);
 bool equalsIgnoringCase(std::string_view a, std::string_view b);
 bool startsWithIgnoringCase(std::string_view text, std::string_view prefix);
 

@@ -9,7 +9,7 @@ build_packages=(
     libcli11-dev libdeflate-dev libembree-dev libfast-float-dev libfmt-dev libglm-dev libstb-dev libtbb-dev
     libassimp-dev libmeshoptimizer-dev libtinyexr-dev libtinygltf-dev libzip-dev nlohmann-json3-dev
     libcpp-httplib-dev libeigen3-dev libtomlplusplus-dev pkgconf
-    libgmock-dev libgtest-dev libwebp-dev
+    libgmock-dev libgtest-dev libsquish-dev libwebp-dev
 )
 
 # Installs those of the named packages that are missing. Where there is no apt, CMake names what it cannot find.

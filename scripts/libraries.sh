@@ -92,6 +92,11 @@ make_libwebp() {
     build_with_cmake -DWEBP_BUILD_{ANIM_UTILS,CWEBP,DWEBP,GIF2WEBP,IMG2WEBP,VWEBP,WEBPINFO,LIBWEBPMUX,WEBPMUX,EXTRAS}=OFF
 }
 
+make_libsquish() {
+    unpack libsquish
+    build_with_cmake -DBUILD_SQUISH_WITH_{OPENMP,SSE2}=OFF
+}
+
 make_libzip() {
     unpack libzip
     build_with_cmake -DENABLE_{COMMONCRYPTO,GNUTLS,MBEDTLS,OPENSSL,WINDOWS_CRYPTO,BZIP2,LZMA}=OFF \
@@ -136,8 +141,8 @@ make_embree() {
     : >source/readme.pdf
     : >source/common/cmake/installTBB.cmake
     sed -i '/TBB-targets/d' source/common/cmake/embree-config.cmake
-    # It cannot tell Arm when it is cross-compiled.
-    local options=(-DEMBREE_ARM=ON)
+    # It cannot tell Arm when it is cross-compiled, and mixes vector types as only Clang allows unasked.
+    local options=(-DEMBREE_ARM=ON -DEMBREE_IGNORE_CMAKE_CXX_FLAGS=OFF -DCMAKE_CXX_FLAGS=-flax-vector-conversions)
     if [[ $system == windows ]]; then
         # It takes any compiler for Windows to be Microsoft's, whose resource files are UTF-16.
         # For the flag, see cmake/targets.cmake.
@@ -188,7 +193,7 @@ for package in libcli11-dev libeigen3-dev libfast-float-dev libglm-dev libstb-de
     libutfcpp-dev nlohmann-json3-dev; do
     once "$package" take_headers "$package"
 done
-for library in zlib libdeflate libwebp libzip fmt meshoptimizer tinyexr cpp-httplib googletest onetbb embree assimp; do
+for library in zlib libdeflate libwebp libsquish libzip fmt meshoptimizer tinyexr cpp-httplib googletest onetbb embree assimp; do
     once "$library" "make_$library"
 done
 

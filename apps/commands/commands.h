@@ -21,6 +21,15 @@ void runCommand(const InfoRequest& request, Job& job);
 void runCommand(const LightmapsRequest& request, Job& job);
 void runCommand(const FixAasRequest& request, Job& job);
 
+// In tool_commands.cpp: those that make something else of a BSP.
+void runCommand(const MinimapRequest& request, Job& job);
+void runCommand(const DecompileRequest& request, Job& job);
+void runCommand(const ScaleRequest& request, Job& job);
+void runCommand(const ConvertRequest& request, Job& job);
+
+// In pack.cpp.
+void runCommand(const PackRequest& request, Job& job);
+
 // In init.cpp.
 void runCommand(const InitRequest& request, Job& job);
 

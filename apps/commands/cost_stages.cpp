@@ -5,6 +5,7 @@
 #include "apps/input/job_assets.h"
 #include "apps/job/usage_error.h"
 #include "apps/output/light_files.h"
+#include "apps/output/output_paths.h"
 #include "light/survey/false_colour.h"
 
 #include <fmt/core.h>
@@ -51,7 +52,9 @@ void findCosts(LevelInput input, const InfoRequest& request, Job& job) {
 
     std::optional<BakeTimes> times;
     if (request.light.timed) {
-        times = relight(input, assets, withPageLayout(request.light, {}, input.level.format), true, job).times;
+        times = relight(input, sideFilesOf(input.file), assets, withPageLayout(request.light, {}, input.level.format),
+                        true, job)
+                    .times;
         endStage(job, "light");
     }
     Costs costs = costsOf(input.level);

@@ -9,6 +9,7 @@
 #include "apps/output/output_paths.h"
 #include "apps/settings/project_defaults.h"
 #include "bsp/file/bot_file.h"
+#include "bsp/level/stage_record.h"
 
 namespace q3kiln {
 namespace {
@@ -25,10 +26,11 @@ void runCommand(const VisRequest& request, Job& job) {
     endStage(job, "read");
 
     visStage(input.level, assets, request.vis, job);
+    recordStage(input.level.entities[0], job.stageWords);
     describe(input.level, input.name, job);
     writeOne("bsp", {bsp, encodeBsp(input.level, input.pagePlace)}, job);
     if (request.removePortalFile)
-        removeIfPresent(portalFileOf(bsp));
+        removeIfPresent(sideFilesOf(bsp, request.sideFiles).portals);
     endStage(job, "write");
 }
 
@@ -40,7 +42,7 @@ void runCommand(const LightRequest& asked, Job& job) {
     const bool inPlace = std::filesystem::exists(bsp) && std::filesystem::equivalent(bsp, input.file);
     const bool showsErrors = request.light.debug == DebugLight::Errors;
     const Assets assets = openAssets(input, showsErrors ? OldLight::Loaded : OldLight::Ignored, job);
-    const AssetOptions scripts = assetOptions(input.assetFolders, job);
+    const SideFiles sideFiles = sideFilesOf(input.file, request.sideFiles);
     const std::string name = input.name;
     endStage(job, "read");
 
@@ -50,12 +52,12 @@ void runCommand(const LightRequest& asked, Job& job) {
     const bool mayOverwrite = request.force || !inPlace;
     Baked baked = showsErrors && !input.level.lightmaps.empty()
                       ? paintOldCharts(std::move(input), mayOverwrite, storage, job)
-                      : relight(std::move(input), assets, light, mayOverwrite, job);
+                      : relight(std::move(input), sideFiles, assets, light, mayOverwrite, job);
     endStage(job, "light");
     describe(baked, name, job);
     Outputs outputs;
     addCostReport(baked, name, request.costs, outputs, job);
-    addLitLevel(std::move(baked.level), bsp, storage, scripts, outputs, job.diagnostics);
+    addLitLevel(std::move(baked.level), bsp, light, storage, assets, outputs, job);
     outputs.write(job);
     endStage(job, "write");
 }

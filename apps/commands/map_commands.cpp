@@ -8,6 +8,7 @@
 #include "apps/output/output_paths.h"
 #include "apps/settings/project_defaults.h"
 #include "apps/watch/watch_loop.h"
+#include "bsp/level/stage_record.h"
 #include "bsp/vis/portal_file.h"
 #include "core/parallel.h"
 
@@ -29,30 +30,33 @@ void updateLeakFile(const std::vector<DVec3>& leakPath, const Path& file, Job& j
         text += fmt::format("{:.3f} {:.3f} {:.3f}\n", point.x, point.y, point.z);
     writeOne("leak", {file, std::move(text)}, job);
     job.diagnostics.note(fmt::format("to see the leak, load {} as a point file in the editor", pathText(file)));
+    if (job.onLeak)
+        job.onLeak(leakPath);
 }
 
-void addPortalFile(const PortalGraph& portals, const Level& level, const Path& bsp, Outputs& outputs) {
+void addPortalFile(const PortalGraph& portals, const Level& level, const SideFiles& files, Outputs& outputs) {
     if (level.source->sealed)
-        outputs.add("portals", {portalFileOf(bsp), encodePortalFile(portals)});
+        outputs.add("portals", {files.portals, encodePortalFile(portals)});
 }
 
 /// Says where the map leaks, if it does, and fails the leak test.
-void reportLeak(const Compiled& compiled, const Map& map, const CompileSettings& settings, const Path& bsp, Job& job) {
-    updateLeakFile(compiled.leakPath, Path(bsp).replace_extension(".lin"), job);
+void reportLeak(const Compiled& compiled, const Map& map, const CompileSettings& settings, const SideFiles& files,
+                Job& job) {
+    updateLeakFile(compiled.leakPath, files.leak, job);
     if (compiled.level.source->sealed)
         return;
-    removeIfPresent(portalFileOf(bsp));
+    removeIfPresent(files.portals);
     if (settings.leakTest)
         throw Error("the map is not sealed, so no BSP was written; close the leak, or leave out the leak test",
                     {map.file});
 }
 
-Compiled compileStage(const Map& map, const Assets& assets, const CompileSettings& settings, const Path& bsp,
+Compiled compileStage(const Map& map, const Assets& assets, const CompileSettings& settings, const SideFiles& files,
                       Job& job) {
     Compiled compiled = compileMap(map, assets, settings.options, job.diagnostics);
     compiled.level.format = settings.format;
     endStage(job, "bsp");
-    reportLeak(compiled, map, settings, bsp, job);
+    reportLeak(compiled, map, settings, files, job);
     return compiled;
 }
 
@@ -93,14 +97,13 @@ Outputs outputsOf(const Baked& baked, const PortalGraph& portals, const BuildReq
     describe(baked, plan.name, job);
     Outputs outputs;
     Outputs exported;
-    const AssetOptions scripts = assetOptions(assetFoldersAround(request.map), job);
-    parallelInvoke([&] { addLitLevel(baked.level, plan.bsp, request.storage, scripts, outputs, job.diagnostics); },
+    parallelInvoke([&] { addLitLevel(baked.level, plan.bsp, plan.light, request.storage, assets, outputs, job); },
                    [&] {
                        exportStage(baked.level, plan.name, plan.gltf, assets, request.exporting, exported, job,
                                    &baked.lighting, memory);
                    });
     outputs.add(std::move(exported));
-    addPortalFile(portals, baked.level, plan.bsp, outputs);
+    addPortalFile(portals, baked.level, sideFilesOf(plan.bsp), outputs);
     addCostReport(baked, plan.name, request.costs, outputs, job);
     return outputs;
 }
@@ -115,7 +118,7 @@ void runCommand(const BuildRequest& asked, Job& job) {
     const BuildPlan plan = planOf(request, project.dialect);
     endStage(job, "read");
 
-    Compiled compiled = compileStage(map, assets, request.compile, plan.bsp, job);
+    Compiled compiled = compileStage(map, assets, request.compile, sideFilesOf(plan.bsp), job);
     if (plan.vis)
         visStage(compiled.level, assets, *plan.vis, job);
     const Baked baked = job.runner->light(std::move(compiled.level), assets, plan.light, job);
@@ -137,7 +140,7 @@ void runCommand(const WatchRequest& watch, Job& session) {
     WrittenBefore written;
     const auto build = [&](Job& job) {
         const EditedMap& edited = live.compile(job);
-        reportLeak(edited.compiled(), edited.map(), request.compile, plan.bsp, job);
+        reportLeak(edited.compiled(), edited.map(), request.compile, sideFilesOf(plan.bsp), job);
         outputsOf(live.light(job), edited.compiled().portals, request, plan, live.assets(), job, &live.exportMemory())
             .write(job, &written);
         endStage(job, "write");
@@ -168,10 +171,12 @@ void runCommand(const BspRequest& asked, Job& job) {
         describe(level, name, job);
         outputs.add("bsp", {bsp, encodeBsp(level, old->pagePlace)});
     } else {
-        const Compiled compiled = compileStage(map, assets, request.compile, bsp, job);
+        const SideFiles files = sideFilesOf(bsp, request.sideFiles);
+        Compiled compiled = compileStage(map, assets, request.compile, files, job);
+        recordStage(compiled.level.entities[0], job.stageWords);
         describe(compiled.level, name, job);
         outputs.add("bsp", {bsp, encodeBsp(compiled.level)});
-        addPortalFile(compiled.portals, compiled.level, bsp, outputs);
+        addPortalFile(compiled.portals, compiled.level, files, outputs);
     }
     outputs.write(job);
     endStage(job, "write");

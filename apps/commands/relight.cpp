@@ -16,11 +16,10 @@ using Path = std::filesystem::path;
 
 /// Other compilers strip the lights from a BSP. Returns them from the map beside it, or refuses a run that would
 /// replace the level's only copy of their light.
-std::vector<Entity> strippedLights(const LevelInput& input, bool mayOverwrite, Job& job) {
+std::vector<Entity> strippedLights(const LevelInput& input, const Path& map, bool mayOverwrite, Job& job) {
     const Level& level = input.level;
     if (std::ranges::any_of(level.entities, &Entity::isLight))
         return {};
-    const Path map = Path(input.file).replace_extension(".map");
     if (!input.packed && std::filesystem::is_regular_file(map)) {
         std::vector<Entity> lights;
         for (MapEntity& entity : readMap(map, job.diagnostics).entities)
@@ -44,8 +43,8 @@ bool hasSurfaceSettings(const Level& level) {
     return std::ranges::any_of(level.surfaces, [](const Surface& surface) { return surface.place.entity >= 0; });
 }
 
-void readSurfaceFile(LevelInput& input, const Assets& assets, LightOptions& options, Diagnostics& diagnostics) {
-    const Path file = Path(input.file).replace_extension(".srf");
+void readSurfaceFile(LevelInput& input, const Path& file, const Assets& assets, LightOptions& options,
+                     Diagnostics& diagnostics) {
     if (input.packed || !std::filesystem::is_regular_file(file))
         return;
     const SurfaceFile settings = parseSurfaceFile(readFile(file), pathText(file));
@@ -70,15 +69,16 @@ LevelSource sourceOf(const Level& level) {
 
 } // namespace
 
-Baked relight(LevelInput input, const Assets& assets, LightOptions options, bool mayDarken, Job& job) {
+Baked relight(LevelInput input, const SideFiles& files, const Assets& assets, LightOptions options, bool mayDarken,
+              Job& job) {
     Level& level = input.level;
     if (level.source)
         return job.runner->light(std::move(level), assets, options, job);
 
     const std::size_t ownEntities = level.entities.size();
-    for (Entity& light : strippedLights(input, mayDarken, job))
+    for (Entity& light : strippedLights(input, files.map, mayDarken, job))
         level.entities.push_back(std::move(light));
-    readSurfaceFile(input, assets, options, job.diagnostics);
+    readSurfaceFile(input, files.surfaces, assets, options, job.diagnostics);
     if (hasSurfaceSettings(level))
         level.source = sourceOf(level);
     Baked baked = job.runner->light(std::move(level), assets, options, job);

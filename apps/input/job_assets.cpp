@@ -19,7 +19,8 @@ AssetOptions assetOptions(const std::vector<std::filesystem::path>& implied, con
     for (const std::filesystem::path& folder : options.folders)
         if (!std::filesystem::exists(folder))
             throw Error("there is no such asset folder", {pathText(folder)});
-    options.folders.insert(options.folders.end(), implied.begin(), implied.end());
+    if (job.project.searchAround)
+        options.folders.insert(options.folders.end(), implied.begin(), implied.end());
     options.confineModelImporter = true;
     return options;
 }

@@ -22,15 +22,12 @@ struct PackedName {
 };
 
 std::optional<PackedName> splitPackedName(const Path& argument) {
-    constexpr std::string_view kExtension = ".pk3";
     const std::string text = pathText(argument);
-    // The colon of a drive letter never follows ".pk3".
-    const std::size_t found = lowerCase(text).find(std::string(kExtension) + ':');
-    if (found != std::string::npos) {
-        const std::size_t colon = found + kExtension.size();
-        return PackedName{pathFromText(text.substr(0, colon)), text.substr(colon + 1)};
-    }
-    return hasExtension(argument, kExtension) ? std::optional(PackedName{argument, ""}) : std::nullopt;
+    // The colon of a drive letter never follows the name of a pack.
+    for (std::size_t colon = text.find(':'); colon != std::string::npos; colon = text.find(':', colon + 1))
+        if (namesZippedPack(text.substr(0, colon)))
+            return PackedName{pathFromText(text.substr(0, colon)), text.substr(colon + 1)};
+    return namesZippedPack(text) ? std::optional(PackedName{argument, ""}) : std::nullopt;
 }
 
 std::string listOf(std::vector<std::string> names) {

@@ -6,6 +6,8 @@
 #include "apps/job/stopwatch.h"
 #include "q3kiln/core/diagnostics.h"
 
+#include <span>
+
 namespace q3kiln {
 
 /// What a command works with, and what it has done so far.
@@ -20,6 +22,9 @@ struct Job {
     Report report;
     /// Shows the user a result of a command that goes on running.
     std::function<void(const Report&)> announce;
+    /// Gets the path from the outside of a map that leaks, once its leak file is written.
+    std::function<void(std::span<const DVec3>)> onLeak;
+    std::vector<std::string> stageWords; ///< as Invocation has them
     Stopwatch sinceStart;
     Stopwatch sinceLastStage;
 };

@@ -1,6 +1,9 @@
 #pragma once
 
 #include "bsp/project/project_choice.h"
+#include "bsp/tools/map_text.h"
+#include "bsp/tools/minimap.h"
+#include "bsp/tools/scale.h"
 #include "light/render/render.h"
 #include "q3kiln/bsp/compile/compile.h"
 #include "q3kiln/bsp/vis/vis.h"
@@ -68,10 +71,19 @@ struct WatchRequest {
     BuildRequest build;
 };
 
+/// Files that by default lie beside the BSP, and have its name.
+struct SideFiles {
+    std::filesystem::path portals;
+    std::filesystem::path leak;
+    std::filesystem::path surfaces; ///< q3map2's .srf
+    std::filesystem::path map;      ///< for the lights that another compiler left out
+};
+
 struct BspRequest {
     std::filesystem::path map;
     std::filesystem::path output; ///< by default beside the map
     CompileSettings compile;
+    SideFiles sideFiles;
 };
 
 struct VisRequest {
@@ -79,6 +91,7 @@ struct VisRequest {
     std::filesystem::path output; ///< by default the BSP itself
     VisOptions vis;
     bool removePortalFile = false;
+    SideFiles sideFiles;
 };
 
 struct LightRequest {
@@ -90,6 +103,7 @@ struct LightRequest {
     /// Overwrite a lit BSP even though its light entities are gone.
     bool force = false;
     CostSettings costs;
+    SideFiles sideFiles;
 };
 
 struct ExportRequest {
@@ -130,6 +144,46 @@ struct FixAasRequest {
     std::filesystem::path bsp;
 };
 
+struct MinimapRequest {
+    std::filesystem::path bsp;
+    std::filesystem::path output; ///< by default NAME_mini.tga beside the BSP
+    MinimapOptions minimap;
+    /// Grey on black, or one colour whose alpha is the picture.
+    enum class Colour { Grey, White, Black };
+    Colour colour = Colour::Grey;
+    bool described = false; ///< also write Unvanquished's .minimap file
+};
+
+struct DecompileRequest {
+    std::filesystem::path bsp;
+    std::filesystem::path output; ///< by default NAME_decompiled.map beside the BSP
+    MapForm form = MapForm::Valve;
+    bool models = true;
+    bool force = false; ///< replace a map that is there
+};
+
+struct PackRequest {
+    std::filesystem::path bsp;
+    std::filesystem::path output;        ///< by default NAME.pk3 in the current folder
+    std::filesystem::path incomplete;    ///< where it goes instead if a file is missing, if that is elsewhere
+    std::vector<std::string> stockPacks; ///< by default the game's
+};
+
+// These two are only in q3map2's form.
+
+struct ScaleRequest {
+    std::filesystem::path bsp;
+    ScaleOptions scale;
+};
+
+struct ConvertRequest {
+    std::filesystem::path input; ///< a BSP, or a map to compile in memory
+    enum class Target { Ase, Obj, Entities, Bsp };
+    Target target = Target::Ase;
+    CompileSettings compile; ///< its format is that of Target::Bsp
+    bool shadersAsBitmaps = false;
+};
+
 struct SetupRequest {
     std::filesystem::path dataFolder; ///< TrenchBroom's; by default where it keeps the user's files
     std::filesystem::path program;    ///< what the compile profiles run; by default the running one
@@ -142,9 +196,9 @@ struct InitRequest {
     bool force = false; ///< replace a project file that is there
 };
 
-using Request =
-    std::variant<BuildRequest, WatchRequest, BspRequest, VisRequest, LightRequest, ExportRequest, RenderRequest,
-                 ViewRequest, InfoRequest, LightmapsRequest, FixAasRequest, SetupRequest, InitRequest>;
+using Request = std::variant<BuildRequest, WatchRequest, BspRequest, VisRequest, LightRequest, ExportRequest,
+                             RenderRequest, ViewRequest, InfoRequest, LightmapsRequest, FixAasRequest, MinimapRequest,
+                             DecompileRequest, PackRequest, ScaleRequest, ConvertRequest, SetupRequest, InitRequest>;
 
 /// Makes a request again from the user's flags, after `setDefaults` has had it.
 using RequestOver = std::function<Request(const std::function<void(Request&)>& setDefaults)>;
@@ -166,6 +220,8 @@ struct Invocation {
     std::vector<Request> requests; ///< empty if the user only asked for help
     std::vector<std::string> warnings;
     std::string help;
+    /// Of q3map2's form: the mode and its own options as they were typed, for the BSP to record.
+    std::vector<std::string> stageWords;
     RequestOver requestOver; ///< empty in q3map2's form, which keeps q3map2's defaults
 };
 

@@ -1,8 +1,11 @@
 #include "apps/output/light_files.h"
 
+#include "bsp/assets/image_names.h"
 #include "bsp/assets/shader_scripts.h"
 #include "bsp/file/scripted_light.h"
+#include "bsp/games/games.h"
 #include "bsp/level/light_styles.h"
+#include "bsp/level/stage_record.h"
 #include "core/text.h"
 
 #include <fmt/core.h>
@@ -40,21 +43,9 @@ void markOurImagesStale(const Path& folder, Outputs& outputs) {
             outputs.removeStale(entry.path());
 }
 
-Path folderBeside(const Path& bsp) {
-    if (bsp.stem() == "..")
-        throw Error("a folder of lightmaps cannot be named after this level; rename it", {pathText(bsp)});
-    return bsp.parent_path() / bsp.stem();
-}
-
 bool isInMapsFolder(const Path& bsp) {
     return equalsIgnoringCase(pathText(std::filesystem::absolute(bsp).lexically_normal().parent_path().filename()),
                               "maps");
-}
-
-Path scriptFileOf(const Path& bsp, const AssetOptions& assets) {
-    const Path name = pathFromText("q3kiln_" + pathText(bsp.stem()) + ".shader");
-    return isInMapsFolder(bsp) ? (bsp.parent_path() / ".." / assets.scriptFolder / name).lexically_normal()
-                               : bsp.parent_path() / name;
 }
 
 bool needsScriptForPages(const LightmapStorage& storage, BspFormat format) {
@@ -75,7 +66,7 @@ auto interleavedPages(AnyLevel& level) {
 }
 
 Path pageCopyOf(const Path& bsp, std::size_t page) {
-    return folderBeside(bsp) / fmt::format("lightmap_{:04}.tga", page);
+    return lightFolderOf(bsp) / fmt::format("lightmap_{:04}.tga", page);
 }
 
 /// Copies of pages have v = 0 in their bottom row, as q3map2's do.
@@ -85,18 +76,28 @@ Image upsideDown(Image image) {
     return image;
 }
 
-void addScriptedLight(Level& level, bool steadyToo, const Path& bsp, const Path& folder, const AssetOptions& assets,
-                      Outputs& outputs, Diagnostics& diagnostics) {
+/// Dæmon takes every image in the folder for a page, in the order of their names.
+void warnOfOtherImages(const Path& folder, Diagnostics& diagnostics) {
+    std::error_code failed;
+    for (std::filesystem::directory_iterator it(folder, failed), end; !failed && it != end; it.increment(failed)) {
+        const std::string name = pathText(it->path().filename());
+        if (withoutImageExtension(name) != name && !matchesPattern(name, "lm_????.tga"))
+            diagnostics.warn("the engine will take this image for a lightmap; move it away", {pathText(it->path())});
+    }
+}
+
+void addScriptedLight(Level& level, bool steadyToo, const OwnPageSizes& ownSizes, const Path& bsp, const Path& folder,
+                      const Assets& game, Outputs& outputs, Diagnostics& diagnostics) {
+    const AssetOptions& assets = game.options();
     if (steadyToo && !level.deluxemaps.empty())
         diagnostics.warn("lightmaps that a script draws can have no deluxemaps, so those are left out; for an engine "
                          "that loads lightmaps from files, add --external-lightmaps");
-    const FileSystem files(openSources(assets, diagnostics), diagnostics);
     const std::string engineFolder = "maps/" + pathText(bsp.stem());
-    ScriptedLight light =
-        moveLightToScript(level, steadyToo, engineFolder, ShaderScripts(files, assets, diagnostics), diagnostics);
+    ScriptedLight light = moveLightToScript(level, steadyToo, engineFolder,
+                                            ShaderScripts(game.files(), assets, diagnostics), diagnostics, ownSizes);
     if (light.script.empty())
         return;
-    const Path script = scriptFileOf(bsp, assets);
+    const Path script = lightScriptOf(bsp, assets);
     outputs.add("script", {script, std::move(light.script)});
     for (const LightImage& image : light.images)
         outputs.add("lightmap", {folder / image.name, signedTga(image.image)});
@@ -107,6 +108,18 @@ void addScriptedLight(Level& level, bool steadyToo, const Path& bsp, const Path&
 }
 
 } // namespace
+
+Path lightFolderOf(const Path& bsp) {
+    if (bsp.stem() == "..")
+        throw Error("a folder of lightmaps cannot be named after this level; rename it", {pathText(bsp)});
+    return bsp.parent_path() / bsp.stem();
+}
+
+Path lightScriptOf(const Path& bsp, const AssetOptions& assets) {
+    const Path name = pathFromText("q3kiln_" + pathText(bsp.stem()) + ".shader");
+    return isInMapsFolder(bsp) ? (bsp.parent_path() / ".." / assets.scriptFolder / name).lexically_normal()
+                               : bsp.parent_path() / name;
+}
 
 LightOptions withPageLayout(LightOptions options, const LightmapStorage& storage, BspFormat format, bool animated) {
     // Summing them would lose the deluxemaps.
@@ -125,11 +138,15 @@ LightOptions paddedForOtherEngines(LightOptions options) {
     return options;
 }
 
-void addLitLevel(Level level, const Path& bsp, const LightmapStorage& storage, const AssetOptions& assets,
-                 Outputs& outputs, Diagnostics& diagnostics) {
-    const Path folder = storage.folder.empty() ? folderBeside(bsp) : storage.folder;
+void addLitLevel(Level level, const Path& bsp, const LightOptions& options, const LightmapStorage& storage,
+                 const Assets& assets, Outputs& outputs, Job& job) {
+    const bool deluxe = !level.deluxemaps.empty() && !needsScriptForPages(storage, level.format);
+    recordLight(level.entities[0], job.stageWords,
+                {deluxe, deluxe && options.deluxe == Deluxe::TangentSpace, options.tone.srgb,
+                 options.sources.srgbTextures, options.sources.srgbColours});
+    const Path folder = storage.folder.empty() ? lightFolderOf(bsp) : storage.folder;
     markOurImagesStale(folder, outputs);
-    outputs.removeStale(scriptFileOf(bsp, assets));
+    outputs.removeStale(lightScriptOf(bsp, assets.options()));
 
     if (!storage.scriptedStyles && !holdsLightStyles(level.format) && hasStyledLight(level))
         level = withSteadyLightOnly(std::move(level));
@@ -137,9 +154,15 @@ void addLitLevel(Level level, const Path& bsp, const LightmapStorage& storage, c
     if (storage.copies)
         addPageCopies(level, bsp, beside);
     const bool steadyToo = needsScriptForPages(storage, level.format);
-    if (steadyToo || (!holdsLightStyles(level.format) && hasStyledLight(level)))
-        addScriptedLight(level, steadyToo, bsp, folder, assets, beside, diagnostics);
+    // Pages of a shader's own size need a script, which would cost the deluxemaps and a format's own styles.
+    const bool takesOwnPages =
+        storage.scriptedStyles && !storage.external && !deluxe && !holdsLightStyles(level.format);
+    const OwnPageSizes ownSizes = takesOwnPages ? ownPageSizes(level, assets) : OwnPageSizes{};
+    if (steadyToo || !ownSizes.empty() || (!holdsLightStyles(level.format) && hasStyledLight(level)))
+        addScriptedLight(level, steadyToo, ownSizes, bsp, folder, assets, beside, job.diagnostics);
     if (storage.external) {
+        if (gameOf(assets.options()).engine.loadsEveryPageImage)
+            warnOfOtherImages(folder, job.diagnostics);
         int number = 0;
         for (const Image* page : interleavedPages(level))
             beside.add("lightmap", {folder / fmt::format("lm_{:04}.tga", number++), signedTga(*page)});

@@ -15,10 +15,14 @@ LightOptions withPageLayout(LightOptions options, const LightmapStorage& storage
 /// Engines that multisample or compress read a little way past a chart's border.
 LightOptions paddedForOtherEngines(LightOptions options);
 
-/// Adds the BSP with whatever else holds its light, and marks as stale what an earlier run of q3kiln left.
-/// `assets` says where the scripts of its shaders are.
-void addLitLevel(Level level, const std::filesystem::path& bsp, const LightmapStorage& storage,
-                 const AssetOptions& assets, Outputs& outputs, Diagnostics& diagnostics);
+/// Where a BSP's images of light and their script go by default.
+std::filesystem::path lightFolderOf(const std::filesystem::path& bsp);
+std::filesystem::path lightScriptOf(const std::filesystem::path& bsp, const AssetOptions& assets);
+
+/// Adds the BSP with whatever else holds its light, which was baked with `options`, and marks as stale what an earlier
+/// run of q3kiln left.
+void addLitLevel(Level level, const std::filesystem::path& bsp, const LightOptions& options,
+                 const LightmapStorage& storage, const Assets& assets, Outputs& outputs, Job& job);
 
 /// Adds the pages, deluxemaps between them, as NAME/lightmap_NNNN.tga beside the BSP.
 void addPageCopies(const Level& level, const std::filesystem::path& bsp, Outputs& outputs);

@@ -33,8 +33,12 @@ Path rewrittenPath(const LevelInput& input, const Path& requested) {
     return requested.empty() ? input.file : outputPath(requested, {}, input.name, {".bsp"});
 }
 
-Path portalFileOf(Path bsp) {
-    return bsp.replace_extension(".prt");
+SideFiles sideFilesOf(const Path& bsp, SideFiles named) {
+    for (const auto& [file, extension] :
+         {std::pair{&named.portals, ".prt"}, {&named.leak, ".lin"}, {&named.surfaces, ".srf"}, {&named.map, ".map"}})
+        if (file->empty())
+            *file = Path(bsp).replace_extension(extension);
+    return named;
 }
 
 void removeIfPresent(const Path& file) {

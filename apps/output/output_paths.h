@@ -1,6 +1,7 @@
 #pragma once
 
 #include "apps/input/level_input.h"
+#include "apps/job/requests.h"
 
 namespace q3kiln {
 
@@ -11,7 +12,8 @@ std::filesystem::path outputPath(const std::filesystem::path& requested, const s
 /// Where a changed BSP goes: to `requested`, or else back in place.
 std::filesystem::path rewrittenPath(const LevelInput& input, const std::filesystem::path& requested);
 
-std::filesystem::path portalFileOf(std::filesystem::path bsp);
+/// `named`, with the usual file for each that it leaves empty.
+SideFiles sideFilesOf(const std::filesystem::path& bsp, SideFiles named = {});
 
 void removeIfPresent(const std::filesystem::path& file);
 

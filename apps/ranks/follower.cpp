@@ -31,7 +31,8 @@ public:
                                 {.customInfoParms = request.customInfoParms,
                                  .scriptFolder = request.scriptFolder,
                                  .confineModelImporter = true,
-                                 .dialect = request.dialect},
+                                 .dialect = request.dialect,
+                                 .game = request.game},
                                 unheard);
             if (request.vis)
                 computeVisibility(stage.second, assets, *request.vis, unheard, *this);

@@ -68,6 +68,7 @@ void Leader::lead(StageRequest request, const Level& level, const Assets& assets
     request.threads = job.threads;
     request.customInfoParms = job.assets.customInfoParms;
     request.scriptFolder = job.assets.scriptFolder;
+    request.game = job.assets.game;
     request.dialect = assets.options().dialect;
     for (const auto& root : assets.files().sources())
         request.sourcesInFolder.push_back(root.size());

@@ -36,9 +36,9 @@ static void serialize(Archive& archive, Fog& fog) {
 
 static void serialize(Archive& archive, Surface& surface) {
     auto& [type, shader, fog, vertices, indices, patchSize, patchGroupBounds, normal, flareOrigin, flareColour,
-           lightmap, styles, bake, place] = surface;
+           lightmap, styles, bake, place, foliageOrigins] = surface;
     archive(type, shader, fog, vertices, indices, patchSize, patchGroupBounds, normal, flareOrigin, flareColour,
-            lightmap, styles, bake, place);
+            lightmap, styles, bake, place, foliageOrigins);
 }
 
 static void serialize(Archive& archive, Visibility& visibility) {
@@ -68,8 +68,8 @@ static void serialize(Archive& archive, Level& level) {
 }
 
 static void serialize(Archive& archive, StageRequest& request) {
-    auto& [vis, light, threads, customInfoParms, scriptFolder, dialect, sourcesInFolder] = request;
-    archive(vis, light, threads, customInfoParms, scriptFolder, dialect, sourcesInFolder);
+    auto& [vis, light, threads, customInfoParms, scriptFolder, game, dialect, sourcesInFolder] = request;
+    archive(vis, light, threads, customInfoParms, scriptFolder, game, dialect, sourcesInFolder);
 }
 
 void serialize(Archive& archive, RankWork& work) {

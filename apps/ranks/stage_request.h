@@ -15,6 +15,7 @@ struct StageRequest {
     int threads = 0;
     bool customInfoParms = false;
     std::string scriptFolder;
+    std::string game;
     Dialect dialect = Dialect::Quake3;
     std::vector<std::size_t> sourcesInFolder; ///< the shape of the leader's FileSources
 };

@@ -200,6 +200,62 @@ std::vector<SettingGroup> settingsOf(FixAasRequest& /*request*/) {
     return {{"Options"}};
 }
 
+std::vector<SettingGroup> settingsOf(MinimapRequest& request) {
+    using enum MinimapRequest::Colour;
+    MinimapOptions& o = request.minimap;
+    const auto box = [&o](std::span<const std::string> values) {
+        const auto at = [&](int i) { return numberIn(values[i], {-1e6, 1e6}); };
+        o.box = Bounds{Vec3(at(0), at(1), at(2)), Vec3(at(3), at(4), at(5))};
+    };
+    return {{"Minimap", {
+        {"pixels", number(o.size, {1, 8192}), "The side of the picture", {"-size"}},
+        {"colour", choice(request.colour, {{"grey", Grey}, {"white", White}, {"black", Black}}),
+         "Grey on black, or one colour with the picture as its alpha"},
+        {"box", {.type = Field::Type::Text, .words = {"X0", "Y0", "Z0", "X1", "Y1", "Z1"}, .read = box},
+         "The lowest and the highest corner of what it covers [the world]"},
+        {"border", number(o.border, {0, 0.49}), "The share of each side that is left empty", {"-border"}},
+        {"stretch", off(o.keepAspect), "Fill the square, even if the level is longer one way",
+         {"-nokeepaspect", "-keepaspect"}},
+        {"pixel-samples", number(o.samples, {1, 256}), "At least N samples for each pixel", {"-samples -random"}},
+        {"boost", number(o.boost, {0.001, 1e6}), "Above 1, brightens what is thin", {"-boost"}},
+        {"auto-level", on(o.autoLevel), "Stretch the values from black to white", {"-autolevel", "-noautolevel"}},
+        {"gain", number(o.contrast, {-1e6, 1e6}), "Multiplies the values", {"-contrast"}},
+        {"lift", number(o.brightness, {-1e6, 1e6}), "Is added to the values, which run from 0 to 1", {"-brightness"}},
+        {"sharpen", number(o.sharpen, {-1, 1e6}), "How much edges stand out; 0 is not at all", {"-sharpen"}},
+    }}};
+}
+
+std::vector<SettingGroup> settingsOf(DecompileRequest& request) {
+    return {{"Options", {
+        {"alignment", choice(request.form, {{"valve", MapForm::Valve}, {"primitives", MapForm::BrushPrimitives},
+                                            {"classic", MapForm::Classic}}),
+         "How faces say where their textures lie; TrenchBroom prefers valve, and Radiant primitives"},
+        {"no-models", off(request.models), "Leave out baked models, in place of saving them as OBJ files"},
+        {"force", on(request.force), "Replace a map that is there"},
+    }}};
+}
+
+std::vector<SettingGroup> settingsOf(PackRequest& request) {
+    return {{"Options", {
+        {"stock", text("PATTERN", [&request](const std::string& pattern) { request.stockPacks.push_back(pattern); }),
+         "Packs that every player has, whose files are left out; repeatable [pak*.pk3]", {"--stock"}},
+    }}};
+}
+
+std::vector<SettingGroup> settingsOf(ScaleRequest& request) {
+    return {{"Options", {
+        {"spawn-height", number(request.scale.spawnHeight, {-1e6, 1e6}),
+         "Scale the point this far above each player start, in place of its origin", {.names = "-spawn_ref", .only = true}},
+    }}};
+}
+
+std::vector<SettingGroup> settingsOf(ConvertRequest& request) {
+    return {{"Options", {
+        {"shaders-as-bitmaps", on(request.shadersAsBitmaps), "Name each material's shader in place of its image",
+         {.names = "-shadersasbitmap -shaderasbitmap", .only = true}},
+    }}};
+}
+
 std::vector<SettingGroup> settingsOf(SetupRequest& request) {
     return {{"Options", {
         {"data-dir", pathField("DIR", request.dataFolder), "TrenchBroom's user data folder [the usual one]"},

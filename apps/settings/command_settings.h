@@ -23,6 +23,11 @@ std::vector<SettingGroup> settingsOf(ViewRequest& request);
 std::vector<SettingGroup> settingsOf(InfoRequest& request);
 std::vector<SettingGroup> settingsOf(LightmapsRequest& request);
 std::vector<SettingGroup> settingsOf(FixAasRequest& request);
+std::vector<SettingGroup> settingsOf(MinimapRequest& request);
+std::vector<SettingGroup> settingsOf(DecompileRequest& request);
+std::vector<SettingGroup> settingsOf(PackRequest& request);
+std::vector<SettingGroup> settingsOf(ScaleRequest& request);
+std::vector<SettingGroup> settingsOf(ConvertRequest& request);
 std::vector<SettingGroup> settingsOf(SetupRequest& request);
 std::vector<SettingGroup> settingsOf(InitRequest& request);
 

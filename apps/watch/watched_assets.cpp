@@ -55,7 +55,7 @@ StampedSources sourcesIn(const std::vector<Path>& folders, Dialect dialect = Dia
     StampedSources sources;
     std::error_code ignored;
     for (const Path& folder : folders)
-        for (const Path& source : sourcesOf(folder, dialect))
+        for (const Path& source : sourcesOf(folder, {.dialect = dialect}))
             if (std::filesystem::exists(source, ignored))
                 sources.emplace_back(source,
                                      std::filesystem::is_directory(source, ignored) ? FileStamp{} : stampOf(source));

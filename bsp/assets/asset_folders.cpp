@@ -1,3 +1,4 @@
+#include "bsp/assets/file_system.h"
 #include "core/text.h"
 #include "q3kiln/bsp/assets/assets.h"
 #include "q3kiln/core/files.h"
@@ -32,7 +33,7 @@ std::vector<fs::path> childrenLike(const fs::path& folder, std::initializer_list
 
 bool holdsAssets(const fs::path& folder) {
     const auto scripts = childrenLike(folder, {"scripts"});
-    return !childrenLike(folder, {"textures", "*.pk3", "*.pk3dir"}).empty() ||
+    return !childrenLike(folder, {"textures", "*.pk3", "*.pk3dir", "*.dpk", "*.dpkdir"}).empty() ||
            (!scripts.empty() && !childrenLike(scripts.front(), {"*.shader"}).empty());
 }
 
@@ -46,7 +47,7 @@ std::vector<fs::path> assetFoldersAround(const fs::path& file) {
             folders.push_back(folder);
     };
     const fs::path whole = fs::absolute(file, ignored).lexically_normal();
-    if (leafOf(whole).ends_with(".pk3"))
+    if (namesZippedPack(leafOf(whole)))
         add(whole);
 
     // The climb ends at the folder that holds maps/, if that has assets, or else at the first one that has any.
@@ -60,7 +61,7 @@ std::vector<fs::path> assetFoldersAround(const fs::path& file) {
         const bool isGame = maps != chain.end() && it == aboveMaps;
         if (isGame || holdsAssets(*it))
             add(*it);
-        if (it < aboveMaps || leafOf(*it).ends_with(".pk3dir") || (!isGame && !holdsAssets(*it)))
+        if (it < aboveMaps || namesAnyPack(leafOf(*it)) || (!isGame && !holdsAssets(*it)))
             continue;
         // A mod lies beside the game that it builds on.
         const auto bases = childrenLike(it->parent_path(), {"baseq3", "baseoa"});

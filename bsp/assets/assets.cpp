@@ -34,11 +34,21 @@ std::string listFolders(const AssetOptions& options) {
 struct Assets::State {
     State(FileSystem opened, AssetOptions given, Diagnostics& messages)
         : options(std::move(given)), diagnostics(messages), folderList(listFolders(options)), files(std::move(opened)),
-          scripts(files, options, messages), images(files, options.dialect) {
+          scripts(files, options, messages), images(files, options) {
         files.add(openModelImages(files, options));
     }
 
     Shader makeShader(std::string_view name) const {
+        Shader shader = writtenShader(name);
+        scripts.surfaceParms().addDefaults(shader);
+        if (shader.geometry.terrain && !shader.geometry.stVectors) {
+            const Vec2 repeats = 2.0F / Vec2(shader.textureSize ? *shader.textureSize : measure(shader));
+            shader.geometry.stVectors = {Vec3{repeats.x, 0, 0}, Vec3{0, repeats.y, 0}};
+        }
+        return shader;
+    }
+
+    Shader writtenShader(std::string_view name) const {
         if (auto scripted = scripts.parse(name))
             return std::move(*scripted);
         std::string spelling = shaderStem(name);
@@ -71,6 +81,9 @@ struct Assets::State {
         for (const std::string& name : {shader.editorImage, shader.name, shader.lightImage, firstStageImage(shader)})
             if (const auto size = images.size(name))
                 return *size;
+        for (const std::string& name : {shader.editorImage, shader.name, firstStageImage(shader)})
+            if (images.warnIfUnread(name))
+                return kMissingSize;
         if (equalsIgnoringCase(shader.name, "textures/__TB_empty"))
             diagnostics.warn("some faces have no texture (__TB_empty); give them one, or caulk to hide them");
         else if (!shader.scripted || (!shader.isSky() && !firstStageImage(shader).empty()))

@@ -44,6 +44,8 @@ constexpr Convention kCommonTools[] = {
     {"cushion", "q3map_nodamage q3map_trans"},
     {"ladder", "q3map_ladder q3map_playerclip q3map_nonsolid q3map_trans"},
     {"nodrawnonsolid", "q3map_nonsolid"},
+    {"terrain", "q3map_terrain"},
+    {"terrain2", "q3map_terrain"},
     {"caulkwater", "q3map_water"},
     {"watercaulk", "q3map_water"},
     {"slimecaulk", "q3map_slime"},

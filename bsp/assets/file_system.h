@@ -53,8 +53,13 @@ struct FoundFile {
 /// For each game folder, its own files and its packs, in the order of the search.
 using FileSources = std::vector<std::vector<std::unique_ptr<FileSource>>>;
 
-/// A game folder itself, then its pk3s and pk3dirs and, unless the dialect is Quake 3, its PAKs; the last name first.
-std::vector<std::filesystem::path> sourcesOf(const std::filesystem::path& root, Dialect dialect);
+/// Whether a file's name is that of a pk3 or a dpk; or also of a folder that stands for one.
+bool namesZippedPack(std::string_view name);
+bool namesAnyPack(std::string_view name);
+
+/// A game folder itself, then its pk3s and dpks, zipped or not, and, unless the dialect is Quake 3, its PAKs; the last
+/// name first. Those that the options forbid are left out.
+std::vector<std::filesystem::path> sourcesOf(const std::filesystem::path& root, const AssetOptions& options);
 
 using SourceWrapper = std::function<std::unique_ptr<FileSource>(std::unique_ptr<FileSource>)>;
 

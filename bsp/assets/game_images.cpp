@@ -1,9 +1,12 @@
 #include "bsp/assets/game_images.h"
 
 #include "bsp/assets/image_names.h"
+#include "bsp/games/games.h"
 #include "core/text.h"
 
 #include <algorithm>
+
+#include <fmt/core.h>
 
 namespace q3kiln {
 namespace {
@@ -74,6 +77,20 @@ Image skyHalf(const Image& sky, bool front) {
 
 } // namespace
 
+GameImages::GameImages(const FileSystem& files, const AssetOptions& options)
+    : files_(files), dialect_(options.dialect),
+      triesEachExtensionEverywhere_(gameOf(options).engine.triesEachExtensionEverywhere) {}
+
+std::optional<FoundFile> GameImages::findAny(const std::string& stem,
+                                             const std::vector<std::string>& extensions) const {
+    if (!triesEachExtensionEverywhere_)
+        return files_.find(stem, extensions);
+    for (const std::string& extension : extensions)
+        if (std::optional<FoundFile> found = files_.find(stem, {extension}))
+            return found;
+    return std::nullopt;
+}
+
 std::optional<FoundFile> GameImages::find(std::string_view name) const {
     const std::string clean = cleanAssetName(name.substr(0, name.size() - partOf(name).size()));
     const std::string stem(withoutImageExtension(clean));
@@ -87,10 +104,27 @@ std::optional<FoundFile> GameImages::find(std::string_view name) const {
         if (const auto it = std::ranges::find(extensions, written); it != extensions.end())
             std::rotate(extensions.begin(), it, it + 1);
         for (const std::string& spelling : stems)
-            if (std::optional<FoundFile> found = files_.find(spelling, extensions))
+            if (std::optional<FoundFile> found = findAny(spelling, extensions))
                 return found;
     }
-    return std::nullopt;
+    return files_.find("dds/" + stem, {".dds"});
+}
+
+bool GameImages::warnIfUnread(std::string_view name) const {
+    const std::optional<FoundFile> found =
+        files_.find(withoutImageExtension(name), imageExtensions(ImageFamily::Unread));
+    if (found)
+        files_.diagnostics().warn(
+            "q3kiln cannot read this kind of image, so it is taken as missing, and as 64 x 64; put "
+            "the PNG, TGA, JPEG, WebP or DDS that it was made from beside it",
+            {found->where()});
+    return found.has_value();
+}
+
+std::optional<FoundFile> GameImages::alphaOf(const FoundFile& file) const {
+    if (!hasExtension(file, ".jpg"))
+        return std::nullopt;
+    return files_.find(withoutImageExtension(file.name), {"_alpha.jpg"});
 }
 
 template <class Decoder>
@@ -103,6 +137,19 @@ auto GameImages::decode(const std::optional<FoundFile>& file, const Decoder& dec
         files_.diagnostics().warn(error.what());
     }
     return std::nullopt;
+}
+
+void GameImages::addAlpha(Image& image, const FoundFile& file) const {
+    const std::optional<FoundFile> twin = alphaOf(file);
+    const std::optional<Image> alpha = decode(twin, decodeImage);
+    if (!alpha)
+        return;
+    if (alpha->width != image.width || alpha->height != image.height)
+        return files_.diagnostics().warn(
+            fmt::format("this image must be {} x {} to give {} its alpha", image.width, image.height, file.name),
+            {twin->where()});
+    for (std::size_t i = 0; i < image.pixels.size(); ++i)
+        image.pixels[i].a = alpha->pixels[i].b;
 }
 
 Palette GameImages::gamePalette(bool ofQuake2) const {
@@ -141,6 +188,7 @@ std::optional<GameImages::Picture> GameImages::picture(const std::optional<Found
         if (holdsIndices(*file))
             return coloured(decodeMipTexture(bytes, hasExtension(*file, kHalfLifeMipExtension), where), *file);
         Picture result{decodeImage(bytes, where)};
+        addAlpha(result.image, *file);
         if (dialect_ != Dialect::Quake || !isMarkedFullbright(*file))
             return result;
         const Palette palette = gamePalette(false);
@@ -169,7 +217,7 @@ std::optional<AssetFile> GameImages::file(std::string_view name) const {
     const std::optional<FoundFile> found = find(name);
     if (!found)
         return std::nullopt;
-    if (holdsIndices(*found) || !partOf(name).empty()) {
+    if (holdsIndices(*found) || !partOf(name).empty() || hasExtension(*found, ".dds") || alphaOf(*found)) {
         const std::optional<Image> decoded = image(name);
         return decoded ? std::optional(AssetFile{found->name, encodePng(*decoded)}) : std::nullopt;
     }

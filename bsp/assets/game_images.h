@@ -19,13 +19,20 @@ constexpr std::string_view kSkyFront = "|front";
 class GameImages {
 public:
     GameImages(const FileSystem& files, Dialect dialect) : files_(files), dialect_(dialect) {}
-    explicit GameImages(const Assets& assets) : GameImages(assets.files(), assets.options().dialect) {}
+    GameImages(const FileSystem& files, const AssetOptions& options);
+    explicit GameImages(const Assets& assets) : GameImages(assets.files(), assets.options()) {}
 
     std::optional<FoundFile> find(std::string_view name) const;
-    /// Bytes that decodeImage takes: the file as it is, or a PNG for a paletted image or a part.
+    /// Bytes that decodeImage takes: the file as it is, or a PNG for a paletted image, a part, a DDS, or a JPEG
+    /// with an alpha image.
     std::optional<AssetFile> file(std::string_view name) const;
     std::optional<Image> image(std::string_view name) const;
     std::optional<IVec2> size(std::string_view name) const;
+
+    /// Says so, and returns true, if the image is there in a format that cannot be read.
+    bool warnIfUnread(std::string_view name) const;
+    /// NAME_alpha.jpg, if the file is a JPEG and has that beside it. Its blue is the alpha.
+    std::optional<FoundFile> alphaOf(const FoundFile& file) const;
 
     bool isPaletted(std::string_view name) const;
     bool hasFullbrights(std::string_view name) const;
@@ -38,6 +45,8 @@ private:
     };
 
     std::optional<Picture> picture(const std::optional<FoundFile>& file) const;
+    std::optional<FoundFile> findAny(const std::string& stem, const std::vector<std::string>& extensions) const;
+    void addAlpha(Image& image, const FoundFile& file) const;
     Picture coloured(const PalettedImage& paletted, const FoundFile& file) const;
     Palette gamePalette(bool ofQuake2) const;
     /// Gives `decoder` the file's bytes and its name.
@@ -47,6 +56,7 @@ private:
 
     const FileSystem& files_;
     Dialect dialect_;
+    bool triesEachExtensionEverywhere_ = false;
 };
 
 } // namespace q3kiln

@@ -10,7 +10,7 @@ using enum ImageFamily;
 constexpr std::pair<std::string_view, ImageFamily> kExtensions[] = {
     {".tga", Quake3},          {".png", Quake3}, {".jpg", Quake3},          {".jpeg", Quake3},
     {".bmp", Other},           {".webp", Other}, {kMipExtension, Paletted}, {kHalfLifeMipExtension, Paletted},
-    {kWalExtension, Paletted}, {".pcx", Unread}, {".dds", Unread},          {".ktx", Unread},
+    {kWalExtension, Paletted}, {".pcx", Unread}, {".dds", Other},           {".ktx", Unread},
     {".crn", Unread},
 };
 

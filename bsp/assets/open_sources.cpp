@@ -1,9 +1,11 @@
 #include "bsp/assets/file_system.h"
 #include "bsp/assets/quake_archives.h"
+#include "bsp/games/games.h"
 #include "core/parallel.h"
 #include "core/text.h"
 #include "q3kiln/core/files.h"
 
+#include <algorithm>
 #include <map>
 #include <ranges>
 
@@ -60,14 +62,30 @@ std::unique_ptr<FileSource> openSource(const fs::path& path, bool isWad) {
 
 } // namespace
 
-std::vector<fs::path> sourcesOf(const fs::path& root, Dialect dialect) {
+bool namesZippedPack(std::string_view name) {
+    return matchesPattern(name, "*.pk3") || matchesPattern(name, "*.dpk");
+}
+
+bool namesAnyPack(std::string_view name) {
+    return namesZippedPack(name) || matchesPattern(name, "*.pk3dir") || matchesPattern(name, "*.dpkdir");
+}
+
+std::vector<fs::path> sourcesOf(const fs::path& root, const AssetOptions& options) {
+    const auto isForbidden = [&](const fs::path& path) {
+        const std::string name = pathText((path.has_filename() ? path : path.parent_path()).filename());
+        return std::ranges::any_of(options.forbidden,
+                                   [&](const std::string& pattern) { return matchesPattern(name, pattern); });
+    };
+    if (isForbidden(root))
+        return {};
+    const bool inLowerCase = options.dialect != Dialect::Quake3 || gameOf(options).engine.ordersPacksInLowerCase;
     std::multimap<std::string, fs::path, std::greater<>> packs;
     std::error_code failed;
     for (fs::directory_iterator it(root, failed), end; !failed && it != end; it.increment(failed)) {
         const std::string name = lowerCase(pathText(it->path().filename()));
-        const bool isPak = name.ends_with(".pak") && dialect != Dialect::Quake3;
-        if ((name.ends_with(".pk3") || name.ends_with(".pk3dir") || isPak) && !name.starts_with("._"))
-            packs.emplace(name, it->path());
+        const bool isPak = name.ends_with(".pak") && options.dialect != Dialect::Quake3;
+        if ((namesAnyPack(name) || isPak) && !name.starts_with("._") && !isForbidden(it->path()))
+            packs.emplace(inLowerCase ? name : upperCase(name), it->path());
     }
     std::vector<fs::path> sources{root};
     for (const auto& pack : packs)
@@ -87,7 +105,7 @@ FileSources openSources(const AssetOptions& options, Diagnostics& diagnostics, c
     std::vector<Opening> openings;
     std::size_t roots = 0;
     for (; roots < options.folders.size(); ++roots)
-        for (fs::path& path : sourcesOf(options.folders[roots], options.dialect))
+        for (fs::path& path : sourcesOf(options.folders[roots], options))
             openings.push_back({roots, Role::Game, std::move(path)});
     for (const fs::path& folder : options.textureFolders)
         openings.push_back({roots++, Role::Textures, folder});

@@ -63,7 +63,42 @@ public:
     std::vector<std::string> list(const std::string& folder) const override { return namesInside(folder, entries_); }
 
     std::string read(const std::string& name, std::size_t maxBytes) const override {
-        const Entry& entry = entries_.at(name);
+        constexpr int kMostLinks = 5;
+        constexpr std::size_t kLongestLink = 1024;
+        const Entry* entry = &entries_.at(name);
+        for (int links = 0; isLink(*entry); ++links) {
+            const std::string target = unpack(*entry, kLongestLink);
+            const std::string folder = entry->spelling.substr(0, entry->spelling.rfind('/') + 1);
+            const auto found = entries_.find(lowerCase(cleanAssetName(folder + target)));
+            if (found == entries_.end() || links == kMostLinks)
+                throw Error(
+                    fmt::format("is a link to {}, which {}", target,
+                                links < kMostLinks ? "this pack does not hold" : "leads through too many others"),
+                    {pathText(path_) + ":" + entry->spelling});
+            entry = &found->second;
+        }
+        return unpack(*entry, maxBytes);
+    }
+
+    const std::filesystem::path& path() const override { return path_; }
+
+private:
+    struct Entry {
+        std::string spelling;
+        zip_uint64_t index = 0;
+    };
+
+    /// A link holds a path from its own folder. The high half of its attributes is a Unix mode.
+    bool isLink(const Entry& entry) const {
+        constexpr zip_uint32_t kTypeBits = 0170000;
+        constexpr zip_uint32_t kLink = 0120000;
+        const std::scoped_lock lock(mutex_);
+        zip_uint32_t attributes = 0;
+        zip_file_get_external_attributes(archive_.get(), entry.index, 0, nullptr, &attributes);
+        return (attributes >> 16 & kTypeBits) == kLink;
+    }
+
+    std::string unpack(const Entry& entry, std::size_t maxBytes) const {
         const Location where{pathText(path_) + ":" + entry.spelling};
         zip_stat_t stat{};
         std::optional<std::string> bytes = fetch(entry, maxBytes, stat);
@@ -79,14 +114,6 @@ public:
             throw Error("cannot be unpacked: it is damaged, encrypted, or neither stored nor deflated", where);
         return std::move(*bytes);
     }
-
-    const std::filesystem::path& path() const override { return path_; }
-
-private:
-    struct Entry {
-        std::string spelling;
-        zip_uint64_t index = 0;
-    };
 
     std::optional<std::string> fetch(const Entry& entry, std::size_t maxBytes, zip_stat_t& stat) const {
         const std::scoped_lock lock(mutex_);

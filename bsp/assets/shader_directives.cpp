@@ -5,6 +5,7 @@
 #include "core/words.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 namespace q3kiln {
@@ -164,6 +165,8 @@ void stVectors(Shader& shader, Args args) {
     shader.geometry.stVectors = {vectorAt(n), vectorAt(n, 3)};
 }
 
+/// They combine as in q3map2, whose maps were aligned by eye. With st' = A st + b, only translate changes b, scale
+/// multiplies only A's diagonal, and rotate acts before all that came earlier.
 void stTransform(Shader& shader, Args args) {
     auto [s, t] = shader.geometry.stTransform.value_or(std::array{Vec3{1, 0, 0}, Vec3{0, 1, 0}});
     const std::string kind = args.keyword(0);
@@ -172,11 +175,13 @@ void stTransform(Shader& shader, Args args) {
         shader.geometry.stTransform = {s + Vec3{0, 0, by[0]}, t + Vec3{0, 0, by[1]}};
     } else if (kind == "scale") {
         const std::vector<float> by = args.numbers(2, 1);
-        shader.geometry.stTransform = {s * by[0], t * by[1]};
+        shader.geometry.stTransform = {s * Vec3{by[0], 1, 1}, t * Vec3{1, by[1], 1}};
     } else if (kind == "rotate") {
         const auto angle = static_cast<float>(args.numbers(1, 1)[0] * kRadiansPerDegree);
-        shader.geometry.stTransform = {s * std::cos(angle) - t * std::sin(angle),
-                                       s * std::sin(angle) + t * std::cos(angle)};
+        const auto turned = [cos = std::cos(angle), sin = std::sin(angle)](const Vec3& row) {
+            return Vec3{row.x * cos + row.y * sin, row.y * cos - row.x * sin, row.z};
+        };
+        shader.geometry.stTransform = {turned(s), turned(t)};
     } else {
         throw Error("needs translate, scale or rotate");
     }
@@ -270,10 +275,54 @@ void implicitBlend(Shader& shader, Args args) {
 }
 
 void terrain(Shader& shader, Args) {
-    shader.geometry.indexed = true;
+    shader.geometry.terrain = shader.geometry.indexed = true;
+    shader.geometry.noClip = shader.geometry.noTJunctions = true;
     shader.nonPlanar = true;
     shader.geometry.forceMeta = true;
     shader.shadeAngle = 179.F;
+}
+
+void pageSize(Shader& shader, Args args) {
+    const std::vector<float> n = args.numbers(2);
+    const auto isSide = [](float side) {
+        return side >= 1 && side <= 8192 && std::has_single_bit(static_cast<unsigned>(side));
+    };
+    if (!isSide(n[0]) || !isSide(n[1]))
+        throw Error("needs two powers of two, up to 8192");
+    shader.light.pageSize = IVec2(n[0], n[1]);
+}
+
+void fur(Shader& shader, Args args) {
+    constexpr float kMostLayers = 64;
+    constexpr float kFarthestLayer = 1024;
+    const std::vector<float> n = args.numbers(3);
+    if (n[0] > kMostLayers)
+        throw Error("has more than 64 layers");
+    shader.geometry.fur = {static_cast<int>(n[0]), std::clamp(n[1], -kFarthestLayer, kFarthestLayer), n[2]};
+}
+
+void addScatter(Shader& shader, const ShaderScatter& scatter) {
+    if (scatter.spacing < 1)
+        throw Error("needs a spacing of at least 1");
+    shader.geometry.scatters.push_back(scatter);
+}
+
+void surfaceModel(Shader& shader, Args args) {
+    const std::vector<float> n = args.numbers(7, 1);
+    addScatter(shader, {args.name(), n[0], n[1], {n[2], n[3]}, {n[4], n[5]}, n[6] == 1});
+}
+
+void foliage(Shader& shader, Args args) {
+    using enum ShaderScatter::Density;
+    const std::vector<float> n = args.numbers(4, 1);
+    addScatter(shader, {.model = args.name(),
+                        .spacing = n[1],
+                        .odds = n[2],
+                        .scales = Vec2(n[0]),
+                        .foliage = true,
+                        .density = n[3] == 1   ? InverseAlpha
+                                   : n[3] == 2 ? Even
+                                               : Alpha});
 }
 
 constexpr Word<Directive<Shader>> kShaderDirectives[] = {
@@ -305,6 +354,7 @@ constexpr Word<Directive<Shader>> kShaderDirectives[] = {
     {"q3map_nodirty", flag<&ShaderLight::noDirty>},
     {"q3map_lightmapmergable", flag<&ShaderLight::lightmapMergable>},
     {"q3map_lightmapaxis", lightmapAxis},
+    {"q3map_lightmapsize", pageSize},
     {"q3map_lightmapsamplesize", sampleSize},
     {"q3map_lightmapsampleoffset", number<&ShaderLight::sampleOffset>},
     {"q3map_lightmapbrightness", brightness},
@@ -340,6 +390,9 @@ constexpr Word<Directive<Shader>> kShaderDirectives[] = {
     {"q3map_remapshader", name<&ShaderGeometry::remapShader>},
     {"q3map_terrain", terrain},
     {"q3map_indexed", flag<&ShaderGeometry::indexed>},
+    {"q3map_fur", fur},
+    {"q3map_surfacemodel", surfaceModel},
+    {"q3map_foliage", foliage},
     {"q3map_clipmodel", flag<&ShaderGeometry::clipModel>},
     {"q3map_fogdir", vector<&ShaderGeometry::fogDirection>},
     {"q3map_flare", name<&ShaderGeometry::flareShader>},
@@ -348,6 +401,7 @@ constexpr Word<Directive<Shader>> kShaderDirectives[] = {
 
     {"qer_editorimage", name<&Shader::editorImage>},
     {"cull", cull},
+    {"twosided", flag<&Shader::twoSided>},
     {"sort", sort},
     {"deformvertexes", deformVertexes},
     {"skyparms", skyParms},
@@ -362,12 +416,7 @@ constexpr Word<Directive<Shader>> kShaderDirectives[] = {
     {"q3map_vertexshadows", noEffect},
     {"q3map_novertexshadows", noEffect},
     {"q3map_tracelight", noEffect},
-    {"q3map_lightmapsize", unsupported},
     {"q3map_normalimage", unsupported},
-    {"q3map_material", unsupported},
-    {"q3map_surfacemodel", unsupported},
-    {"q3map_foliage", unsupported},
-    {"q3map_fur", unsupported},
     {"damageshader", unsupported},
 };
 

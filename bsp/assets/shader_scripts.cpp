@@ -1,5 +1,6 @@
 #include "bsp/assets/shader_scripts.h"
 
+#include "bsp/assets/daemon_maps.h"
 #include "bsp/assets/drawn_shader.h"
 #include "bsp/assets/image_names.h"
 #include "bsp/assets/stage_directives.h"
@@ -42,11 +43,14 @@ std::optional<int> skipBody(ScriptTokens& tokens) {
 }
 
 bool startsShaderDirective(const std::string& word) {
-    return word.starts_with(kCompilerPrefix) || word == "surfaceparm" || findShaderDirective(word) != nullptr;
+    // "twosided" is also a word of cull.
+    return word.starts_with(kCompilerPrefix) || word == "surfaceparm" ||
+           (word != "twosided" && findShaderDirective(word) != nullptr);
 }
 
 bool startsStageDirective(const std::string& word) {
-    return findStageDirective(word) != nullptr;
+    // "blend" is also a word of blendFunc.
+    return word != "blend" && findStageDirective(word) != nullptr;
 }
 
 /// The words up to the end of the line, a brace or, as the engine allows, the next directive on the same line.
@@ -74,7 +78,7 @@ public:
         ScriptTokens tokens = definition.body;
         for (auto token = tokens.next(); token && !token->is('}'); token = tokens.next()) {
             if (token->is('{')) {
-                shader.stages.push_back(parseStage(tokens));
+                parseStage(tokens, shader);
                 continue;
             }
             const DirectiveArguments arguments = readArguments(tokens, token->line, startsShaderDirective);
@@ -96,8 +100,12 @@ private:
     void apply(const std::string& keyword, const DirectiveArguments& arguments, Shader& shader) {
         if (const auto directive = findShaderDirective(keyword)) {
             directive(shader, arguments);
+        } else if (DaemonMaps maps; DaemonMaps::isImage(keyword) && maps.read(keyword, arguments)) {
+            maps.addStages({}, shader);
         } else if (keyword == "q3map_baseshader") {
             inherit(shader, referTo(arguments.name()));
+        } else if (keyword == "q3map_material") {
+            scripts_.surfaceParms_.setMaterial(arguments.keyword(0), shader);
         } else if (keyword == "surfaceparm") {
             if (!scripts_.surfaceParms_.apply(arguments.keyword(0), shader))
                 throw Error(fmt::format("\"{}\" is not known", arguments.keyword(0)));
@@ -120,21 +128,27 @@ private:
         base.where = shader.where;
         base.scripted = true;
         base.stages = shader.stages;
+        base.normalImage = shader.normalImage;
+        base.physicalImage = shader.physicalImage;
         shader = std::move(base);
     }
 
-    static ShaderStage parseStage(ScriptTokens& tokens) {
+    static void parseStage(ScriptTokens& tokens, Shader& shader) {
         ShaderStage stage;
+        DaemonMaps maps;
         for (auto token = tokens.next(); token && !token->is('}'); token = tokens.next()) {
             const DirectiveArguments arguments = readArguments(tokens, token->line, startsStageDirective);
             try {
-                if (const auto directive = findStageDirective(lowerCase(token->text)))
+                const std::string keyword = lowerCase(token->text);
+                if (maps.read(keyword, arguments))
+                    continue;
+                if (const auto directive = findStageDirective(keyword))
                     directive(stage, arguments);
             } catch (const Error&) {
                 continue; // Faults in stages are the engine's to report.
             }
         }
-        return stage;
+        maps.addStages(std::move(stage), shader);
     }
 
     const ShaderScripts& scripts_;
@@ -172,7 +186,7 @@ std::vector<ShaderScripts::Script> ShaderScripts::listScripts(const FileSystem& 
 }
 
 ShaderScripts::ShaderScripts(const FileSystem& files, const AssetOptions& options, Diagnostics& diagnostics)
-    : diagnostics_(diagnostics) {
+    : diagnostics_(diagnostics), surfaceParms_(options) {
     if (options.customInfoParms) {
         const std::string name = options.scriptFolder + "/custinfoparms.txt";
         if (const auto file = files.find(name))
@@ -279,6 +293,11 @@ std::optional<Shader> ShaderScripts::parse(std::string_view name) const {
 std::optional<ScriptTokens> ShaderScripts::engineBody(std::string_view name) const {
     const Definition* definition = find(std::string(name).append(kForEngine));
     return definition != nullptr ? std::optional(definition->body) : std::nullopt;
+}
+
+std::optional<FoundFile> ShaderScripts::engineScript(std::string_view name) const {
+    const Definition* definition = find(std::string(name).append(kForEngine));
+    return definition != nullptr ? std::optional(definition->script->file) : std::nullopt;
 }
 
 Shader ShaderScripts::parseText(const std::string& name, std::string_view body) const {

@@ -25,6 +25,9 @@ public:
     std::optional<Shader> parse(std::string_view name) const;
     /// The words after the opening brace of the definition that the engine uses, if there is one.
     std::optional<ScriptTokens> engineBody(std::string_view name) const;
+    /// The script that holds that definition.
+    std::optional<FoundFile> engineScript(std::string_view name) const;
+    const SurfaceParms& surfaceParms() const { return surfaceParms_; }
     /// A shader from the text between its braces.
     Shader parseText(const std::string& name, std::string_view body) const;
 

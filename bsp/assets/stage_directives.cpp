@@ -130,10 +130,14 @@ void alphaGen(ShaderStage& stage, Args args) {
 
 constexpr Word<Directive<ShaderStage>> kStageDirectives[] = {
     {"map", image<0, false>},
+    {"mapcomp", image<0, false>},
+    {"mapnocomp", image<0, false>},
     {"clampmap", image<0, true>},
     {"animmap", animMap<false>},
     {"clampanimmap", animMap<true>},
     {"blendfunc", blendFunc},
+    {"blend", blendFunc},
+    {"alphatest", [](ShaderStage& stage, Args args) { stage.alphaFunc = args.number() < 0.25F ? "gt0" : "ge128"; }},
     {"alphafunc", [](ShaderStage& stage, Args args) { stage.alphaFunc = args.keyword(0); }},
     {"rgbgen", rgbGen},
     {"alphagen", alphaGen},

@@ -1,80 +1,23 @@
 #include "bsp/assets/surface_parms.h"
 
 #include "bsp/assets/script_tokens.h"
+#include "bsp/games/jedi_flags.h"
 #include "core/text.h"
+#include "core/words.h"
 
+#include <algorithm>
 #include <charconv>
 
 namespace q3kiln {
 namespace {
 
-using namespace contents;
-using namespace surface_flags;
-
-constexpr unsigned kClearsSolid = 1;
-constexpr unsigned kSeeThrough = 2;
-constexpr unsigned kVolume = kClearsSolid | kSeeThrough;
-
-struct SurfaceParm {
-    std::string_view name;
-    std::uint32_t contents = 0;
-    std::uint32_t surfaceFlags = 0;
-    unsigned effects = 0;
-    bool Shader::* sets = nullptr;
-};
-
-constexpr SurfaceParm kSurfaceParms[] = {
-    {"water", kWater, 0, kVolume},
-    {"slime", kSlime, 0, kVolume},
-    {"lava", kLava, 0, kVolume},
-    {"fog", kFog, 0, kClearsSolid},
-    {"playerclip", kPlayerClip, 0, kVolume},
-    {"monsterclip", kMonsterClip, 0, kVolume},
-    {"botclip", kBotClip, 0, kVolume},
-    {"donotenter", kDoNotEnter, 0, kVolume},
-    {"clusterportal", kClusterPortal, 0, kVolume},
-    {"nodrop", kNoDrop, 0, kVolume},
-    {"trigger", kTrigger, 0, kVolume},
-    {"areaportal", kAreaPortal, 0, kVolume},
-    {"origin", kOrigin, 0, kVolume},
-    {"detail", kDetail},
-    {"structural", kStructural},
-    {"trans", kTranslucent, 0, kSeeThrough},
-    {"nonsolid", 0, kNonSolid, kClearsSolid},
-    {"nodraw", 0, kNoDraw},
-    {"sky", 0, kSky},
-    {"hint", 0, kHint},
-    {"skip", 0, 0, 0, &Shader::skip},
-    {"antiportal", 0, 0, 0, &Shader::antiportal},
-    {"lightgrid", 0, 0, 0, &Shader::lightGrid},
-    {"nolightmap", 0, kNoLightmap | kPointLight},
-    {"pointlight", 0, kNoLightmap | kPointLight},
-    {"alphashadow", 0, kAlphaShadow, kSeeThrough},
-    {"lightfilter", 0, kLightFilter, kSeeThrough},
-    {"nomarks", 0, kNoMarks},
-    {"nodamage", 0, kNoDamage},
-    {"slick", 0, kSlick},
-    {"ladder", 0, kLadder},
-    {"noimpact", 0, kNoImpact},
-    {"flesh", 0, kFlesh},
-    {"metalsteps", 0, kMetalSteps},
-    {"nosteps", 0, kNoSteps},
-    {"nodlight", 0, kNoDynamicLight},
-    {"dust", 0, kDust},
-    {"noob", 0, kNoOverbounce},
-    {"ob"},
-    // Quake Live
-    {"snowsteps", 0, 0x80000},
-    {"woodsteps", 0, 0x100000},
-    {"dmgthrough", 0, 0x200000},
-    // Tremulous and Unvanquished
-    {"noalienbuild", 0x1000},
-    {"nohumanbuild", 0x2000},
-    {"nobuild", 0x4000},
-    {"noalienbuildsurface", 0, 0x80000},
-    {"nohumanbuildsurface", 0, 0x100000},
-    {"nobuildsurface", 0, 0x200000},
-};
+const SurfaceParm* findIn(const FlagFamily& family, std::string_view name) {
+    const auto& [first, second, third] = family.surfaceParms;
+    for (const std::span<const SurfaceParm> parms : {first, second, third, commonSurfaceParms()})
+        if (const auto found = std::ranges::find(parms, name, &SurfaceParm::name); found != parms.end())
+            return &*found;
+    return nullptr;
+}
 
 std::optional<std::uint32_t> parseBits(std::string_view text) {
     if (startsWithIgnoringCase(text, "0x"))
@@ -107,16 +50,14 @@ void SurfaceParms::addCustom(std::string_view text, const std::string& file, Dia
 }
 
 bool SurfaceParms::apply(const std::string& name, Shader& shader) const {
-    for (const SurfaceParm& parm : kSurfaceParms) {
-        if (parm.name != name)
-            continue;
-        shader.contents |= parm.contents;
-        shader.surfaceFlags |= parm.surfaceFlags;
-        if ((parm.effects & kClearsSolid) != 0)
-            shader.contents &= ~kSolid;
-        shader.translucent |= (parm.effects & kSeeThrough) != 0;
-        if (parm.sets != nullptr)
-            shader.*parm.sets = true;
+    if (const SurfaceParm* parm = findIn(family_, name)) {
+        shader.contents |= parm->contents;
+        shader.surfaceFlags |= parm->surfaceFlags;
+        if ((parm->effects & SurfaceParm::kClearsSolid) != 0)
+            shader.contents &= ~contents::kSolid;
+        shader.translucent |= (parm->effects & SurfaceParm::kSeeThrough) != 0;
+        if (parm->sets != nullptr)
+            shader.*parm->sets = true;
         return true;
     }
     const auto custom = custom_.find(name);
@@ -125,6 +66,24 @@ bool SurfaceParms::apply(const std::string& name, Shader& shader) const {
     shader.contents |= custom->second.contents;
     shader.surfaceFlags |= custom->second.surfaceFlags;
     return true;
+}
+
+void SurfaceParms::setMaterial(const std::string& name, Shader& shader) const {
+    std::uint32_t number = 0;
+    for (std::string_view names = family_.materials; !names.empty(); ++number) {
+        if (takeWord(names) == name) {
+            shader.surfaceFlags = (shader.surfaceFlags & ~jedi::kMaterial) | number << jedi::kMaterialShift;
+            return;
+        }
+    }
+    throw Error(number == 0 ? "is only for the Jedi games" : "names no material that the game has");
+}
+
+void SurfaceParms::addDefaults(Shader& shader) const {
+    if (family_.startsOpaque && (shader.contents & jedi::kNotOpaque) == 0)
+        shader.contents |= jedi::kOpaque;
+    if (noOverbounce_ && !shader.keepsOverbounce)
+        apply("noob", shader);
 }
 
 } // namespace q3kiln

@@ -106,7 +106,7 @@ Shader shaderOf(const std::string& texture, const TextureMaterial& material, con
                                  .depthEqual = material.blend == Blend::Mask});
         setBlend(shader.stages.back(), Blend::Add);
     }
-    const SurfaceParms parms;
+    const SurfaceParms parms({});
     if (material.blend != Blend::Opaque)
         parms.apply("trans", shader);
     if (material.blend == Blend::Mask || (material.blend == Blend::Alpha && material.colour.a == 1))

@@ -9,8 +9,6 @@ namespace q3kiln {
 namespace {
 
 constexpr double kBevelSlack = 0.1;
-constexpr std::uint32_t kFeltUnderfoot = surface_flags::kSlick | surface_flags::kNoDamage | surface_flags::kFlesh |
-                                         surface_flags::kMetalSteps | surface_flags::kNoSteps | surface_flags::kDust;
 
 struct CollisionSide {
     DPlane plane;
@@ -67,19 +65,20 @@ void addEdgeBevels(const Solid& solid, const DVec3& from, const DVec3& to, std::
 }
 
 /// A player on a ramp's edge stands on a bevel, which must feel like the faces that it touches.
-std::uint32_t bevelFlags(const Solid& solid, const DPlane& bevel) {
+std::uint32_t flagsOfBevel(const Solid& solid, const DPlane& bevel, std::uint32_t felt) {
     std::uint32_t flags = 0;
     for (const Side& side : solid.sides)
-        if (side.shader->has(kFeltUnderfoot) &&
-            std::any_of(side.winding.begin(), side.winding.end(),
-                        [&](const DVec3& point) { return bevel.distanceTo(point) > -kBevelSlack; }))
-            flags |= side.shader->surfaceFlags & kFeltUnderfoot;
+        if (side.felt().has(felt) && std::any_of(side.winding.begin(), side.winding.end(), [&](const DVec3& point) {
+                return bevel.distanceTo(point) > -kBevelSlack;
+            }))
+            flags |= side.felt().surfaceFlags & felt;
     return flags;
 }
 
 } // namespace
 
-Brush collisionBrush(const Solid& solid, const DVec3& origin, PlaneTable& planes, ShaderTable& shaders) {
+Brush collisionBrush(const Solid& solid, const DVec3& origin, std::uint32_t bevelFlags, PlaneTable& planes,
+                     ShaderTable& shaders) {
     std::vector<CollisionSide> sides = boxAndFaces(solid);
     if (sides.size() > 6)
         for (const Side& side : solid.sides)
@@ -91,8 +90,9 @@ Brush collisionBrush(const Solid& solid, const DVec3& origin, PlaneTable& planes
                                           content.contents & (solid.collides ? ~0U : ~kBlocking))};
     brush.sides.reserve(sides.size());
     for (const auto& [plane, face] : sides) {
-        const int shader = face != nullptr ? shaders.indexOf(*face->shader)
-                                           : shaders.indexOf(content, bevelFlags(solid, plane), content.contents);
+        const int shader = face != nullptr
+                               ? shaders.indexOf(face->felt())
+                               : shaders.indexOf(content, flagsOfBevel(solid, plane, bevelFlags), content.contents);
         brush.sides.push_back({planes.indexOf({plane.normal, plane.dist - glm::dot(plane.normal, origin)}), shader});
     }
     return brush;

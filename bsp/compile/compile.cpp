@@ -1,5 +1,6 @@
 #include "q3kiln/bsp/compile/compile.h"
 
+#include "bsp/compile/advertisements.h"
 #include "bsp/compile/charting.h"
 #include "bsp/compile/decals.h"
 #include "bsp/compile/directives.h"
@@ -8,8 +9,10 @@
 #include "bsp/compile/flares.h"
 #include "bsp/compile/leaf_lists.h"
 #include "bsp/compile/meshes.h"
+#include "bsp/compile/scatter.h"
 #include "bsp/compile/surroundings.h"
 #include "bsp/compile/visible_faces.h"
+#include "bsp/games/games.h"
 #include "bsp/level/geometry_limits.h"
 #include "core/parallel.h"
 
@@ -20,8 +23,8 @@ namespace {
 
 /// Everything that a model draws. Takes the model's own surfaces. `flares` are those that are not of its shaders.
 std::vector<DraftSurface> surfacesOf(ModelParts& model, bool isWorld, std::vector<DraftSurface> flares,
-                                     const FogVolumes& fogs, const std::vector<Decal>& decals, const Assets& assets,
-                                     const CompileOptions& options) {
+                                     const FogVolumes& fogs, const std::vector<Decal>& decals, const Map& map,
+                                     const Assets& assets, const CompileOptions& options) {
     Facets facets = makeFacets(model.solids, isWorld ? &fogs : nullptr, assets, options);
     smoothNormals(facets);
     triangulate(facets, options.repairTJunctions);
@@ -38,10 +41,25 @@ std::vector<DraftSurface> surfacesOf(ModelParts& model, bool isWorld, std::vecto
     std::ranges::move(flares, std::back_inserter(surfaces));
     for (DraftSurface& draft : std::span(surfaces).subspan(alreadyFogged))
         draft.surface.fog = draft.shader->geometry.noFog ? -1 : fogs.around(boundsOf(draft.surface));
+    addCelOutlines(surfaces, map, assets, options);
     projectDecals(decals, options, surfaces);
     addCopies(surfaces, assets);
     applyColourMods(surfaces, model.solids);
     return surfaces;
+}
+
+/// Adds what the shaders of `surfaces` make grow on them.
+void addGrowth(std::vector<DraftSurface>& surfaces, Scatterer& scatterer, const Assets& assets,
+               const CompileOptions& options) {
+    for (std::size_t i = 0, count = surfaces.size(); i < count; ++i) {
+        if (!surfaces[i].drawn)
+            continue;
+        for (DraftSurface& plant : scatterer.growthOn(surfaces[i])) {
+            assets.textureSize(*plant.shader); // for its warning of a missing texture
+            addWithinLimits(std::move(plant), options, surfaces);
+        }
+    }
+    addFur(surfaces);
 }
 
 /// The engine lays the lightgrid over the world's bounds, which lightgrid brushes therefore replace.
@@ -57,7 +75,8 @@ DBounds worldBounds(const MapParts& parts) {
 /// Puts a level together, one model after another.
 class Assembly {
 public:
-    explicit Assembly(const Space& space) : space_(space), touchesSky_(space.clusters.size()) {}
+    Assembly(const Space& space, const GameProfile& game)
+        : space_(space), game_(game), touchesSky_(space.clusters.size()) {}
 
     /// The world must come first.
     void addModel(const ModelParts& parts, const DBounds& bounds, std::vector<DraftSurface> surfaces) {
@@ -73,7 +92,7 @@ public:
                 addSurface(std::move(draft), parts.origin);
         }
         for (const Solid& solid : parts.solids)
-            level_.brushes.push_back(collisionBrush(solid, parts.origin, planes_, shaders_));
+            level_.brushes.push_back(collisionBrush(solid, parts.origin, game_.flags->bevelFlags, planes_, shaders_));
         model.surfaceCount = static_cast<int>(level_.surfaces.size()) - model.firstSurface;
         level_.models.push_back(model);
     }
@@ -131,11 +150,14 @@ private:
             surface.flareOrigin -= origin;
         for (Vertex& vertex : surface.vertices)
             vertex.position -= origin;
+        for (Vec3& plant : surface.foliageOrigins)
+            plant -= origin;
         if (surface.type == SurfaceType::Patch)
             surface.patchGroupBounds = {surface.patchGroupBounds.min - origin, surface.patchGroupBounds.max - origin};
     }
 
     const Space& space_;
+    const GameProfile& game_;
     std::vector<bool> touchesSky_;
     PlaneTable planes_;
     ShaderTable shaders_;
@@ -155,10 +177,11 @@ Compiled compileMap(const Map& map, const Assets& assets, const CompileOptions& 
         checkTessPieces(parts.models, map);
     progress.advance();
 
-    if (options.fog)
-        addGlobalFog(parts.models[0], map, assets, diagnostics);
-    const FogVolumes fogs(parts.models[0].solids, map, diagnostics);
-    Assembly assembly(space);
+    const GameProfile& game = gameOf(assets.options());
+    const Shader* globalFog = options.fog ? addGlobalFog(parts.models[0], map, assets, diagnostics) : nullptr;
+    const FogVolumes fogs(parts.models[0].solids, globalFog, map, diagnostics);
+    Scatterer scatterer(map, assets, diagnostics);
+    Assembly assembly(space, game);
     for (ModelParts& model : parts.models) {
         const bool isWorld = &model == parts.models.data();
         const DBounds bounds = isWorld ? worldBounds(parts) : boundsOf(model);
@@ -166,7 +189,8 @@ Compiled compileMap(const Map& map, const Assets& assets, const CompileOptions& 
         const DBounds whole = model.empty() ? bounds : boundsOf(model);
         std::vector<DraftSurface> surfaces = surfacesOf(
             model, isWorld, isWorld && options.flares ? lightFlares(map, assets) : std::vector<DraftSurface>{}, fogs,
-            parts.decals, assets, options);
+            parts.decals, map, assets, options);
+        addGrowth(surfaces, scatterer, assets, options);
         if (isWorld) {
             raiseScenery(parts, space, map, diagnostics, surfaces);
             addFogHull(whole, map, assets, surfaces);
@@ -182,9 +206,11 @@ Compiled compileMap(const Map& map, const Assets& assets, const CompileOptions& 
     level.entities = std::move(parts.entities);
     level.source = std::move(parts.source);
     level.source->sealed = space.sealed;
+    if (game.engine.hasAdvertisements)
+        addAdvertisements(level, map);
     checkPatchVertices(level, {map.file});
-    checkEntityLimits(level.entities, level.source->entityPlaces, map, diagnostics);
-    checkSurfaceLimits(level, map, diagnostics);
+    checkEntityLimits(level.entities, level.source->entityPlaces, game.engine, map, diagnostics);
+    checkSurfaceLimits(level, game.engine, map, diagnostics);
     progress.advance();
     return compiled;
 }

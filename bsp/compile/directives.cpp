@@ -2,6 +2,7 @@
 
 #include "bsp/file/bsp_limits.h"
 #include "bsp/level/placement.h"
+#include "bsp/settings/entity_keys.h"
 #include "core/box_index.h"
 
 #include <algorithm>
@@ -15,9 +16,9 @@ Vec3 modified(const Vec3& colour, const ColourMod& mod, const Vec3& normal) {
         return mod.value * 255.0F;
     if (mod.kind == Scale)
         return colour * mod.value;
-    const float facing = glm::dot(normal, mod.value);
-    const float factor = mod.high == mod.low ? facing : (facing - mod.low) / (mod.high - mod.low);
-    return colour * (mod.kind == DotProductSquared && factor > 0 ? factor * factor : factor);
+    const float cosine = glm::dot(normal, mod.value);
+    const float facing = mod.kind == DotProductSquared ? cosine * cosine : cosine;
+    return colour * (mod.high == mod.low ? facing : (facing - mod.low) / (mod.high - mod.low));
 }
 
 void applyMods(std::span<const ColourMod> mods, Vertex& vertex) {
@@ -31,6 +32,20 @@ void applyMods(std::span<const ColourMod> mods, Vertex& vertex) {
 
 bool isVolume(const Shader& shader) {
     return !shader.geometry.colourMods.empty() && shader.geometry.colourMods[0].kind == ColourMod::Kind::Volume;
+}
+
+/// A copy is lit apart from its original, so it cannot lie in the same chart.
+DraftSurface copyOf(Surface surface, const Shader& shader) {
+    if (surface.bake.charting.unwraps())
+        surface.bake.charting = {};
+    return {std::move(surface), &shader};
+}
+
+/// A copy with another shader, lifted and turned as that says.
+DraftSurface copyWearing(Surface surface, const Shader& shader) {
+    for (Vertex& vertex : surface.vertices)
+        vertex.position += vertex.normal * shader.geometry.offset;
+    return copyOf(shader.geometry.invert ? reversed(std::move(surface)) : std::move(surface), shader);
 }
 
 } // namespace
@@ -89,17 +104,56 @@ void addCopies(std::vector<DraftSurface>& surfaces, const Assets& assets) {
         if (!draft.drawn)
             continue;
         if (!shader->geometry.cloneShader.empty())
-            copies.push_back({surface, &assets.shader(shader->geometry.cloneShader)});
+            copies.push_back(copyWearing(surface, assets.shader(shader->geometry.cloneShader)));
         if (!shader->geometry.backShader.empty())
-            copies.push_back({reversed(surface), &assets.shader(shader->geometry.backShader)});
+            copies.push_back(copyWearing(reversed(surface), assets.shader(shader->geometry.backShader)));
         else if ((shader->contents & contents::kFog) != 0)
-            copies.push_back({reversed(surface), shader});
+            copies.push_back(copyOf(reversed(surface), *shader));
     }
-    // A copy is lit apart from its original, so it cannot lie in the same chart.
-    for (DraftSurface& copy : copies)
-        if (copy.surface.bake.charting.unwraps())
-            copy.surface.bake.charting = {};
     std::move(copies.begin(), copies.end(), std::back_inserter(surfaces));
+}
+
+void addCelOutlines(std::vector<DraftSurface>& surfaces, const Map& map, const Assets& assets,
+                    const CompileOptions& options) {
+    const Key& key = surfaceKey("_celshader");
+    std::unordered_map<int, std::string_view> ownNames;
+    for (const MapEntity& entity : map.entities)
+        if (const std::string_view name = key.text(entity.keys); !name.empty())
+            ownNames[entity.place.entity] = name;
+    const std::string_view worlds = key.text(map.entities[0].keys);
+    const std::string_view usual = worlds.empty() ? options.celShader : worlds;
+    for (std::size_t i = 0, count = surfaces.size(); i < count; ++i) {
+        const DraftSurface& draft = surfaces[i];
+        const auto own = ownNames.find(draft.surface.place.entity);
+        const std::string_view name = own == ownNames.end() ? usual : own->second;
+        if (name.empty() || !draft.drawn || !draft.shader->isDrawn() || draft.shader->translucent ||
+            draft.shader->isSky() || draft.surface.type == SurfaceType::Flare)
+            continue;
+        DraftSurface outline = copyWearing(draft.surface, assets.shader("textures/" + std::string(name)));
+        // The engine would cull it by that plane.
+        outline.surface.normal = Vec3{0};
+        outline.collides = false;
+        surfaces.push_back(std::move(outline));
+    }
+}
+
+void addFur(std::vector<DraftSurface>& surfaces) {
+    for (std::size_t i = 0, count = surfaces.size(); i < count; ++i) {
+        const ShaderFur fur = surfaces[i].shader->geometry.fur;
+        // The surface itself becomes the lowest layer, so it goes last.
+        for (int layer = surfaces[i].drawn ? fur.layers - 1 : -1; layer >= 0; --layer) {
+            DraftSurface lifted = layer > 0 ? copyOf(surfaces[i].surface, *surfaces[i].shader) : surfaces[i];
+            for (Vertex& vertex : lifted.surface.vertices) {
+                const float alpha = vertex.colour[0].a;
+                vertex.position += vertex.normal * (static_cast<float>(layer + 1) * fur.spacing * alpha / 255);
+                vertex.colour[0].a =
+                    static_cast<std::uint8_t>(std::clamp(alpha - (layer > 0 ? 255 * fur.fade : 0), 0.0F, 255.0F));
+            }
+            lifted.surface.normal = Vec3{0};
+            lifted.collides &= layer == 0;
+            (layer > 0 ? surfaces.emplace_back() : surfaces[i]) = std::move(lifted);
+        }
+    }
 }
 
 } // namespace q3kiln

@@ -17,4 +17,11 @@ void applyColourMods(std::vector<DraftSurface>& surfaces, const std::vector<Soli
 /// Adds the copies that q3map_backShader and q3map_cloneShader ask for, and the inner faces of fog.
 void addCopies(std::vector<DraftSurface>& surfaces, const Assets& assets);
 
+/// Adds the copies that _celshader asks for.
+void addCelOutlines(std::vector<DraftSurface>& surfaces, const Map& map, const Assets& assets,
+                    const CompileOptions& options);
+
+/// Makes the layers of q3map_fur. The alpha of a vertex says how long the fur is there.
+void addFur(std::vector<DraftSurface>& surfaces);
+
 } // namespace q3kiln

@@ -119,7 +119,7 @@ EditedMap::EditedMap(Map map, Compiled compiled, std::vector<Message> messages, 
     const MapParts parts = gatherParts(map_, assets, options_, repeated);
     rough_ = roughCells(parts);
     inside_ = findInside(parts, rough_, map_, repeated).open;
-    checkEntityLimits(parts.entities, parts.source.entityPlaces, map_, repeated);
+    checkEntityLimits(parts.entities, parts.source.entityPlaces, gameOf(assets.options()).engine, map_, repeated);
     for (const Message& again : repeated.messages())
         std::erase_if(messages_, [&](const Message& message) { return message.text == again.text; });
 }
@@ -142,7 +142,7 @@ bool EditedMap::follow(Map& map, const Assets& assets, Diagnostics& diagnostics,
         parts.source.entityPlaces.erase(parts.source.entityPlaces.begin() + (sky - parts.entities.begin()));
         parts.entities.erase(sky);
     }
-    checkEntityLimits(parts.entities, parts.source.entityPlaces, map, said);
+    checkEntityLimits(parts.entities, parts.source.entityPlaces, gameOf(assets.options()).engine, map, said);
     const Moves moves(before, after);
     for (Surface& surface : level.surfaces)
         moves.apply(surface.place);

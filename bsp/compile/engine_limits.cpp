@@ -9,12 +9,7 @@
 namespace q3kiln {
 namespace {
 
-/// The engine has 256 model handles; the world has one, and it keeps two for itself.
-constexpr int kMostBrushEntities = 253;
-/// Of 1024, 64 are for players, 2 for the engine and 8 for corpses.
-constexpr int kMostEntities = 950;
 constexpr std::size_t kLongestPath = 63;
-constexpr std::size_t kMostFaceVertices = 64;
 constexpr float kCollisionError = 16;
 constexpr std::size_t kMostCollisionSide = 129;
 constexpr std::size_t kMostCollisionFacets = 1024;
@@ -53,10 +48,10 @@ bool isTooFineToCollide(const Surface& patch) {
 
 } // namespace
 
-void checkEntityLimits(const std::vector<Entity>& entities, const std::vector<MapPlace>& places, const Map& map,
-                       Diagnostics& diagnostics) {
-    constexpr std::string_view kOutcome = "The BSP is written and can be exported, but Quake 3 may not load it";
-    const std::string firstModelTooMany = fmt::format("*{}", kMostBrushEntities + 1);
+void checkEntityLimits(const std::vector<Entity>& entities, const std::vector<MapPlace>& places,
+                       const GameEngine& engine, const Map& map, Diagnostics& diagnostics) {
+    constexpr std::string_view kOutcome = "The BSP is written and can be exported, but the game may not load it";
+    const std::string firstModelTooMany = fmt::format("*{}", engine.mostBrushEntities + 1);
     const bool forQuake3 = dialectOf(entities[0]) == Dialect::Quake3;
     int live = 0;
     for (std::size_t i = 0; i < entities.size(); ++i) {
@@ -69,16 +64,16 @@ void checkEntityLimits(const std::vector<Entity>& entities, const std::vector<Ma
             diagnostics.warn(
                 fmt::format("the engine takes at most {} brush entities, and this is one more; merge some, "
                             "or move those that never change into the world. {}",
-                            kMostBrushEntities, kOutcome),
+                            engine.mostBrushEntities, kOutcome),
                 where);
-        if (staysInGame(entities[i]) && ++live == kMostEntities + 1)
+        if (staysInGame(entities[i]) && ++live == engine.mostEntities + 1)
             diagnostics.warn(fmt::format("the game has room for {} entities, and this is one more; remove some. {}",
-                                         kMostEntities, kOutcome),
+                                         engine.mostEntities, kOutcome),
                              where);
     }
 }
 
-void checkSurfaceLimits(const Level& level, const Map& map, Diagnostics& diagnostics) {
+void checkSurfaceLimits(const Level& level, const GameEngine& engine, const Map& map, Diagnostics& diagnostics) {
     if (dialectOf(level.entities[0]) != Dialect::Quake3)
         return;
     std::set<std::string_view> longNames;
@@ -91,12 +86,13 @@ void checkSurfaceLimits(const Level& level, const Map& map, Diagnostics& diagnos
                             "find it; shorten it",
                             shader.name, kLongestPath),
                 map.locate(surface.place));
-        if (surface.type == SurfaceType::Planar && surface.vertices.size() > kMostFaceVertices &&
+        if (surface.type == SurfaceType::Planar && std::ssize(surface.vertices) > engine.mostVertices &&
             !std::exchange(largeFaces, true))
-            diagnostics.warn(fmt::format("this surface, and perhaps others, has more than the {} vertices that Quake 3 "
-                                         "draws; lower the most vertices unless your engine takes more",
-                                         kMostFaceVertices),
-                             map.locate(surface.place));
+            diagnostics.warn(
+                fmt::format("this surface, and perhaps others, has more than the {} vertices that the engine "
+                            "draws; lower the most vertices unless your engine takes more",
+                            engine.mostVertices),
+                map.locate(surface.place));
         if (surface.type == SurfaceType::Patch && (shader.contents & (contents::kSolid | contents::kPlayerClip)) != 0 &&
             isTooFineToCollide(surface))
             diagnostics.warn(

@@ -67,9 +67,9 @@ std::vector<FogVolumes::Part> piecesOf(const Side& side, const FogVolumes* fogs,
     return pieces;
 }
 
-void addFacets(const Solid& solid, const Side& side, std::vector<FogVolumes::Part> pieces, const Terrain::Blend& blend,
-               const IVec2& imageSize, Facets& all) {
-    const Shader& shader = *blend.shader;
+void addFacets(const Solid& solid, const Side& side, std::vector<FogVolumes::Part> pieces, const IVec2& imageSize,
+               Facets& all) {
+    const Shader& shader = *side.shader;
     const auto stAt = [&](const DVec3& point) {
         return directedSt(shader, point, side.projection.at(point, imageSize));
     };
@@ -89,9 +89,9 @@ void addFacets(const Solid& solid, const Side& side, std::vector<FogVolumes::Par
         for (const DVec3& point : piece.winding) {
             facet.corners.push_back({static_cast<int>(all.points.size()), normal, stAt(point) - shift});
             all.points.push_back(point + side.plane.normal * static_cast<double>(shader.geometry.offset));
-            if (blend.shader != side.shader) {
-                facet.corners.back().colour.a = solid.terrain->groundAt(point) < blend.topGround ? 0 : 255;
-                all.points.back().z += solid.terrain->liftAt(point);
+            if (const std::optional<Ground>& ground = side.ground) {
+                facet.corners.back().colour.a = ground->terrain->alphaAt(point, ground->top);
+                all.points.back().z += ground->terrain->liftAt(point);
             }
         }
         all.facets.push_back(std::move(facet));
@@ -162,13 +162,10 @@ Facets makeFacets(const std::vector<Solid>& solids, const FogVolumes* fogs, cons
         for (const Side& side : solid.sides) {
             if (side.visible.empty() || !side.shader->isDrawn())
                 continue;
-            const Terrain::Blend blend = solid.terrain && side.shader->geometry.indexed
-                                             ? solid.terrain->blendOf(side, assets)
-                                             : Terrain::Blend{side.shader};
-            const auto [size, isNew] = imageSizes.try_emplace(blend.shader);
+            const auto [size, isNew] = imageSizes.try_emplace(side.shader);
             if (isNew)
-                size->second = assets.textureSize(*blend.shader);
-            addFacets(solid, side, piecesOf(side, fogs, options.subdivide), blend, size->second, all);
+                size->second = assets.textureSize(*side.shader);
+            addFacets(solid, side, piecesOf(side, fogs, options.subdivide), size->second, all);
         }
     }
     weld(all);

@@ -1,5 +1,6 @@
 #include "bsp/compile/flares.h"
 
+#include "bsp/games/games.h"
 #include "bsp/lights/light_keys.h"
 #include "bsp/settings/entity_keys.h"
 
@@ -23,6 +24,12 @@ Vec3 glowOf(const Shader& shader, const Assets& assets) {
     return hueOf(sum);
 }
 
+/// Quake 3's name for the usual one stands for the game's own.
+const Shader& flareShader(std::string_view name, const Assets& assets) {
+    return assets.shader(name.empty() || name == GameEngine{}.flareShader ? gameOf(assets.options()).engine.flareShader
+                                                                          : name);
+}
+
 DraftSurface flare(const Shader& shader, const DVec3& origin, const DVec3& normal, const Vec3& colour,
                    const MapPlace& place) {
     return {
@@ -38,7 +45,7 @@ std::vector<DraftSurface> surfaceFlares(const ModelParts& model, const Assets& a
     const auto add = [&](const Shader& shader, const DVec3& centre, const DVec3& normal, const MapPlace& place) {
         if (!colours.contains(&shader))
             colours[&shader] = glowOf(shader, assets);
-        flares.push_back(flare(assets.shader(shader.geometry.flareShader), centre + normal * kFlareLift, normal,
+        flares.push_back(flare(flareShader(shader.geometry.flareShader, assets), centre + normal * kFlareLift, normal,
                                colours[&shader], place));
     };
     for (const Solid& solid : model.solids)
@@ -67,7 +74,7 @@ std::vector<DraftSurface> lightFlares(const Map& map, const Assets& assets) {
             continue;
         const MapEntity* target = targetOf(keys, map);
         const DVec3 down{0, 0, -1};
-        flares.push_back(flare(assets.shader(shader.empty() ? "flareshader" : shader), keys.origin(),
+        flares.push_back(flare(flareShader(shader, assets), keys.origin(),
                                target != nullptr ? unitOr(target->keys.origin() - keys.origin(), down) : down,
                                hueOf(glm::min(colourOfLight(keys), 1e9)), entity.place));
     }

@@ -47,11 +47,12 @@ void cutBy(const Solid& solid, int fog, Winding winding, std::vector<FogVolumes:
 
 } // namespace
 
-FogVolumes::FogVolumes(const std::vector<Solid>& world, const Map& map, Diagnostics& diagnostics) : world_(world) {
+FogVolumes::FogVolumes(const std::vector<Solid>& world, const Shader* global, const Map& map, Diagnostics& diagnostics)
+    : world_(world), global_(global) {
     for (std::size_t i = 0; i < world.size(); ++i) {
         if (!world[i].holds(contents::kFog) || !world[i].content->hasFogParms)
             continue;
-        if (solids_.size() < kMostFogs)
+        if (solids_.size() + (global != nullptr ? 1 : 0) < kMostFogs)
             solids_.push_back(static_cast<int>(i));
         else
             diagnostics.warn(fmt::format("the engine takes {} fog brushes, so this one stays clear", kMostFogs),
@@ -74,6 +75,8 @@ std::vector<FogVolumes::Part> FogVolumes::cut(Winding winding) const {
                 cutBy(solid, static_cast<int>(fog), std::move(part.winding), parts);
         }
     }
+    for (Part& part : parts)
+        part.fog = part.fog < 0 ? outside() : part.fog;
     return parts;
 }
 
@@ -81,7 +84,7 @@ int FogVolumes::around(const DBounds& bounds) const {
     for (std::size_t fog = 0; fog < solids_.size(); ++fog)
         if (world_[solids_[fog]].bounds.overlaps(bounds))
             return static_cast<int>(fog);
-    return -1;
+    return outside();
 }
 
 std::vector<Fog> FogVolumes::records(const Level& level) const {
@@ -95,6 +98,8 @@ std::vector<Fog> FogVolumes::records(const Level& level) const {
                 fog.visibleSide = static_cast<int>(i);
         fogs.push_back(std::move(fog));
     }
+    if (global_ != nullptr)
+        fogs.push_back({.shader = global_->name});
     return fogs;
 }
 

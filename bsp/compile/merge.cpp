@@ -9,6 +9,8 @@ namespace {
 
 /// A surface is drawn whole if any of it may be seen, so merging never spreads one further than this.
 constexpr double kLargestMerge = 1024;
+/// Some engines take a million vertices, but a surface takes time to grow by the square of its size.
+constexpr int kMostWorthMerging = 4096;
 constexpr double kCoplanar = 1 - 1e-9;
 /// Cosine of 45 degrees: every facet of a bent surface can still take its lightmap from one direction.
 constexpr double kMostBend = 0.7071;
@@ -27,7 +29,8 @@ bool mayShareSurface(const Facet& a, const Facet& b) {
 class Growth {
 public:
     Growth(const Facet& seed, const std::vector<DVec3>& points, const CompileOptions& options)
-        : seed_(&seed), points_(&points), mostVertices_(options.mostVertices), indexLimit_(options.indexLimit) {
+        : seed_(&seed), points_(&points), mostVertices_(std::min(options.mostVertices, kMostWorthMerging)),
+          indexLimit_(options.indexLimit) {
         corners_.reserve(CompileOptions{}.mostVertices);
     }
 

@@ -55,7 +55,7 @@ Facets facetsOf(const DraftSurface& draft) {
 } // namespace
 
 void addWithinLimits(DraftSurface draft, const CompileOptions& options, std::vector<DraftSurface>& surfaces) {
-    if (draft.surface.type == SurfaceType::Patch) {
+    if (draft.surface.type == SurfaceType::Patch || !draft.surface.foliageOrigins.empty()) {
         surfaces.push_back(std::move(draft));
     } else if (draft.surface.type == SurfaceType::Soup) {
         addSoup(std::move(draft), options, surfaces);

@@ -4,7 +4,7 @@
 
 namespace q3kiln {
 
-/// Adds triangles of any number as surfaces that the engine can draw. A patch is added as it is.
+/// Adds triangles of any number as surfaces that the engine can draw. A patch or foliage is added as it is.
 void addWithinLimits(DraftSurface draft, const CompileOptions& options, std::vector<DraftSurface>& surfaces);
 
 } // namespace q3kiln

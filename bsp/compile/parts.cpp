@@ -2,9 +2,11 @@
 
 #include "bsp/assets/shader_variants.h"
 #include "bsp/compile/decals.h"
+#include "bsp/compile/light_switches.h"
 #include "bsp/compile/models.h"
 #include "bsp/compile/patches.h"
 #include "bsp/compile/terrain.h"
+#include "bsp/games/games.h"
 #include "bsp/level/geometry_limits.h"
 #include "bsp/settings/compile_settings.h"
 #include "bsp/settings/dialects.h"
@@ -17,6 +19,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 namespace q3kiln {
 namespace {
@@ -187,23 +190,26 @@ private:
                 model.solids.push_back(std::move(*solid));
         }
         applyOwnKeys(std::span(model.solids).subspan(firstSolid), entity.keys);
-        layTerrain(entity, std::span(model.solids).subspan(firstSolid));
+        Terrain* terrain = layTerrain(entity, std::span(model.solids).subspan(firstSolid));
         if (options_.patches)
-            addPatches(entity, bake, model);
+            addPatches(entity, bake, terrain, model);
         return origin;
     }
 
-    void layTerrain(const MapEntity& entity, std::span<Solid> solids) {
+    /// Null if the entity is no terrain.
+    Terrain* layTerrain(const MapEntity& entity, std::span<Solid> solids) {
         DBounds bounds;
         for (const Solid& solid : solids)
             bounds.add(solid.bounds);
-        if (const auto terrain = Terrain::of(entity.keys, bounds, map_.locate(entity.place), assets_, diagnostics_)) {
-            for (Solid& solid : solids)
-                solid.terrain = terrain;
-            if (!entity.patches.empty())
-                diagnostics_.warn("_indexmap is not supported on patches; only the brushes are blended",
-                                  map_.locate(entity.place));
-        }
+        for (const MapPatch& patch : entity.patches)
+            for (const PatchControl& point : patch.points)
+                bounds.add(point.position);
+        const auto terrain = Terrain::of(entity.keys, bounds, map_.locate(entity.place), assets_, diagnostics_);
+        if (!terrain)
+            return nullptr;
+        for (Solid& solid : solids)
+            terrain->cover(solid, assets_);
+        return parts_.terrains.emplace_back(terrain).get();
     }
 
     /// The step at which the entity's patches become triangles, if they do.
@@ -218,10 +224,15 @@ private:
         return static_cast<float>(std::clamp(step, 0.01, kWorldLimit));
     }
 
-    void addPatches(const MapEntity& entity, const BakeSettings& bake, ModelParts& model) {
+    void addPatches(const MapEntity& entity, const BakeSettings& bake, Terrain* terrain, ModelParts& model) {
         std::vector<DraftSurface> patches;
-        for (const MapPatch& patch : entity.patches)
-            addPatch(patch, *shader(patch.shader), bake, map_.locate(patch.place), patches);
+        for (const MapPatch& patch : entity.patches) {
+            const Shader& written = *shader(patch.shader);
+            if (terrain != nullptr && written.geometry.indexed)
+                addTerrainPatch(patch, written, *terrain, assets_, bake, map_.locate(patch.place), patches);
+            else
+                addPatch(patch, written, bake, map_.locate(patch.place), patches);
+        }
         const std::optional<float> step = patchStepOf(entity.keys);
         for (const DraftSurface& patch : patches)
             patchVertices_ += step ? patchVertexCount(patch.surface, patchError(*step)) : 0;
@@ -299,19 +310,16 @@ private:
         }
     }
 
-    void warnOfUnsupportedKeys(const MapEntity& entity) {
+    void warnOfModelShadow(const MapEntity& entity) {
         const Entity& keys = entity.keys;
-        const auto once = [&](const std::string& what) {
-            if (unsupported_.insert(what).second)
-                diagnostics_.warn(what + " is not supported and has no effect, here or on any other entity",
-                                  map_.locate(entity.place));
-        };
-        if (!keys.text({"_celshader"}).empty())
-            once("_celshader");
         const std::string_view model = keys.text({"model2", "model"});
         if (surfaceKey("_castShadows").number(keys) != 0 && !model.empty() && !model.starts_with('*') &&
-            !keys.is("misc_model") && dialectOf(map_.entities[0].keys) == Dialect::Quake3)
-            once("a shadow from the game's own model or model2");
+            !keys.is("misc_model") && dialectOf(map_.entities[0].keys) == Dialect::Quake3 &&
+            !std::exchange(warnedOfShadow_, true))
+            diagnostics_.warn(
+                "a shadow from the game's own model or model2 is not supported and has no effect, here or on "
+                "any other entity",
+                map_.locate(entity.place));
     }
 
     void addSubmodel(const MapEntity& entity, ModelParts model, const DBounds& origin) {
@@ -337,14 +345,16 @@ private:
     }
 
     void addPointEntity(const MapEntity& entity) {
-        const Entity& keys = entity.keys;
+        Entity keys = entity.keys;
         if (keys.is("_skybox") && std::ranges::any_of(parts_.entities, [](const Entity& e) { return e.is("_skybox"); }))
             return diagnostics_.warn("a map has one _skybox, so this one is left out", map_.locate(entity.place));
         if (keys.vector({"origin"}))
             parts_.occupants.push_back(&entity);
         if (keys.isLight()) {
+            const bool switched =
+                gameOf(assets_.options()).engine.switchesLights && switches_.connect(keys, map_.locate(entity.place));
             parts_.source.lights.push_back({keys, entity.place});
-            if (!options_.keepLights)
+            if (!options_.keepLights && !switched)
                 return;
         }
         if (!keys.is("group_info"))
@@ -386,7 +396,7 @@ private:
     }
 
     void add(const MapEntity& entity) {
-        warnOfUnsupportedKeys(entity);
+        warnOfModelShadow(entity);
         if (entity.keys.is("func_importance"))
             return addImportance(entity);
         checkChartingKeys(entity, map_, diagnostics_);
@@ -429,7 +439,8 @@ private:
     std::size_t nextSolid_ = 0;
     std::size_t patchVertices_ = 0; ///< of the patches that become triangles
     std::vector<std::optional<BakeSettings>> groupSettings_;
-    std::set<std::string> unsupported_;
+    bool warnedOfShadow_ = false;
+    LightSwitches switches_;
     MapParts parts_;
 };
 

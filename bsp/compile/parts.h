@@ -3,6 +3,8 @@
 #include "bsp/compile/solid.h"
 #include "q3kiln/bsp/compile/compile.h"
 
+#include <memory>
+
 namespace q3kiln {
 
 /// Which leaves list a surface of the world.
@@ -45,6 +47,8 @@ struct MapParts {
     std::vector<Decal> decals;
     /// The point entities, which a sealed level must enclose.
     std::vector<const MapEntity*> occupants;
+    /// They own the shaders of their faces and patches.
+    std::vector<std::shared_ptr<Terrain>> terrains;
 };
 
 MapParts gatherParts(const Map& map, const Assets& assets, const CompileOptions& options, Diagnostics& diagnostics);

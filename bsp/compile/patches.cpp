@@ -1,6 +1,7 @@
 #include "bsp/compile/patches.h"
 
 #include "bsp/compile/directives.h"
+#include "bsp/compile/terrain.h"
 #include "bsp/level/mesh.h"
 #include "core/box_index.h"
 #include "core/disjoint_sets.h"
@@ -58,6 +59,21 @@ void addPatch(const MapPatch& patch, const Shader& shader, const BakeSettings& b
             surfaces.back().surface.bake = withShader(bake, shader);
         }
     }
+}
+
+void addTerrainPatch(const MapPatch& patch, const Shader& written, Terrain& terrain, const Assets& assets,
+                     const BakeSettings& bake, const Location& where, std::vector<DraftSurface>& surfaces) {
+    std::vector<DVec3> corners(patch.points.size());
+    std::ranges::transform(patch.points, corners.begin(), &PatchControl::position);
+    const Terrain::Blend blend = terrain.blendOf(written, corners, assets);
+    MapPatch lifted = patch;
+    for (PatchControl& point : lifted.points)
+        point.position.z += terrain.liftAt(point.position);
+    const std::size_t first = surfaces.size();
+    addPatch(lifted, *blend.shader, bake, where, surfaces);
+    for (DraftSurface& draft : std::span(surfaces).subspan(first))
+        for (Vertex& vertex : draft.surface.vertices)
+            vertex.colour[0].a = terrain.alphaAt(vertex.position, blend.topGround);
 }
 
 DraftSurface asTriangles(const DraftSurface& patch, float step) {

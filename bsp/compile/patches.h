@@ -9,6 +9,10 @@ namespace q3kiln {
 void addPatch(const MapPatch& patch, const Shader& shader, const BakeSettings& bake, const Location& where,
               std::vector<DraftSurface>& surfaces);
 
+/// The same for a patch of a terrain, whose own shader is `written`.
+void addTerrainPatch(const MapPatch& patch, const Shader& written, Terrain& terrain, const Assets& assets,
+                     const BakeSettings& bake, const Location& where, std::vector<DraftSurface>& surfaces);
+
 /// How far triangles may stray from a curve, for a subdivision step in q3map2's units.
 inline float patchError(float step) {
     return step / 4;

@@ -5,7 +5,6 @@
 #include "q3kiln/bsp/map/map.h"
 #include "q3kiln/core/winding.h"
 
-#include <memory>
 #include <optional>
 
 namespace q3kiln {
@@ -18,6 +17,13 @@ constexpr std::uint32_t kBlocking = contents::kSolid | contents::kPlayerClip | c
 
 class Terrain;
 
+/// Of a face that is drawn as a blend of a terrain.
+struct Ground {
+    const Terrain* terrain = nullptr;
+    int top = 0;
+    const Shader* written = nullptr; ///< the face's own, which is what players feel
+};
+
 struct Side {
     DPlane plane;
     Winding winding;
@@ -26,6 +32,9 @@ struct Side {
     /// The smallest convex part of `winding` that holds all of it that can be seen.
     Winding visible;
     bool takesMinLight = true;
+    std::optional<Ground> ground;
+
+    const Shader& felt() const { return ground ? *ground->written : *shader; }
 };
 
 /// What limits smoothing, besides BakeSettings::shadeAngle.
@@ -46,7 +55,6 @@ struct Solid {
     MapPlace place;
     BakeSettings bake;
     Smoothing smoothing;
-    std::shared_ptr<Terrain> terrain; ///< for its faces with q3map_indexed; may be null
 
     bool holds(std::uint32_t contentFlags) const { return (allContents & contentFlags) != 0; }
     bool seals() const { return opaque && !detail; }
@@ -65,6 +73,8 @@ SolidResult makeSolid(const MapBrush& brush, const std::vector<const Shader*>& s
 std::optional<Solid> hiddenSolid(const std::vector<DPlane>& planes, const Shader& shader, const MapPlace& place);
 
 /// What the engine collides with, relative to `origin`: six axial sides, the other faces, then edge bevels.
-Brush collisionBrush(const Solid& solid, const DVec3& origin, PlaneTable& planes, ShaderTable& shaders);
+/// A bevel takes those of `bevelFlags` that the faces beside it have.
+Brush collisionBrush(const Solid& solid, const DVec3& origin, std::uint32_t bevelFlags, PlaneTable& planes,
+                     ShaderTable& shaders);
 
 } // namespace q3kiln

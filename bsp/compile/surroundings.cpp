@@ -1,6 +1,7 @@
 #include "bsp/compile/surroundings.h"
 
 #include "bsp/compile/leaf_lists.h"
+#include "bsp/games/games.h"
 #include "bsp/level/placement.h"
 #include "bsp/settings/entity_keys.h"
 #include "core/text.h"
@@ -41,20 +42,25 @@ int areaAround(const Entity& entity, const Space& space) {
 
 } // namespace
 
-void addGlobalFog(ModelParts& world, const Map& map, const Assets& assets, Diagnostics& diagnostics) {
+const Shader* addGlobalFog(ModelParts& world, const Map& map, const Assets& assets, Diagnostics& diagnostics) {
     const MapEntity& worldspawn = map.entities[0];
     const std::string_view name = worldKey("_fog").text(worldspawn.keys);
     // In Quake maps, the key holds a density and a colour for the engine.
     if (name.empty() || !leadingNumbers(name).empty())
-        return;
+        return nullptr;
     const Shader& shader = shaderNamed(name, assets);
-    if (!shader.hasFogParms || (shader.contents & contents::kFog) == 0)
-        diagnostics.warn(
-            fmt::format("there is no global fog, since {} is not a shader with fogparms and surfaceparm fog",
-                        shader.name),
-            map.locate(worldspawn.place));
-    else if (std::optional<Solid> solid = boxSolid(boundsOf(world), shader, worldspawn.place))
+    if (!shader.hasFogParms) {
+        diagnostics.warn(fmt::format("there is no global fog, since {} is not a shader with fogparms", shader.name),
+                         map.locate(worldspawn.place));
+    } else if (gameOf(assets.options()).engine.hasGlobalFog) {
+        return &shader;
+    } else if (std::optional<Solid> solid = boxSolid(boundsOf(world), shader, worldspawn.place)) {
+        // The shader need not have surfaceparm fog.
+        solid->allContents |= contents::kFog;
+        solid->opaque = solid->collides = false;
         world.solids.push_back(std::move(*solid));
+    }
+    return nullptr;
 }
 
 void addFogHull(const DBounds& world, const Map& map, const Assets& assets, std::vector<DraftSurface>& surfaces) {

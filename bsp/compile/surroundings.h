@@ -4,8 +4,9 @@
 
 namespace q3kiln {
 
-/// Adds a fog brush around the whole world if worldspawn has _fog. ioquake3 refuses a fog with no brush.
-void addGlobalFog(ModelParts& world, const Map& map, const Assets& assets, Diagnostics& diagnostics);
+/// Returns the shader of worldspawn's _fog, if the game takes a fog with no brush. For one that refuses that, as
+/// ioquake3 does, it adds a brush around the whole world and returns null.
+const Shader* addGlobalFog(ModelParts& world, const Map& map, const Assets& assets, Diagnostics& diagnostics);
 
 /// Adds the box that worldspawn's _foghull asks for, around `world`.
 void addFogHull(const DBounds& world, const Map& map, const Assets& assets, std::vector<DraftSurface>& surfaces);

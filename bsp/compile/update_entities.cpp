@@ -2,6 +2,7 @@
 #include "bsp/compile/parts.h"
 #include "core/text.h"
 
+#include "bsp/level/stage_record.h"
 #include "bsp/settings/entity_keys.h"
 
 #include <fmt/core.h>
@@ -31,6 +32,9 @@ void checkModels(const Level& level, const MapParts& parts, const Map& map) {
 
 /// Surfaces and the lightgrid were made with the old _skybox and gridsize, which must therefore stay.
 void keepBakedSettings(const Level& level, MapParts& parts) {
+    for (const char* key : kKeysOfBakedLight)
+        if (const std::string_view value = level.entities[0].text({key}); !value.empty())
+            parts.entities[0].set(key, std::string(value));
     if (!level.grid.empty()) {
         parts.entities[0].erase("gridsize");
         if (const std::string_view size = worldKey("gridsize").text(level.entities[0]); !size.empty())
@@ -69,7 +73,7 @@ Level updateEntities(Level level, const Map& map, const Assets& assets, const Co
                      Diagnostics& diagnostics) {
     MapParts parts = gatherParts(map, assets, options, diagnostics);
     checkModels(level, parts, map);
-    checkEntityLimits(parts.entities, parts.source.entityPlaces, map, diagnostics);
+    checkEntityLimits(parts.entities, parts.source.entityPlaces, gameOf(assets.options()).engine, map, diagnostics);
     keepBakedSettings(level, parts);
     level.entities = std::move(parts.entities);
     if (level.source) {

@@ -11,6 +11,7 @@ constexpr std::size_t kMaxBspBytes = (std::size_t{1} << 31) - 4; ///< offsets ar
 /// the file's size, plus kBspExpansionSlack bytes.
 constexpr std::size_t kMaxBspExpansion = 16;
 constexpr std::size_t kBspExpansionSlack = std::size_t{32} << 20;
+constexpr std::size_t kMaxFoliageCorners = std::size_t{3} << 23; ///< of all its copies
 constexpr int kMaxTreeDepth = 4096;
 constexpr int kMaxBspPatchSide = 129;
 constexpr float kMaxBspCoordinate = 1e9F;

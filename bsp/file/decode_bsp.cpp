@@ -1,5 +1,6 @@
 #include "bsp/file/bsp_limits.h"
 #include "bsp/file/entity_lump.h"
+#include "bsp/file/foliage.h"
 #include "bsp/file/own_lump.h"
 #include "bsp/file/pages.h"
 #include "bsp/file/rbsp_flags.h"
@@ -182,18 +183,35 @@ private:
                 readTriangles(subject, range(subject, record.meshverts, kMeshverts, meshverts), surface);
             for (Vertex& vertex : surface.vertices)
                 mendVertex(subject, vertex);
+            if (record.type == kFoliageType)
+                readFoliage(subject, record.patchSize, surface);
         }
+    }
+
+    void readFoliage(const Subject& subject, const IVec2& size, Surface& surface) {
+        if (size.x < 0 || size.y < 1 || std::int64_t{size.x} + size.y > std::ssize(surface.vertices))
+            fail(subject, fmt::format("is foliage of {} copies of {} vertices, with {} in all", size.x, size.y,
+                                      surface.vertices.size()));
+        indices(subject, surface.indices, kVertices, size.y);
+        foliageCorners_ += std::uint64_t{1} * size.x * std::max<std::size_t>(size.y, surface.indices.size());
+        if (foliageCorners_ > kMaxFoliageCorners)
+            throw Error(fmt::format("the BSP's foliage has over {} corners, which is the limit", kMaxFoliageCorners),
+                        {file_});
+        surface.vertices.resize(size.x + size.y);
+        surface.patchSize = size;
+        surface = unfoldedFoliage(std::move(surface));
     }
 
     Surface withoutGeometry(const Subject& subject, const SurfaceRecord& record) const {
         // FTE's patch with fixed subdivisions, which it keeps in the high half of each size.
         constexpr int kFixedPatch = 256;
-        if ((record.type < 1 || record.type > 4) && record.type != kFixedPatch)
-            throw Error(fmt::format("surface {} has type {}{}, which q3kiln does not read", subject.index, record.type,
-                                    record.type == 5 ? " (Enemy Territory's foliage)" : ""),
+        if ((record.type < 1 || record.type > kFoliageType) && record.type != kFixedPatch)
+            throw Error(fmt::format("surface {} has type {}, which q3kiln does not read", subject.index, record.type),
                         {file_});
         checkIndex(subject, record.shader, kShaders, level_.shaders.size());
-        Surface surface{.type = record.type == kFixedPatch ? SurfaceType::Patch : static_cast<SurfaceType>(record.type),
+        Surface surface{.type = record.type == kFixedPatch    ? SurfaceType::Patch
+                                : record.type == kFoliageType ? SurfaceType::Soup
+                                                              : static_cast<SurfaceType>(record.type),
                         .shader = record.shader,
                         .fog = static_cast<std::size_t>(record.fog) < level_.fogs.size() ? record.fog : -1,
                         .normal = usableOrZero(record.vectors[2])};
@@ -355,6 +373,7 @@ private:
     const Error tooShort_ = damage("a lump is too short");
     std::uint64_t budget_;
     std::uint64_t spent_ = 0;
+    std::uint64_t foliageCorners_ = 0;
     Level level_;
 };
 

@@ -1,15 +1,14 @@
 #include "bsp/file/entity_lump.h"
+#include "bsp/file/foliage.h"
 #include "bsp/file/own_lump.h"
 #include "bsp/file/pages.h"
 #include "bsp/file/rbsp_flags.h"
 #include "bsp/file/records.h"
+#include "bsp/file/shared_grid.h"
 #include "q3kiln/bsp/file/bsp_file.h"
-
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <map>
-#include <unordered_map>
 
 namespace q3kiln {
 namespace {
@@ -32,8 +31,12 @@ public:
         for (const Brush& brush : level_.brushes)
             add(kBrushes, BrushRecord{add(kBrushSides, brush.sides), brush.shader});
         add(kFogs, level_.fogs);
-        for (const Surface& surface : level_.surfaces)
-            addSurface(surface);
+        for (const Surface& surface : level_.surfaces) {
+            if (level_.format == BspFormat::Ibsp47 && !surface.foliageOrigins.empty())
+                addSurface(foldedFoliage(surface), kFoliageType);
+            else
+                addSurface(surface, static_cast<int>(surface.type));
+        }
         if (pages == PagePlace::Bsp)
             lumps_[kLightmaps].bytes = encodePages(level_);
         addGrid();
@@ -71,10 +74,10 @@ private:
         return entry->second;
     }
 
-    void addSurface(const Surface& surface) {
+    void addSurface(const Surface& surface, int type) {
         SurfaceRecord record{.shader = surface.shader,
                              .fog = surface.fog,
-                             .type = static_cast<int>(surface.type),
+                             .type = type,
                              .vertices = add(kVertices, surface.vertices),
                              .meshverts = addMeshverts(surface.indices),
                              .lightmapStyles = surface.lightmap[0] >= 0 ? surface.styles : kSteadyLightOnly,
@@ -83,8 +86,8 @@ private:
             if (surface.lightmap[slot] >= 0)
                 record.lightmap[slot] = surface.lightmap[slot] * (level_.deluxemaps.empty() ? 1 : 2);
         record.vectors[2] = surface.normal;
+        record.patchSize = surface.patchSize;
         if (surface.type == SurfaceType::Patch) {
-            record.patchSize = surface.patchSize;
             record.vectors[0] = surface.patchGroupBounds.min;
             record.vectors[1] = surface.patchGroupBounds.max;
         } else if (surface.type == SurfaceType::Flare) {
@@ -99,17 +102,9 @@ private:
             add(kGrid, level_.grid);
             return;
         }
-        constexpr int kMostDistinct = 0xFFFF;
-        std::unordered_map<std::string, int> distinct;
-        for (const GridPoint& point : level_.grid) {
-            const auto [entry, isNew] = distinct.try_emplace(encodeRecord(dialect_, point), counts_[kGrid]);
-            if (isNew)
-                add(kGrid, point);
-            if (counts_[kGrid] > kMostDistinct)
-                throw Error(fmt::format("{} holds at most {} different lightgrid points; raise worldspawn's gridsize",
-                                        formatName(level_.format), kMostDistinct));
-            add(kGridIndices, static_cast<std::uint16_t>(entry->second));
-        }
+        const SharedGrid shared = sharedGrid(level_.grid);
+        add(kGrid, shared.records);
+        add(kGridIndices, shared.indices);
     }
 
     void addVisibility() {

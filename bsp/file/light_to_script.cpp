@@ -88,18 +88,25 @@ public:
         : level_(level), steadyToo_(steadyToo), folder_(imageFolder), scripts_(scripts), diagnostics_(diagnostics),
           stylePages_(stylePages(level)) {}
 
-    ScriptedLight write() {
+    ScriptedLight write(const OwnPageSizes& ownSizes) {
+        OwnPages own = moveToOwnPages(level_, ownSizes);
         storeStyles(stylePages_, level_);
-        for (Surface& surface : level_.surfaces) {
-            const int page = surface.lightmap[0];
+        // They are numbered after the others, and dropped with those that no surface names.
+        const auto firstOwn = static_cast<int>(level_.lightmaps.size());
+        std::ranges::move(own.pages, std::back_inserter(level_.lightmaps));
+        for (std::size_t number = 0; number < level_.surfaces.size(); ++number) {
+            Surface& surface = level_.surfaces[number];
+            const bool hasOwnPage = own.pageOf[number] >= 0;
+            const bool steady = steadyToo_ || hasOwnPage;
+            const int page = hasOwnPage ? firstOwn + own.pageOf[number] : surface.lightmap[0];
             const std::vector<int> styles = stylesOf(surface);
-            if (page >= 0 && (steadyToo_ || !styles.empty())) {
+            if (page >= 0 && (steady || !styles.empty())) {
                 const auto [entry, isNew] = shaders_.try_emplace({surface.shader, page, styles});
                 if (isNew)
-                    entry->second = generate(surface.shader, page, styles);
+                    entry->second = generate(surface.shader, page, styles, steady);
                 surface.shader = entry->second;
             }
-            surface.lightmap = {steadyToo_ ? kNoLightmap : page, kNoLightmap, kNoLightmap, kNoLightmap};
+            surface.lightmap = {steady ? kNoLightmap : page, kNoLightmap, kNoLightmap, kNoLightmap};
             surface.styles = kSteadyLightOnly;
         }
         dropUnusedPages(level_);
@@ -120,7 +127,7 @@ private:
     }
 
     /// The number of a new shader that is `shader` with this light, or of `shader` itself if it shows no lightmap.
-    int generate(int shader, int page, const std::vector<int>& styles) {
+    int generate(int shader, int page, const std::vector<int>& styles, bool steady) {
         LevelShader entry = level_.shaders[shader];
         const std::optional<ScriptTokens> body = scripts_.engineBody(entry.name);
         ShaderText text = body ? ShaderText(*body) : ShaderText::plainTexture(entry.name);
@@ -135,7 +142,7 @@ private:
                                           "stage, and leave room for a stage for each style among the engine's 8",
                                           entry.name));
         GeneratedShader meaning{entry.name};
-        if (steadyToo_) {
+        if (steady) {
             meaning.lightmap = image(fmt::format("lm_{:04}.tga", page), level_.lightmaps[page]);
             text.replaceLightmap(meaning.lightmap);
         }
@@ -174,8 +181,8 @@ private:
 } // namespace
 
 ScriptedLight moveLightToScript(Level& level, bool steadyToo, const std::string& imageFolder,
-                                const ShaderScripts& scripts, Diagnostics& diagnostics) {
-    return ScriptWriter(level, steadyToo, imageFolder, scripts, diagnostics).write();
+                                const ShaderScripts& scripts, Diagnostics& diagnostics, const OwnPageSizes& ownSizes) {
+    return ScriptWriter(level, steadyToo, imageFolder, scripts, diagnostics).write(ownSizes);
 }
 
 } // namespace q3kiln

@@ -1,6 +1,7 @@
 #include "bsp/file/rbsp_flags.h"
 
 #include "bsp/file/records.h"
+#include "bsp/games/jedi_flags.h"
 #include "q3kiln/bsp/flags.h"
 
 #include <algorithm>
@@ -34,29 +35,38 @@ constexpr Bit kSurfaceFlags[] = {
     {surface_flags::kNoDynamicLight, 0x800000},
 };
 
-LevelShader translated(LevelShader shader, std::uint32_t Bit::* from, std::uint32_t Bit::* to) {
-    const auto translate = [&](std::uint32_t flags, std::span<const Bit> bits) {
-        std::uint32_t result = 0;
-        for (const Bit& bit : bits)
-            result |= (flags & bit.*from) != 0 ? bit.*to : 0;
-        return result;
-    };
-    shader.contents = translate(shader.contents, kContents);
-    shader.surfaceFlags = translate(shader.surfaceFlags, kSurfaceFlags);
-    return shader;
+/// These are written, and come back only in the lump that is kept.
+constexpr Bit kJediContents[] = {
+    {jedi::kShotClip, 0x80},  {jedi::kTerrain, 0x1000},  {jedi::kLadder, 0x2000},     {jedi::kAbseil, 0x4000},
+    {jedi::kOpaque, kOpaque}, {jedi::kOutside, 0x10000}, {jedi::kInside, 0x10000000},
+};
+constexpr Bit kJediSurfaceFlags[] = {
+    {jedi::kForceField, 0x10000}, {jedi::kNoMiscEntities, 0x1000000}, {jedi::kForceSight, 0x2000000}};
+
+std::uint32_t translated(std::uint32_t flags, std::span<const Bit> bits, std::uint32_t Bit::* from = &Bit::quake3,
+                         std::uint32_t Bit::* to = &Bit::rbsp) {
+    std::uint32_t result = 0;
+    for (const Bit& bit : bits)
+        result |= (flags & bit.*from) != 0 ? bit.*to : 0;
+    return result;
 }
 
 LevelShader toRbsp(const LevelShader& shader) {
-    LevelShader result = translated(shader, &Bit::quake3, &Bit::rbsp);
-    if ((shader.contents & (contents::kSolid | contents::kTranslucent)) == contents::kSolid)
-        result.contents |= kOpaque;
-    return result;
+    const auto& [name, flags, held] = shader;
+    const bool isPlainlyOpaque =
+        (held & (contents::kSolid | contents::kTranslucent | jedi::kNotOpaque)) == contents::kSolid;
+    return {name,
+            translated(flags, kSurfaceFlags) | translated(flags, kJediSurfaceFlags) |
+                (flags & jedi::kMaterial) >> jedi::kMaterialShift,
+            translated(held, kContents) | translated(held, kJediContents) | (isPlainlyOpaque ? kOpaque : 0)};
 }
 
 } // namespace
 
 LevelShader fromRbsp(LevelShader shader) {
-    return translated(std::move(shader), &Bit::rbsp, &Bit::quake3);
+    shader.contents = translated(shader.contents, kContents, &Bit::rbsp, &Bit::quake3);
+    shader.surfaceFlags = translated(shader.surfaceFlags, kSurfaceFlags, &Bit::rbsp, &Bit::quake3);
+    return shader;
 }
 
 std::vector<LevelShader> rbspShaders(const Level& level) {
@@ -69,6 +79,7 @@ std::vector<LevelShader> rbspShaders(const Level& level) {
         LevelShader original = toRbsp(shader);
         if (!in.atEnd())
             layout(in, dialectOf(BspFormat::Rbsp), original);
+        original.name = shader.name;
         shaders.push_back(fromRbsp(original) == shader ? original : toRbsp(shader));
     }
     return shaders;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bsp/file/own_pages.h"
 #include "q3kiln/bsp/assets/assets.h"
 #include "q3kiln/bsp/level.h"
 
@@ -22,10 +23,12 @@ struct ScriptedLight {
     std::vector<LightImage> images;
 };
 
-/// Moves the styled light, and with `steadyToo` the steady light, into images and generated shaders.
+/// Moves the styled light, and with `steadyToo` the steady light, into images and generated shaders. So it
+/// does the light of the shaders that have `ownSizes`.
 /// The engine is to find the images in `imageFolder`, such as maps/name. Throws Error.
 ScriptedLight moveLightToScript(Level& level, bool steadyToo, const std::string& imageFolder,
-                                const ShaderScripts& scripts, Diagnostics& diagnostics);
+                                const ShaderScripts& scripts, Diagnostics& diagnostics,
+                                const OwnPageSizes& ownSizes = {});
 
 /// Gives the image that the engine knows by this path.
 using LightImages = std::function<std::optional<Image>(const std::string& path)>;

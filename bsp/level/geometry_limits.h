@@ -10,6 +10,7 @@ namespace q3kiln {
 
 constexpr std::size_t kMaxPatchVertices = 1 << 22;
 constexpr std::size_t kMaxTessPieces = 1 << 21;
+constexpr std::size_t kMaxScatterPieces = 1 << 24;
 constexpr std::size_t kMaxModelTriangles = 1 << 23;
 constexpr std::size_t kMaxSolidModelTriangles = 1 << 20;
 

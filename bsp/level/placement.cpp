@@ -59,6 +59,7 @@ void Pose::apply(Surface& surface) const {
         aim(vertex.normal);
     }
     aim(surface.normal);
+    std::ranges::for_each(surface.foliageOrigins, move);
     if (surface.type == SurfaceType::Flare)
         move(surface.flareOrigin);
     if (surface.type == SurfaceType::Patch) {

@@ -1,3 +1,4 @@
+#include "bsp/games/games.h"
 #include "bsp/lights/default_light.h"
 #include "bsp/lights/engine_lights.h"
 #include "bsp/lights/light_parts.h"
@@ -7,6 +8,8 @@
 
 #include <algorithm>
 #include <iterator>
+
+#include <fmt/core.h>
 
 namespace q3kiln {
 namespace {
@@ -162,6 +165,17 @@ LevelLights readLights(const Level& level, const Assets& assets, const LightRead
     } else {
         addWorldLights(level, assets, options, lights);
         append(readEntityLights(level, defaultsOf(worldspawn), options, diagnostics), lights);
+    }
+
+    // The Jedi games index their styles unchecked.
+    const int styles = gameOf(assets.options()).engine.lightStyles;
+    for (LightSource& light : lights.sources) {
+        if (light.style >= styles) {
+            diagnostics.warn(fmt::format("the game has light styles up to {}, so style {} is taken as steady",
+                                         styles - 1, light.style),
+                             light.where);
+            light.style = 0;
+        }
     }
 
     // Another compiler's BSP has lost its lights, and is not lit as if it never had any.

@@ -50,6 +50,13 @@ std::optional<DPlane> planeThrough(const DVec3& p0, const DVec3& p1, const DVec3
     return DPlane{normal, glm::dot(normal, p0) + 0.0};
 }
 
+/// Spaces and control characters, which nobody sees in the editor.
+std::string_view withoutTrailingBlanks(std::string_view text) {
+    while (!text.empty() && static_cast<unsigned char>(text.back()) <= ' ')
+        text.remove_suffix(1);
+    return text;
+}
+
 class MapParser {
 public:
     MapParser(std::string_view text, const std::string& file, std::span<const Key> moreKeys, Diagnostics& diagnostics)
@@ -137,7 +144,7 @@ private:
         if (in_.peek() != '"' || in_.line() != line)
             throw Error(fmt::format("the key {} needs a value in quotes, on the same line", excerpt(key)),
                         {in_.where.file, line, in_.where.entity, in_.where.brush});
-        return {unescaped(key), unescaped(in_.quoted(true))};
+        return {unescaped(withoutTrailingBlanks(key)), unescaped(withoutTrailingBlanks(in_.quoted(true)))};
     }
 
     /// Radiant may put keys of its own inside a brush or a patch.

@@ -11,7 +11,8 @@ struct ProjectChoice {
     std::optional<Dialect> dialect;
     /// If not, a map is for Quake 3 unless something names its dialect.
     bool guess = true;
-    bool readFile = true; ///< whether a project file counts
+    bool readFile = true;     ///< whether a project file counts
+    bool searchAround = true; ///< whether assets are looked for in the folders above the input
 };
 
 } // namespace q3kiln

@@ -92,6 +92,9 @@ inline constexpr Key kSurfaceKeys[] = {
     {.names = "_shadeangle _smoothnormals _sn _sa _smooth", .label = "Smoothing angle", .byDefault = "0",
      .range = {0, 65536}, .ignored = Ignored::NotPositive, .flag = "--smooth-angle",
      .help = "Faces that meet at less than this many degrees are lit as one smooth surface."},
+    {.names = "_celshader", .label = "Cel shader", .type = KeyType::Text, .flag = "--cel-shader",
+     .help = "Each surface that is neither see-through nor sky gets a copy with this shader, whose q3map_invert and "
+             "q3map_offset make an outline. Leave out the leading textures/."},
     {.names = "_lightmapUVs", .label = "Lightmap UVs", .type = KeyType::Choice, .byDefault = "project",
      .choices = kChartingChoices,
      .help = "How surfaces are laid out in the lightmap. On a misc_model, any but the first also makes it "
@@ -134,7 +137,8 @@ inline constexpr Key kPatchKeys[] = {
 
 inline constexpr Key kTerrainKeys[] = {
     {.names = "_indexmap alphamap", .type = KeyType::Text,
-     .help = "A TGA, PNG or JPEG whose red channel blends the brush faces that have q3map_terrain."},
+     .help = "An image that blends the faces and patches that have q3map_terrain: by the palette index of an 8-bit PCX "
+             "or BMP, or else by the red channel."},
     {.names = "_layers layers", .type = KeyType::Whole, .range = {0, 256}, .help = "How many layers it blends."},
     {.names = "_shader shader", .type = KeyType::Text, .help = "What the names of the layers' shaders start with."},
     {.names = "_offsets offsets", .type = KeyType::Numbers, .help = "How far each layer raises the ground."},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/words.h"
 #include "q3kiln/bsp/entity.h"
 
 #include <limits>
@@ -41,16 +42,6 @@ struct KeyChoice {
     std::string_view help;
     std::string_view word; ///< if the map spells it so, and not by its number
 };
-
-/// Takes the first of the words of `list`, which single spaces separate.
-constexpr std::string_view takeWord(std::string_view& list) {
-    std::size_t length = 0;
-    while (length < list.size() && list[length] != ' ')
-        ++length;
-    const std::string_view word = list.substr(0, length);
-    list.remove_prefix(length < list.size() ? length + 1 : length);
-    return word;
-}
 
 /// The declaration of a key of a map. Code reads the key through it, and the FGD and the manual are made from it.
 struct Key {

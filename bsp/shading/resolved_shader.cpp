@@ -93,6 +93,16 @@ void replaceMissingImage(std::vector<Stage>& stages, const std::string& standIn,
     stage.image = standIn;
 }
 
+SurfaceFinish finishOf(const Shader& shader) {
+    SurfaceFinish finish{.normal = shader.normalImage};
+    if (const std::string& packed = shader.physicalImage; !packed.empty()) {
+        finish.occlusion = {packed, 0};
+        finish.roughness = {packed, 1};
+        finish.metallic = {packed, 2};
+    }
+    return finish;
+}
+
 /// A name with no script means what it does in the game that its image is from.
 void addOtherGamesLook(ResolvedShader& resolved, const Assets& assets) {
     const Dialect dialect = assets.options().dialect;
@@ -149,6 +159,9 @@ ResolvedShader resolveShader(const Shader& compiled, const Assets& assets) {
     const bool hasNoScript = shader.where.file.empty() && !stages.empty();
     if (hasNoScript)
         addOtherGamesLook(resolved, assets);
+
+    if (!hasNoScript)
+        resolved.finish = finishOf(shader);
 
     Likeness& likeness = resolved.likeness = likenessOf(stages, shader);
     // An image with a tint, or with an alpha of its own, is passed on as it is.

@@ -55,7 +55,7 @@ SettingGroup bakeSettings(LightOptions& o) {
         {"no-shadows", off(o.shadows), "Let light pass through everything", {"-notrace"}},
         {"no-patch-shadows", off(o.patchShadows), "Let light pass through patches", {.opposites = "-patchshadows"}},
         {"drop-faint", dropFaint(o), "Drop faint light of surfaces and bounce: the darker look of q3map2's -fast",
-         {"-fast"}},
+         {"-fast -faster"}},
         {"drop-faint-bounce", on(o.dropFaintBounce), "As -fast, only for bounce",
          {.names = "-fastbounce", .only = true}},
         {"drop-faint-grid", on(o.dropFaintInGrid), "As -fast, only for the lightgrid",

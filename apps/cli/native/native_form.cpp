@@ -108,6 +108,32 @@ CommandSyntax syntaxOf(FixAasRequest& request) {
                    {input("BSP", "BSP", request.bsp, "A .bsp file")}, settingsOf(request));
 }
 
+CommandSyntax syntaxOf(MinimapRequest& request) {
+    return command(
+        "minimap", "Draw a BSP from above, for a game's radar",
+        {bspInput(request.bsp), output("OUT.tga|OUT.png", request.output, "Where to write [NAME_mini.tga beside BSP]")},
+        settingsOf(request));
+}
+
+CommandSyntax syntaxOf(DecompileRequest& request) {
+    return command(
+        "decompile", "Turn a BSP back into a map, to edit and bake again",
+        {bspInput(request.bsp), output("OUT.map", request.output, "Where to write [NAME_decompiled.map beside BSP]")},
+        settingsOf(request));
+}
+
+CommandSyntax syntaxOf(PackRequest& request) {
+    return command("pack", "Put a BSP and all that it needs into a pk3",
+                   {input("BSP", "BSP", request.bsp, "A .bsp file"),
+                    output("OUT.pk3", request.output, "Where to write [NAME.pk3 here]")},
+                   settingsOf(request));
+}
+
+/// For a request that only q3map2's form makes.
+CommandSyntax syntaxOf(const auto& /*request*/) {
+    return {};
+}
+
 CommandSyntax syntaxOf(SetupRequest& request) {
     const auto editor = [](const FlagValues& values) {
         if (!equalsIgnoringCase(values[0], "trenchbroom"))
@@ -138,9 +164,10 @@ CommandSyntax syntaxOf(Reference& reference) {
 
 Invocation parseOver(const std::function<void(Request&)>& setDefaults, const std::vector<std::string>& arguments) {
     Invocation invocation;
-    std::vector<Request> candidates{BuildRequest{},  WatchRequest{},  BspRequest{},  VisRequest{},  LightRequest{},
-                                    ExportRequest{}, RenderRequest{}, ViewRequest{}, InfoRequest{}, LightmapsRequest{},
-                                    FixAasRequest{}, SetupRequest{},  InitRequest{}};
+    std::vector<Request> candidates{BuildRequest{},     WatchRequest{},     BspRequest{},    VisRequest{},
+                                    LightRequest{},     ExportRequest{},    RenderRequest{}, ViewRequest{},
+                                    InfoRequest{},      LightmapsRequest{}, FixAasRequest{}, MinimapRequest{},
+                                    DecompileRequest{}, PackRequest{},      SetupRequest{},  InitRequest{}};
     std::ranges::for_each(candidates, setDefaults);
     ProgramSyntax syntax{.summary = "Compiles TrenchBroom maps to lit Quake 3 BSPs, and exports BSPs as glTF.",
                          .footer = "q3kiln COMMAND --help lists a command's flags.\n"

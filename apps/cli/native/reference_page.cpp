@@ -151,7 +151,7 @@ std::string keySections() {
 
 std::string q3map2Sections() {
     std::string text;
-    q3map2::Settings settings(q3map2::gameProfiles().front());
+    q3map2::Settings settings(gameProfiles().front());
     for (const q3map2::ModeOptions& mode : q3map2::optionsOf(settings)) {
         text += fmt::format("\n### {}\n", mode.heading) + tableHead({"Option", "Here"});
         for (const q3map2::Option& option : mode.options) {

@@ -11,110 +11,15 @@ namespace {
 
 using Path = std::filesystem::path;
 
-constexpr GameProfile kGames[] = {
-    {.name = "quake3", .baseFolder = "baseq3", .homeFolder = ".q3a"},
-    {.name = "openarena", .baseFolder = "baseoa", .homeFolder = ".openarena"},
-    {.name = "oa", .baseFolder = "baseoa", .homeFolder = ".openarena"},
-    {.name = "quakelive", .baseFolder = "baseq3", .homeFolder = ".quakelive", .format = BspFormat::Ibsp47},
-    {.name = "nexuiz",
-     .baseFolder = "data",
-     .homeFolder = ".nexuiz",
-     .mostVertices = 999,
-     .keepLights = true,
-     .styles = false},
-    {.name = "xonotic",
-     .baseFolder = "data",
-     .homeFolder = ".xonotic",
-     .mostVertices = 999,
-     .keepLights = true,
-     .styles = false,
-     .patchShadows = true,
-     .deluxe = Deluxe::WorldSpace,
-     .srgb = true},
-    {.name = "unvanquished",
-     .baseFolder = "pkg",
-     .homeFolder = ".local/share/unvanquished",
-     .mostVertices = 999,
-     .keepLights = true},
-    {.name = "qfusion",
-     .baseFolder = "base",
-     .homeFolder = ".qfusion",
-     .format = BspFormat::Fbsp,
-     .mostVertices = 999,
-     .keepLights = true,
-     .styles = false,
-     .patchShadows = true,
-     .deluxe = Deluxe::WorldSpace,
-     .srgb = true,
-     .halfLambert = true},
-    {.name = "tremulous", .baseFolder = "base", .homeFolder = ".tremulous"},
-    {.name = "darkplaces",
-     .baseFolder = "id1",
-     .homeFolder = ".darkplaces",
-     .mostVertices = 999,
-     .keepLights = true,
-     .styles = false,
-     .exposure = 200,
-     .gridScale = 0.3F,
-     .gridAmbientScale = 0.6F},
-    {.name = "dq",
-     .baseFolder = "basedq",
-     .homeFolder = ".dq",
-     .keepLights = true,
-     .styles = false,
-     .patchShadows = true,
-     .deluxe = Deluxe::TangentSpace,
-     .gamma = 1.2F,
-     .exposure = 200,
-     .gridScale = 0.3F,
-     .gridAmbientScale = 0.6F},
-    {.name = "prophecy",
-     .baseFolder = "base",
-     .homeFolder = ".prophecy",
-     .keepLights = true,
-     .styles = false,
-     .patchShadows = true,
-     .deluxe = Deluxe::WorldSpace,
-     .exposure = 200,
-     .gridScale = 0.4F,
-     .gridAmbientScale = 0.6F},
-    {.name = "reaction", .baseFolder = "Boomstick", .homeFolder = ".Reaction", .ownSurfaceParms = true},
-    {.name = "ef", .baseFolder = "baseef", .homeFolder = ".ef", .ownSurfaceParms = true},
-    {.name = "wolf",
-     .baseFolder = "main",
-     .homeFolder = ".wolf",
-     .format = BspFormat::Ibsp47,
-     .ownSurfaceParms = true,
-     .linearLights = true},
-    {.name = "et",
-     .baseFolder = "etmain",
-     .homeFolder = ".etwolf",
-     .format = BspFormat::Ibsp47,
-     .ownSurfaceParms = true,
-     .linearLights = true},
-    {.name = "sof2",
-     .baseFolder = "base",
-     .homeFolder = ".sof2",
-     .scriptFolder = "shaders",
-     .format = BspFormat::Rbsp,
-     .ownSurfaceParms = true},
-    {.name = "jk2",
-     .baseFolder = "base",
-     .homeFolder = ".jk2",
-     .scriptFolder = "shaders",
-     .format = BspFormat::Rbsp,
-     .ownSurfaceParms = true},
-    {.name = "ja",
-     .baseFolder = "base",
-     .homeFolder = ".ja",
-     .scriptFolder = "shaders",
-     .format = BspFormat::Rbsp,
-     .ownSurfaceParms = true},
-};
-
 bool isFolder(const Path& path) {
     std::error_code unreadable;
     return std::filesystem::is_directory(path, unreadable);
+}
+
+std::vector<std::string> gamesOf(const SearchPaths& paths) {
+    std::vector<std::string> games = paths.mods;
+    games.push_back(paths.baseFolder);
+    return games;
 }
 
 std::vector<Path> installationAbove(const Path& file, const std::vector<std::string>& games) {
@@ -129,7 +34,7 @@ std::vector<Path> installationAbove(const Path& file, const std::vector<std::str
 std::vector<Path> existing(const std::vector<Path>& folders, const char* option, std::vector<std::string>& warnings) {
     std::vector<Path> found;
     for (const Path& folder : folders) {
-        if (isFolder(folder))
+        if (std::error_code unreadable; std::filesystem::exists(folder, unreadable))
             found.push_back(folder);
         else
             warnings.push_back(fmt::format("{} {}: there is no such folder", option, pathText(folder)));
@@ -139,40 +44,44 @@ std::vector<Path> existing(const std::vector<Path>& folders, const char* option,
 
 } // namespace
 
-std::span<const GameProfile> gameProfiles() {
-    return kGames;
-}
-
 void applyDefaults(const GameProfile& game, CompileSettings& compile, LightOptions& light) {
     compile.format = game.format;
     compile.options.mergeSurfaces = false;
-    compile.options.mostVertices = game.mostVertices;
-    compile.options.keepLights = game.keepLights;
+    compile.options.mostVertices = game.engine.mostVertices;
+    compile.options.indexLimit = game.engine.indexLimit;
+    compile.options.patchStep = game.patchStep;
+    compile.options.flares = game.flares;
+    const GameLight& usual = game.light;
+    compile.options.keepLights = usual.keepLights;
     light.sources.defaultLight = false;
     light.bounces = 0;
     light.grid.bounce = false;
     light.supersampling = 1;
-    light.patchShadows = game.patchShadows;
-    light.deluxe = game.deluxe;
-    light.tone.srgb = light.sources.srgbTextures = light.sources.srgbColours = game.srgb;
-    light.sources.styles = game.styles;
-    light.sources.halfLambert = game.halfLambert;
-    light.sources.linearByDefault = game.linearLights;
-    light.tone.gamma = game.gamma;
-    light.tone.exposure = game.exposure;
-    light.grid.scale = game.gridScale;
-    light.grid.ambientScale = game.gridAmbientScale;
+    light.patchShadows = usual.patchShadows;
+    light.deluxe = usual.deluxe ? Deluxe::WorldSpace : Deluxe::Off;
+    light.tone.srgb = light.sources.srgbTextures = light.sources.srgbColours = usual.srgb;
+    light.sources.styles = usual.styles;
+    light.sources.halfLambert = usual.halfLambert;
+    light.sources.linearByDefault = usual.linearLights;
+    light.tone.gamma = usual.gamma;
+    light.tone.exposure = usual.exposure;
+    light.grid.scale = usual.gridScale;
+    light.grid.ambientScale = usual.gridAmbientScale;
+}
+
+std::vector<Path> installations(const SearchPaths& paths, const Path& file, std::vector<std::string>& warnings) {
+    if (!paths.withInstallation || (paths.basePaths.empty() && !paths.guessesInstallation))
+        return {};
+    return paths.basePaths.empty() ? installationAbove(file, gamesOf(paths))
+                                   : existing(paths.basePaths, "-fs_basepath", warnings);
 }
 
 std::vector<Path> gameFolders(const SearchPaths& paths, const Path& file, std::vector<std::string>& warnings) {
-    std::vector<std::string> games = paths.mods;
-    games.push_back(paths.baseFolder);
-    std::vector<Path> roots =
-        paths.basePaths.empty() ? installationAbove(file, games) : existing(paths.basePaths, "-fs_basepath", warnings);
-    if (!paths.homePath.empty())
-        roots.insert(roots.begin(), paths.homePath);
-    else if (!paths.home.empty())
-        roots.insert(roots.begin(), paths.home / pathFromText(paths.homeFolder));
+    const std::vector<std::string> games = gamesOf(paths);
+    std::vector<Path> roots = installations(paths, file, warnings);
+    if (paths.withHome && !(paths.homePath.empty() && paths.home.empty()))
+        roots.insert(roots.begin(),
+                     paths.homePath.empty() ? paths.home / pathFromText(paths.homeFolder) : paths.homePath);
 
     std::vector<Path> folders;
     for (std::size_t i = 0; i < games.size(); ++i) {
@@ -183,7 +92,7 @@ std::vector<Path> gameFolders(const SearchPaths& paths, const Path& file, std::v
         if (i < paths.mods.size() && folders.size() == before)
             warnings.push_back(fmt::format("-fs_game {}: no base path or home path has such a folder", games[i]));
     }
-    if (folders.empty() && paths.mods.empty() && !paths.basePaths.empty())
+    if (folders.empty() && paths.mods.empty() && !paths.basePaths.empty() && paths.withInstallation)
         warnings.push_back(fmt::format("no base path has a folder {}; name the game's folder with -fs_game or -game",
                                        paths.baseFolder));
     const std::vector<Path> extra = existing(paths.pakPaths, "-fs_pakpath", warnings);

@@ -2,6 +2,7 @@
 
 #include "apps/settings/command_settings.h"
 #include "core/platform/desktop.h"
+#include "core/text.h"
 #include "light/settings/light_settings.h"
 #include "q3kiln/bsp/file/bsp_file.h"
 
@@ -60,14 +61,24 @@ std::vector<Option> otherCommonOptions(Settings& s) {
          [&](V v) { paths.homePath = v.path(); }},
         {"-fs_home", "t", "The first part of that path", [&](V v) { paths.home = v.path(); }},
         {"-fs_homebase", "t", "Its second part", [&](V v) { paths.homeFolder = v.text(); }},
-        {"-fs_pakpath", "t", "One more asset folder; repeatable", [&](V v) { paths.pakPaths.push_back(v.path()); }},
+        {"-fs_pakpath", "t", "One more asset folder or pack; repeatable", [&](V v) { paths.pakPaths.push_back(v.path()); }},
+        {"-fs_forbiddenpath", "t", "Passes over game folders and packs whose names match this pattern; repeatable",
+         [&](V v) { s.common.assets.forbidden.push_back(v.text()); }},
+        {"-fs_nobasepath", "", "Searches no installation", [&](V) { paths.withInstallation = false; }},
+        {"-fs_nohomepath", "", "Searches no home path", [&](V) { paths.withHome = false; }},
+        {"-fs_nomagicpath", "", "Searches no folder just for lying above the file",
+         [&](V) { paths.guessesInstallation = s.common.project.searchAround = false; }},
+        {"-bspfile", "t", "The BSP to write or read, in place of the one beside the file", [&](V v) { s.bspFile = v.path(); }},
+        {"-prtfile", "t", "Likewise, the portal file", [&](V v) { s.sideFiles.portals = v.path(); }},
+        {"-linfile", "t", "Likewise, the leak file", [&](V v) { s.sideFiles.leak = v.path(); }},
+        {"-srffile", "t", "Likewise, the `.srf` that q3map2 wrote. q3kiln writes none",
+         [&](V v) { s.sideFiles.surfaces = v.path(); }},
         {"-threads --threads", "n", "`--threads`; below 0 is one for each core",
          [&](V v) { s.common.threads = v.below(0) ? 0 : v.whole(rangeOf(s.ofAnyMode, "threads")); }},
         {"-game", "t", "Sets the [defaults](q3map2.md#games)"}, // so it is read before the others
         accepted("-v"),
-        accepted("-connect", "t"),
+        {"-connect", "t", "Reports to [Radiant](q3map2.md#radiant) at HOST:PORT"}, // likewise
         accepted("-maxmapdrawsurfs", "n"),
-        unsupported("-fs_forbiddenpath", "t"),
     };
 }
 
@@ -76,13 +87,18 @@ std::vector<Option> otherBspOptions(Settings& s) {
     return {
         {"-nodetail", "", "Leave detail brushes out", [&](V) { options.detail = CompileOptions::Detail::Drop; }},
         {"-fulldetail", "", "Make them structural", [&](V) { options.detail = CompileOptions::Detail::Structural; }},
+        {"-noob", "", "Gives `surfaceparm noob` to every shader without `surfaceparm ob`",
+         [&](V) { s.common.assets.noOverbounce = true; }},
+        {"-fastmeta", "", "Quake 3's limits on a surface, whatever the game",
+         [&](V) { options.mostVertices = GameEngine{}.mostVertices; options.indexLimit = GameEngine{}.indexLimit; }},
+        accepted("-maxsurfacevertices", "n", "an unlit surface has up to 999 vertices, or as many as a lit one"),
         accepted("-verboseentities -nobrushsnap -altsplit -deep -maxarea"),
         accepted("-ne -de -metaadequatescore -metagoodscore", "n"),
         accepted("-srgbtex -nosrgbtex -srgbcolor -nosrgbcolor -nosrgb", "", "give them to `-light`"),
-        unsupported("-flat -noob -rename -autocaulk -fakemap"),
+        unsupported("-flat -rename -autocaulk -fakemap"),
         unsupported("-debugsurfaces -debuginset -debugportals -debugclip"),
         unsupported("-snap", "n"),
-        unsupported("-celshader -globalflag -tempname", "t"),
+        unsupported("-globalflag -tempname", "t"),
     };
 }
 
@@ -122,8 +138,10 @@ std::vector<Option> otherLightOptions(Settings& s) {
          [&](V) { if (light.debug == DebugLight::Off) light.debug = DebugLight::Unused; }},
 
         accepted("-samplesize -minsamplesize", "n", "as in q3map2, the values given to `-bsp` win"),
-        accepted("-faster -nofastpoint -lowquality -cheap -cheapgrid -lomem -nobouncestore", "",
+        accepted("-nofastpoint -lowquality -cheap -cheapgrid -lomem -nobouncestore", "",
                  "they trade quality or safety for q3map2's time and memory"),
+        accepted("-backsplasharea -backsplashpoint", "", "backsplash always comes from the whole surface"),
+        accepted("-lightsubdiv", "n", "glowing surfaces are not cut into pieces"),
         accepted("-randomsamples -dark -shade -trianglecheck -extravisnudge", "", "q3kiln places samples its own way"),
         accepted("-samplessearchboxsize -dirtmode -thresh", "n", "likewise"),
         accepted("-nocollapse -nolightmapsearch -slowallocate -fastallocate -fill", "",
@@ -133,6 +151,35 @@ std::vector<Option> otherLightOptions(Settings& s) {
         unsupported("-debug -debugaxis -debugcluster -debugorigin -debugnormals -debugsurfaces -debugsurface"),
         unsupported("-debugdeluxe -debugsamplesize"),
         unsupported("-novertex", "o"),
+    };
+}
+
+std::vector<Option> otherMinimapOptions(Settings& s) {
+    using enum MinimapRequest::Colour;
+    MinimapRequest& request = s.minimap;
+    const auto corner = [](V v, int first) {
+        constexpr Range kAnywhere{-1e6, 1e6};
+        return Vec3{v.number(kAnywhere, first), v.number(kAnywhere, first + 1), v.number(kAnywhere, first + 2)};
+    };
+    return {
+        {"-o", "t", "The picture to write, in place of the [game's](q3map2.md#games)", [&](V v) { request.output = v.path(); }},
+        {"-minmax", "nnnnnn", "`--box`", [&, corner](V v) { request.minimap.box = Bounds{corner(v, 0), corner(v, 3)}; }},
+        {"-gray", "", "`--colour grey`", [&](V) { request.colour = Grey; }},
+        {"-white", "", "`--colour white`", [&](V) { request.colour = White; }},
+        {"-black", "", "`--colour black`", [&](V) { request.colour = Black; }},
+    };
+}
+
+std::vector<Option> otherConvertOptions(Settings& s) {
+    return {
+        {"-format", "t", "`ase` (the default), `obj`, `map`, `map_bp`, `map_220`, or a game for a BSP of its format",
+         [&](V v) { s.convertFormat = lowerCase(v.text()); }},
+        {"-readmap", "", "Makes the model from the map, in place of the BSP", [&](V) { s.convertsMap = true; }},
+        {"-readbsp", "", "The opposite", [&](V) { s.convertsMap = false; }},
+        accepted("-meta -patchmeta", "", "surfaces are always merged, and patches are always in the model"),
+        accepted("-fast -wtf -modelclip"),
+        accepted("-ne -de", "n"),
+        unsupported("-lightmapsastexcoord -lightmapastexcoord -deluxemapsastexcoord -deluxemapastexcoord"),
     };
 }
 
@@ -148,11 +195,16 @@ std::vector<Option> joined(std::initializer_list<std::vector<Option>> lists) {
 } // namespace
 
 Settings::Settings(const GameProfile& game)
-    : tangentDeluxe(game.deluxe == Deluxe::TangentSpace), ofAnyMode{commonSettings(common)}, ofBsp(settingsOf(bsp)),
-      ofVis(settingsOf(vis)), ofLight(settingsOf(light)) {
+    : tangentDeluxe(game.light.tangentSpace), ofAnyMode{commonSettings(common)}, ofBsp(settingsOf(bsp)),
+      ofVis(settingsOf(vis)), ofLight(settingsOf(light)), ofMinimap(settingsOf(minimap)), ofScale(settingsOf(scale)),
+      ofConvert(settingsOf(convert)), ofPack(settingsOf(pack)) {
     applyDefaults(game, bsp.compile, light.light);
     vis.removePortalFile = true;
     light.storage.scriptedStyles = true;
+    minimap.minimap.border = game.minimap.border;
+    minimap.colour = game.minimap.white ? MinimapRequest::Colour::White : MinimapRequest::Colour::Grey;
+    minimap.described = game.minimap.described;
+    common.assets.game = game.name;
     paths.baseFolder = game.baseFolder;
     paths.homeFolder = game.homeFolder;
     common.project = {.guess = false, .readFile = false};
@@ -167,7 +219,11 @@ std::vector<ModeOptions> optionsOf(Settings& settings) {
                              spelledOptions(s.ofVis, true), spelledOptions(s.ofLight, true), otherCommonOptions(s)})},
         {"-bsp", joined({spelledOptions(s.ofBsp, false), otherBspOptions(s)})},
         {"-vis", joined({spelledOptions(s.ofVis, false), otherVisOptions()})},
-        {"-light", joined({spelledOptions(s.ofLight, false), otherLightOptions(s)})}};
+        {"-light", joined({spelledOptions(s.ofLight, false), otherLightOptions(s)})},
+        {"-minimap", joined({spelledOptions(s.ofMinimap, false), otherMinimapOptions(s)})},
+        {"-scale", joined({spelledOptions(s.ofScale, false), {unsupported("-tex")}})},
+        {"-convert", joined({spelledOptions(s.ofConvert, false), otherConvertOptions(s)})},
+        {"-pk3", joined({spelledOptions(s.ofPack, false), {accepted("-dbg -png"), accepted("-complevel", "n")}})}};
 }
 
 } // namespace q3kiln::q3map2

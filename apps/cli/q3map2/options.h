@@ -18,6 +18,14 @@ struct Settings {
     BspRequest bsp;
     VisRequest vis;
     LightRequest light;
+    MinimapRequest minimap;
+    ScaleRequest scale;
+    ConvertRequest convert;
+    PackRequest pack;
+    std::filesystem::path bspFile; ///< by default the file that is named, as a .bsp
+    SideFiles sideFiles;
+    std::string convertFormat = "ase";
+    bool convertsMap = false;
     /// It counts only if -deluxe is given, before or after it.
     bool tangentDeluxe = false;
 
@@ -26,6 +34,10 @@ struct Settings {
     std::vector<SettingGroup> ofBsp;
     std::vector<SettingGroup> ofVis;
     std::vector<SettingGroup> ofLight;
+    std::vector<SettingGroup> ofMinimap;
+    std::vector<SettingGroup> ofScale;
+    std::vector<SettingGroup> ofConvert;
+    std::vector<SettingGroup> ofPack;
 };
 
 struct ModeOptions {
@@ -33,7 +45,7 @@ struct ModeOptions {
     std::vector<Option> options;
 };
 
-/// Those of any mode, and then those of -bsp, -vis and -light. They write to `settings`.
+/// Those of any mode, and then those of each mode that has its own. They write to `settings`.
 std::vector<ModeOptions> optionsOf(Settings& settings);
 
 } // namespace q3kiln::q3map2

@@ -1,6 +1,6 @@
 #include "apps/cli/q3map2/q3map2_form.h"
 
-#include "apps/cli/q3map2/options.h"
+#include "apps/cli/q3map2/modes.h"
 #include "apps/input/level_input.h"
 #include "apps/job/usage_error.h"
 #include "core/text.h"
@@ -34,7 +34,7 @@ bool looksLikeOption(const std::string& word) {
     return word.starts_with('-') && !parseNumber(word);
 }
 
-std::string modeOf(const Words& arguments) {
+std::string modeNamedIn(const Words& arguments) {
     std::string mode;
     for (const std::string& word : arguments) {
         if (!isAmong(word, kMainModes))
@@ -50,18 +50,19 @@ std::string modeOf(const Words& arguments) {
     return other == arguments.end() ? "-bsp" : lowerCase(*other);
 }
 
-/// Those of any mode, and those of `mode`.
-std::vector<Option> optionsIn(const std::string& mode, Settings& settings) {
-    std::vector<q3map2::ModeOptions> modes = optionsOf(settings);
-    std::vector<Option> options = std::move(modes.front().options);
-    const auto own = std::ranges::find(modes, mode, &q3map2::ModeOptions::heading);
-    if (own != modes.end())
-        options.insert(options.end(), own->options.begin(), own->options.end());
-    if (own != modes.end() || isAmong(mode, "-info -export -import -fixaas"))
-        return options;
-    throw UsageError(fmt::format("q3map2's mode {} is not supported; the modes are -bsp, -vis, -light, -info, -export, "
-                                 "-import and -fixaas",
-                                 mode));
+std::string modeNames(std::string_view between) {
+    std::string names;
+    for (const q3map2::Mode& mode : q3map2::modes())
+        names.append(names.empty() ? "" : between).append(mode.name);
+    return names;
+}
+
+const q3map2::Mode& modeOf(const Words& arguments) {
+    const std::string name = modeNamedIn(arguments);
+    const auto found = std::ranges::find(q3map2::modes(), name, &q3map2::Mode::name);
+    if (found == q3map2::modes().end())
+        throw UsageError(fmt::format("q3map2's mode {} is not supported; the modes are {}", name, modeNames(", ")));
+    return *found;
 }
 
 const Option* findOption(const std::string& word, std::span<const Option> options) {
@@ -87,13 +88,13 @@ std::span<const std::string> valuesOf(const std::string& name, const Option& opt
     return rest.first(count);
 }
 
-const q3map2::GameProfile& gameOf(const Words& arguments, Words& warnings) {
-    const std::span<const q3map2::GameProfile> games = q3map2::gameProfiles();
+const GameProfile& gameNamedIn(const Words& arguments, Words& warnings) {
+    const std::span<const GameProfile> games = gameProfiles();
     std::string name(games.front().name);
     for (std::size_t i = 0; i + 1 < arguments.size(); ++i)
         if (equalsIgnoringCase(arguments[i], "-game"))
             name = lowerCase(arguments[i + 1]);
-    const auto found = std::ranges::find(games, name, &q3map2::GameProfile::name);
+    const auto found = std::ranges::find(games, name, &GameProfile::name);
     if (found != games.end())
         return *found;
     warnings.push_back(fmt::format("-game {} is not supported; using {}", name, games.front().name));
@@ -101,14 +102,22 @@ const q3map2::GameProfile& gameOf(const Words& arguments, Words& warnings) {
 }
 
 /// Applies the options, and returns the words that are neither options nor their values.
-Words applyOptions(std::span<const std::string> rest, const std::string& mode, Settings& settings, Words& warnings) {
-    const std::vector<Option> options = optionsIn(mode, settings);
+Words applyOptions(std::span<const std::string> rest, std::string_view mode, Settings& settings,
+                   Invocation& invocation) {
+    const std::vector<q3map2::ModeOptions> all = optionsOf(settings);
+    const auto ofMode = std::ranges::find(all, mode, &q3map2::ModeOptions::heading);
+    Words& warnings = invocation.warnings;
+    Words& recorded = invocation.stageWords = {std::string(mode)};
     Words others;
     while (!rest.empty()) {
         const std::string& word = rest.front();
         rest = rest.subspan(1);
-        if (const Option* option = findOption(word, options)) {
+        const Option* common = findOption(word, all.front().options);
+        if (const Option* option =
+                common != nullptr || ofMode == all.end() ? common : findOption(word, ofMode->options)) {
             const std::span<const std::string> values = valuesOf(word, *option, rest);
+            if (common == nullptr)
+                recorded.insert(recorded.end(), &word, &word + 1 + values.size());
             rest = rest.subspan(values.size());
             if (option->apply != nullptr)
                 option->apply({word, values, warnings});
@@ -142,32 +151,12 @@ void keepOneFile(Words& words, Words& warnings) {
     words = {file};
 }
 
-Path withExtension(Path file, const char* extension) {
-    return hasExtension(file, extension) ? file : file.replace_extension(extension);
-}
-
-/// `request`, with `file` in `member`.
-template <class Kind>
-Kind reading(Kind request, Path Kind::* member, const Path& file) {
-    request.*member = file;
-    return request;
-}
-
-Request requestFor(const std::string& mode, const Path& file, const Settings& settings) {
-    // Radiant saves a region of a map as a .reg file.
-    const bool isMap = hasExtension(file, ".reg") || (settings.bsp.compile.onlyEntities && hasExtension(file, ".ent"));
-    if (mode == "-bsp")
-        return reading(settings.bsp, &BspRequest::map, isMap ? file : withExtension(file, ".map"));
-    const Path bsp = namesPack(file) ? file : withExtension(file, ".bsp");
-    if (mode == "-vis")
-        return reading(settings.vis, &VisRequest::bsp, bsp);
-    if (mode == "-light")
-        return reading(settings.light, &LightRequest::bsp, bsp);
-    if (mode == "-export" || mode == "-import")
-        return LightmapsRequest{.bsp = bsp, .importing = mode == "-import"};
-    if (mode == "-fixaas")
-        return FixAasRequest{.bsp = bsp};
-    return InfoRequest{.bsp = bsp};
+/// Takes them out of `words`, all but the last, which is the file even if its name is a number.
+std::vector<double> takeNumbers(Words& words, Words& recorded) {
+    std::vector<double> numbers;
+    for (; words.size() > 1 && parseNumber(words.front()); words.erase(words.begin()))
+        numbers.push_back(*parseNumber(recorded.emplace_back(words.front())));
+    return numbers;
 }
 
 /// The names of the options that do something, wrapped for a terminal.
@@ -187,13 +176,14 @@ std::string optionList(std::string_view heading, std::span<const Option> options
 }
 
 std::string helpText() {
-    std::string text = "Usage: q3kiln [options] -bsp|-vis|-light|-info|-export|-import|-fixaas [options] FILE\n\n"
+    std::string text = "Usage: q3kiln [options] MODE [options] FILE\n\n"
                        "Takes q3map2's command lines, with q3map2's defaults. For the native commands, see --help.\n"
-                       "\nGames, for -game NAME\n ";
-    for (const q3map2::GameProfile& game : q3map2::gameProfiles())
+                       "\nModes\n  " +
+                       modeNames(" ") + "\n\nGames, for -game NAME\n ";
+    for (const GameProfile& game : gameProfiles())
         text += fmt::format(" {}", game.name);
     text += '\n';
-    Settings settings(q3map2::gameProfiles().front());
+    Settings settings(gameProfiles().front());
     for (const q3map2::ModeOptions& mode : optionsOf(settings))
         text += optionList(mode.heading, mode.options);
     return text + "\nq3map2's other options are accepted, with a warning if they would have changed the result.\n";
@@ -206,7 +196,7 @@ bool isQ3map2Form(const Words& arguments) {
         const std::string& word = arguments[i];
         if (!word.starts_with("--"))
             return word.starts_with('-') ? word != "-h" && word != "-o" : hasExtension(pathFromText(word), ".map");
-        Settings unused(q3map2::gameProfiles().front());
+        Settings unused(gameProfiles().front());
         const std::vector<Option> common = optionsOf(unused).front().options;
         if (const Option* shared = findOption(word, common))
             i += shared->values.size();
@@ -219,24 +209,21 @@ Invocation parseQ3map2Form(const Words& arguments) {
         return {.help = helpText()};
 
     Invocation invocation;
-    const std::string mode = modeOf(arguments);
-    const q3map2::GameProfile& game = gameOf(arguments, invocation.warnings);
-    if (mode == "-bsp" && game.ownSurfaceParms)
-        invocation.warnings.push_back(fmt::format("-game {}: only the surfaceparms that Quake 3 has too are known, so "
-                                                  "materials and special clips will be missing",
-                                                  game.name));
-    Settings settings(game);
-    Words files = applyOptions(arguments, mode, settings, invocation.warnings);
+    const q3map2::Mode& mode = modeOf(arguments);
+    Settings settings(gameNamedIn(arguments, invocation.warnings));
+    Words files = applyOptions(arguments, mode.name, settings, invocation);
     if (files.empty())
-        throw UsageError(fmt::format("{} needs a file at the end of the line; see q3kiln -help", mode));
-    if (mode != "-info")
+        throw UsageError(fmt::format("{} needs a file at the end of the line; see q3kiln -help", mode.name));
+    const std::vector<double> numbers =
+        mode.takesNumbers ? takeNumbers(files, invocation.stageWords) : std::vector<double>{};
+    if (!mode.takesManyFiles)
         keepOneFile(files, invocation.warnings);
 
     invocation.common = settings.common;
     for (Path& folder : gameFolders(settings.paths, pathFromText(files.front()), invocation.warnings))
         invocation.common.assets.folders.push_back(std::move(folder));
     for (const std::string& file : files)
-        invocation.requests.push_back(requestFor(mode, pathFromText(file), settings));
+        invocation.requests.push_back(mode.requestOf({pathFromText(file), numbers}, settings));
     return invocation;
 }
 

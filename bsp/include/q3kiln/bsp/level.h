@@ -162,6 +162,8 @@ struct Surface {
     LightStyles styles = kSteadyLightOnly;
     BakeSettings bake;
     MapPlace place;
+    /// Of Enemy Territory's foliage, which is a Soup of equal copies of one mesh, end to end: where each stands.
+    std::vector<Vec3> foliageOrigins;
     bool operator==(const Surface&) const = default;
 };
 

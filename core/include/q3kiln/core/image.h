@@ -29,7 +29,8 @@ using FloatImage = BasicImage<Vec3>;
 
 constexpr int kMaxImageSide = 16384;
 
-/// Decodes TGA, JPEG, PNG, BMP or WebP. Throws Error, naming `name`, if it is damaged or a side is over kMaxImageSide.
+/// Decodes TGA, JPEG, PNG, BMP, WebP or DDS. Throws Error, naming `name`, if it is damaged or a side is over
+/// kMaxImageSide.
 Image decodeImage(std::string_view bytes, const std::string& name);
 /// The size alone, from the header. Throws as decodeImage does.
 IVec2 decodeImageSize(std::string_view bytes, const std::string& name);

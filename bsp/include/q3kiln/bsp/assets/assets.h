@@ -30,6 +30,13 @@ struct AssetOptions {
     std::vector<std::filesystem::path> textureFolders;
     /// WAD2 and WAD3 files, whose images stand in textures/. A later one wins.
     std::vector<std::filesystem::path> wads;
+
+    /// A name that q3map2's -game takes. It picks the surfaceparms, the engine's limits and the order of the search.
+    std::string game;
+    /// Game folders and packs whose own names match one of these patterns are passed over.
+    std::vector<std::string> forbidden;
+    /// Every shader without `surfaceparm ob` gets `surfaceparm noob`.
+    bool noOverbounce = false;
 };
 
 /// The game folders that a map or BSP at `file` implies, nearest first.

@@ -67,6 +67,7 @@ struct ShaderLight {
     IndirectLight indirect;
     std::optional<float> sourceAngle; ///< of its suns, in degrees across
     std::optional<float> shadowExponent;
+    std::optional<IVec2> pageSize; ///< q3map_lightmapSize
 };
 
 /// q3map_colorMod, q3map_alphaMod and their other names: a change to the colour of vertices, on a scale of 0 to 1.
@@ -83,6 +84,27 @@ struct ColourMod {
     Vec3 value{1};      ///< to set or scale alpha, the same number three times
     float low = 0;
     float high = 1;
+};
+
+/// q3map_fur: copies of a surface, lifted along its normals.
+struct ShaderFur {
+    int layers = 0;
+    float spacing = 0;
+    float fade = 0; ///< taken off the alpha of every copy, on a scale of 0 to 1
+};
+
+/// q3map_surfaceModel and q3map_foliage: a model that is strewn over a surface.
+struct ShaderScatter {
+    std::string model;
+    float spacing = 0; ///< triangles are halved until no edge is longer, and each piece may get one
+    float odds = 1;
+    Vec2 scales{1};        ///< the least and the greatest
+    Vec2 yaws{0};          ///< likewise, in degrees
+    bool oriented = false; ///< whether its Z turns to the surface's normal
+    bool foliage = false;
+    /// What the odds are multiplied by.
+    enum class Density { Alpha, InverseAlpha, Even };
+    Density density = Density::Alpha;
 };
 
 /// What a shader says about making surfaces. Shader names are empty when not given.
@@ -107,6 +129,9 @@ struct ShaderGeometry {
     std::string cloneShader;           ///< for a plain copy
     std::string remapShader;           ///< the name that the BSP gives it
     std::string flareShader;
+    bool terrain = false; ///< q3map_terrain: without stVectors, its image is laid on from above
+    ShaderFur fur;
+    std::vector<ShaderScatter> scatters;
 };
 
 /// One pass of the engine's renderer. Keywords are lower case.
@@ -171,6 +196,10 @@ struct Shader {
     std::vector<Deform> deforms;
     float sort = 0;         ///< its place in the order of drawing; 0 if its stages decide
     bool backSided = false; ///< only its back is drawn
+    bool keepsOverbounce = false;
+    // What Dæmon adds to the picture of a lit stage. Each is empty if it is not given.
+    std::string normalImage;
+    std::string physicalImage; ///< occlusion, roughness and metal, in red, green and blue
 
     bool has(std::uint32_t surfaceFlag) const { return (surfaceFlags & surfaceFlag) != 0; }
     bool isSky() const { return has(surface_flags::kSky); }

@@ -42,6 +42,9 @@ struct CompileOptions {
     bool fog = true;
     bool patches = true;
     bool hints = true;
+
+    /// For the outlines of cel shading, where no _celshader names one. Without "textures/".
+    std::string celShader;
 };
 
 struct Compiled {
