@@ -49,7 +49,7 @@ void recordStage(Entity& worldspawn, std::span<const std::string> words) {
     store(stages, worldspawn);
 }
 
-void recordLight(Entity& worldspawn, std::span<const std::string> words, const LightEncoding& encoding) {
+void recordLight(Entity& worldspawn, std::span<const std::string> words, const StoredLight& encoding) {
     Stage truths;
     for (const auto& [holds, word] : {std::pair{encoding.deluxe, "-deluxe"},
                                       {encoding.srgbColours, "-sRGBcolor"},

@@ -16,7 +16,7 @@ constexpr const char* kKeysOfBakedLight[] = {"_q3map2_cmdline", "deluxeMaps"};
 void recordStage(Entity& worldspawn, std::span<const std::string> words);
 
 /// What an engine must know to show a bake rightly.
-struct LightEncoding {
+struct StoredLight {
     bool deluxe = false;
     bool tangentSpace = false;
     bool srgbLight = false;
@@ -26,6 +26,6 @@ struct LightEncoding {
 
 /// Records a bake so that engines read just what is true of it, whatever was typed. With no `words`, a plain bake
 /// only takes away the record of an earlier one.
-void recordLight(Entity& worldspawn, std::span<const std::string> words, const LightEncoding& encoding);
+void recordLight(Entity& worldspawn, std::span<const std::string> words, const StoredLight& encoding);
 
 } // namespace q3kiln

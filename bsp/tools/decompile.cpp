@@ -127,6 +127,8 @@ private:
             // An editor has no name for a model's shader.
             if (startsWithIgnoringCase(shader.name, "textures/"))
                 written.projection = triangles.claim(face.winding, shader);
+            if (std::optional<TextureProjection>& moved = written.projection)
+                moved->offset -= DVec2(glm::dot(moved->u, origin), glm::dot(moved->v, origin));
             if (!written.projection && shader.isDrawn() && !shader.isSky() && (shader.contents & contents::kSolid) != 0)
                 written.shader = shader.translucent ? kClearSolid : kCaulk;
         }

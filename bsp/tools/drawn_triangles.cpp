@@ -14,6 +14,8 @@ namespace {
 
 /// Compilers snap and weld vertices, which moves them this far off their faces.
 constexpr double kOffFace = 0.25;
+/// A sliver that stands on its edge can be that near too.
+constexpr double kLeastFacing = 0.5;
 constexpr double kLeastArea = 1e-3;
 
 double areaInside(Winding triangle, const Winding& face, const DVec3& normal) {
@@ -125,8 +127,8 @@ std::optional<TextureProjection> DrawnTriangles::claim(const Winding& face, cons
             return;
         const Winding points = faceUnder(triangle);
         const auto isOff = [&](const DVec3& point) { return std::abs(plane.distanceTo(point)) > kOffFace; };
-        if (std::ranges::any_of(points, isOff) ||
-            (glm::dot(windingAreaVector(points), normal) < 0) != triangle.shader->geometry.invert)
+        const double facing = glm::dot(glm::normalize(windingAreaVector(points)), normal);
+        if (std::ranges::any_of(points, isOff) || (shader.geometry.invert ? -facing : facing) < kLeastFacing)
             return;
         const double area = areaInside(points, face, normal);
         if (area < std::min(triangle.area, windingArea(face)) / 100)

@@ -1,5 +1,4 @@
-#include "tests/apps/cli.h"
-#include "tests/support/test_map.h"
+#include "tests/apps/game_commands.h"
 #include "tests/support/test_pack.h"
 
 #include "apps/input/level_input.h"
@@ -29,33 +28,10 @@ std::string leakingMap() {
     return world(box({-256, -256, -16}, {256, 256, 0})) + playerStart() + light({0, 0, 192});
 }
 
-/// A game with maps/room.map. In a line, a word that starts with @ is a path inside the game.
-class Commands : public testing::Test {
+/// A game with maps/room.map.
+class Commands : public GameCommands {
 protected:
     Commands() { game.add("maps/room.map", sealedMap()); }
-
-    std::string at(const std::string& name) const { return pathText(game.folder() / pathFromText(name)); }
-    bool has(const std::string& name) const { return std::filesystem::exists(pathFromText(at(name))); }
-    std::string bytes(const std::string& name) const { return readFile(pathFromText(at(name))); }
-    Level level(const std::string& name) { return decodeBsp(bytes(name), name, game.diagnostics); }
-
-    Outcome attempt(const std::string& line) const {
-        Words arguments = words(line);
-        for (std::string& word : arguments)
-            if (word.starts_with('@'))
-                word = at(word.substr(1));
-        return runProgram(arguments);
-    }
-    Json succeed(const std::string& line) const {
-        const Outcome outcome = attempt("--json " + line);
-        EXPECT_EQ(outcome.status, 0) << line << '\n' << outcome.err;
-        return Json::parse(outcome.out);
-    }
-    void expectFailure(const std::string& line, const std::string& cause, int status = 1) const {
-        const Outcome outcome = attempt(line);
-        EXPECT_EQ(outcome.status, status) << line;
-        EXPECT_THAT(outcome.err, HasSubstr(cause)) << line;
-    }
 
     /// As export and render see it.
     Level restored(const std::string& name) {
@@ -72,8 +48,6 @@ protected:
         foreign.source.reset();
         game.add("maps/room.bsp", encodeBsp(foreign));
     }
-
-    Game game;
 };
 
 TEST_F(Commands, AnExportRemovesTheLightOfTheOneThatItReplaces) {
@@ -143,7 +117,9 @@ TEST_F(Commands, BothFormsRunTheSameStages) {
     succeed("-fs_homepath @none -meta -bsp -samplesize 24 @maps/room");
     const Json report = succeed("-fs_homepath @none -light -nogrid -nostyles -stitch -filter -super 2 @maps/room.map");
     EXPECT_EQ(report["warnings"], Json::array());
-    EXPECT_TRUE(bytes("native.bsp") == bytes("maps/room.bsp"));
+    Level translated = level("maps/room.bsp");
+    translated.entities[0].erase("_q3map2_cmdline");
+    EXPECT_TRUE(translated == level("native.bsp"));
 }
 
 TEST_F(Commands, QuietPrintsNothingButWhatInfoFinds) {
@@ -205,6 +181,8 @@ TEST_F(Commands, VisNeedsOnlyTheBspAndChangesNothingElse) {
     EXPECT_EQ(bytes("again.bsp"), bytes("maps/room.bsp"));
     Level after = level("again.bsp");
     EXPECT_GT(std::exchange(after.visibility, {}).clusters, 0);
+    EXPECT_EQ(after.entities[0].text({"_q3map2_cmdline"}), "-vis -merge");
+    after.entities[0].erase("_q3map2_cmdline");
     EXPECT_TRUE(after == before);
 }
 

@@ -95,7 +95,7 @@ TEST(Usage, EachMistakeIsOneLineThatNamesItsCause) {
         {"-light -samples -fast x", "-samples needs a number"},
         {"-fs_game -light x", "-fs_game needs a value"},
         {"-bsp -light x", "cannot be given together"},
-        {"-minimap x.bsp", "-minimap is not supported"},
+        {"-repack x.bsp", "-repack is not supported"},
     };
     for (const auto& [line, cause] : mistakes) {
         const Outcome outcome = runProgram(words(line));
@@ -192,7 +192,7 @@ TEST(Q3map2Form, AGameSetsDefaultsThatOptionsOverride) {
     EXPECT_EQ(request<BspRequest>("-game quakelive x").compile.format, BspFormat::Ibsp47);
     EXPECT_EQ(lightOptions("-game darkplaces").tone.exposure, 200);
     EXPECT_EQ(lightOptions("-game dq -deluxe").deluxe, Deluxe::TangentSpace);
-    EXPECT_THAT(parse("-game ja x").warnings, ElementsAre(HasSubstr("surfaceparms")));
+    EXPECT_TRUE(request<BspRequest>("-game ja x").compile.options.flares);
     EXPECT_TRUE(request<BspRequest>("-game unvanquished x").compile.options.keepLights);
 }
 
@@ -214,7 +214,7 @@ TEST(Q3map2Form, SearchesModsBeforeTheGameAndHomeBeforeTheInstallation) {
 
 TEST(Manual, HasEveryGame) {
     const std::string text = readFile(Q3KILN_SOURCE_DIR "/docs/q3map2.md");
-    for (const q3map2::GameProfile& game : q3map2::gameProfiles())
+    for (const GameProfile& game : gameProfiles())
         EXPECT_THAT(text, HasSubstr('`' + std::string(game.name) + '`'));
 }
 

@@ -77,7 +77,7 @@ TEST(Declarations, NoNameIsTakenTwice) {
             for (const std::string& name : words(lowerCase(described.key.names)))
                 EXPECT_TRUE(keys.emplace(table.heading, name).second) << name;
 
-    q3map2::Settings settings(q3map2::gameProfiles().front());
+    q3map2::Settings settings(gameProfiles().front());
     const std::vector<q3map2::ModeOptions> modes = optionsOf(settings);
     for (std::size_t mode = 1; mode < modes.size(); ++mode) {
         std::set<std::string> options;

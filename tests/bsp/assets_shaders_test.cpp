@@ -51,7 +51,7 @@ TEST(Shaders, GeometryDirectives) {
                "q3map_backShader textures\\back\nq3map_fogDir ( 0 0 -1 )\ntessSize 64")
             .geometry;
     EXPECT_EQ(geometry.stVectors.value()[1], Vec3(0, 1.0 / 128, 0));
-    EXPECT_EQ(geometry.stTransform.value()[1], Vec3(0, 3, 6));
+    EXPECT_EQ(geometry.stTransform.value()[1], Vec3(0, 3, 2));
     EXPECT_EQ(geometry.colourMods.at(0).kind, ColourMod::Kind::DotProductSquared);
     EXPECT_TRUE(geometry.colourMods.at(0).alpha);
     EXPECT_EQ(geometry.movement, (Bounds{{0, 0, -6}, {0, 0, 10}}));
@@ -123,12 +123,12 @@ TEST(Shaders, BaseAndDeprecatedShaders) {
 
 TEST(Shaders, FaultsAreReportedOnlyWhenTheShaderIsUsed) {
     Game game;
-    game.addShader("odd", "q3map_fur 4 1 1\nq3map_sun 1 1\nq3map_typo\nsurfaceparm soft\nsort 5\nq3map_surfacelight 9");
+    game.addShader("odd", "q3map_normalImage a\nq3map_sun 1 1\nq3map_typo\nsurfaceparm soft\nsort 5\nq3map_surfacelight 9");
     const Assets assets = game.assets();
     EXPECT_EQ(game.messages(), "");
     EXPECT_EQ(assets.shader("textures/odd").light.surfaceLight, 9);
     EXPECT_EQ(game.diagnostics.messages().size(), 4U);
-    EXPECT_THAT(game.messages(), HasSubstr("test.shader:3: in textures/odd, q3map_fur is not supported"));
+    EXPECT_THAT(game.messages(), HasSubstr("test.shader:3: in textures/odd, q3map_normalImage is not supported"));
     EXPECT_THAT(game.messages(), HasSubstr("q3map_sun needs 6 numbers"));
 }
 

@@ -328,10 +328,9 @@ TEST_F(Features, AnIndexMapBlendsTerrain) {
 }
 
 TEST_F(Features, WhatTheEngineCannotHoldIsReportedWithItsPlace) {
-    build(entity("target_print", {{"message", std::string(2000, 'a')}, {"_celshader", "ink"}}),
+    build(entity("target_print", {{"message", std::string(2000, 'a')}}),
           box({0, 0, 0}, {8, 8, 8}, std::string(60, 'b')));
     EXPECT_THAT(game.messages(), HasSubstr("entity 2: the key message is cut"));
-    EXPECT_THAT(game.messages(), HasSubstr("entity 2: _celshader is not supported"));
     EXPECT_THAT(game.messages(), HasSubstr("brush 6: the name textures/bbb"));
 }
 

@@ -34,7 +34,8 @@ std::string pk3(const std::vector<Packed>& files) {
                                    little(crc32(file.bytes), 4) + little(data.size(), 4) +
                                    little(file.claimedSize != 0 ? file.claimedSize : size, 4) +
                                    little(file.name.size(), 2) + little(0, 2);
-        directory.append("PK\1\2" + little(20, 2)).append(header).append(10, '\0');
+        directory.append("PK\1\2" + little(20, 2)).append(header).append(6, '\0');
+        directory.append(little(file.isLink ? 0120777U << 16 : 0, 4));
         directory.append(little(body.size(), 4)).append(file.name);
         body.append("PK\3\4").append(header).append(file.name).append(data);
     }

@@ -11,6 +11,7 @@ struct Packed {
     std::string bytes;
     bool deflated = true;
     std::size_t claimedSize = 0; ///< 0: the true one
+    bool isLink = false;
 };
 
 /// A zip file. A deflated entry is one block of literal bytes, so under 64 KiB.
