@@ -33,6 +33,14 @@ function(q3kiln_compile_options target)
     endif()
 endfunction()
 
+# For the sources that call vectorised(). Clang flattens only a kernel's own calls, and a deeper one that it leaves
+# alone would run with SSE2.
+function(q3kiln_kernels)
+    if(CMAKE_CXX_COMPILER_ID MATCHES Clang)
+        set_property(SOURCE ${ARGN} APPEND PROPERTY COMPILE_OPTIONS -mllvm -inline-threshold=3000)
+    endif()
+endfunction()
+
 # A program whose main calls startProgram.
 function(q3kiln_program target)
     q3kiln_compile_options(${target})

@@ -119,6 +119,8 @@ constexpr SurfaceParm kOfJedi[] = {
     {"abseil", jedi::kAbseil | jedi::kNotOpaque, 0, kVolume},
     {"outside", jedi::kOutside | jedi::kNotOpaque, 0, kVolume},
     {"nonopaque", jedi::kNotOpaque, 0, kSeeThrough},
+    {"clusterportal"}, // these games have neither
+    {"donotenter"},
     {"forcefield", 0, jedi::kForceField},
     {"nomiscents", 0, jedi::kNoMiscEntities},
 };
@@ -127,8 +129,7 @@ constexpr SurfaceParm kOfJediAcademy[] = {{"inside", jedi::kInside}, {"forcesigh
 
 constexpr std::string_view kJediMaterials =
     "none solidwood hollowwood solidmetal hollowmetal shortgrass longgrass dirt sand gravel glass concrete marble "
-    "water "
-    "snow ice flesh mud bpglass dryleaves greenleaves fabric canvas rock rubber plastic tiles carpet plaster "
+    "water snow ice flesh mud bpglass dryleaves greenleaves fabric canvas rock rubber plastic tiles carpet plaster "
     "shatterglass armor computer";
 
 constexpr std::uint32_t kFelt = kSlick | kNoDamage | kMetalSteps | kNoSteps;

@@ -49,7 +49,7 @@ auto withVectors([[maybe_unused]] Vectors vectors, Arguments&&... arguments) {
     return withBaseline<Kernel>(std::forward<Arguments>(arguments)...);
 }
 
-/// Calls it in the best version that can run here.
+/// Calls it in the best version that can run here. Name the file that does so in its folder's `q3kiln_kernels`.
 template <auto Kernel, class... Arguments>
 auto vectorised(Arguments&&... arguments) {
     static const Vectors kWidest = widestVectors();
