@@ -54,6 +54,15 @@ std::vector<std::string> stockPacksOf(const GameProfile& game) {
     return patterns;
 }
 
+void checkNothingIsLost(const fs::path& old, const Files& files) {
+    for (const std::string& name : filesInPack(old))
+        if (!files.contains(name))
+            throw Error(fmt::format("this pack holds {}, which the new one would lack; name another with -o, or add "
+                                    "--force to replace it",
+                                    name),
+                        {pathText(old)});
+}
+
 } // namespace
 
 void runCommand(const PackRequest& request, Job& job) {
@@ -77,6 +86,8 @@ void runCommand(const PackRequest& request, Job& job) {
             fmt::format("the level needs {}, which no asset folder has, so it is not in the pack", name));
     job.report.counts.push_back({"packedFiles", "files packed", needed.files.size()});
     const bool failed = !needed.missing.empty() && !request.incomplete.empty();
+    if (!request.force && fs::exists(whole))
+        checkNothingIsLost(whole, needed.files);
     Outputs outputs;
     outputs.add("pack", {failed ? request.incomplete : whole, encodePack(needed.files)});
     if (!failed && !request.incomplete.empty())

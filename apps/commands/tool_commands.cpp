@@ -9,8 +9,11 @@
 #include "bsp/file/entity_lump.h"
 #include "bsp/level/stage_record.h"
 #include "bsp/tools/decompile.h"
+#include "export/scene/names.h"
 
 #include <algorithm>
+
+#include <fmt/core.h>
 
 namespace q3kiln {
 namespace {
@@ -48,6 +51,14 @@ void addModel(const Level& level, const LevelInput& names, const Assets& assets,
         outputs.add("model", {beside(names, ".ase"), aseText(meshes, bitmapOf)});
 }
 
+OutputFile bspBeside(const LevelInput& input, const char* ending, Diagnostics& diagnostics) {
+    if (input.pagePlace == PagePlace::Files)
+        diagnostics.note(fmt::format("the lightmaps stay in the folder {0}, so the new BSP has them only once it is "
+                                     "renamed {0}.bsp",
+                                     input.name));
+    return {beside(input, ending), encodeBsp(input.level, input.pagePlace)};
+}
+
 std::string entityText(std::vector<Entity> entities) {
     std::ranges::transform(entities, entities.begin(), engineSafe);
     std::string text = encodeEntities(entities);
@@ -72,18 +83,22 @@ void runCommand(const DecompileRequest& request, Job& job) {
     beginCommand(job, "decompile", request.bsp);
     LevelInput input = readLevel(request.bsp, job.diagnostics);
     const Path map = outputPath(request.output, input.file.parent_path(), input.name + "_decompiled", {".map"});
-    if (!request.force && std::filesystem::exists(map))
-        throw Error("this map is there already; name another with -o, or add --force to replace it", {pathText(map)});
+    const auto unused = [&](Path file) {
+        if (!request.force && std::filesystem::exists(file))
+            throw Error("this file is there already; name another map with -o, or add --force to replace it",
+                        {pathText(file)});
+        return file;
+    };
     const Assets assets = openAssets(input, OldLight::Ignored, job);
     describe(input.level, input.name, job);
     endStage(job, "read");
 
-    const std::string modelStem = request.models ? "models/" + pathText(map.stem()) + "/baked" : "";
+    const std::string modelStem = request.models ? "models/" + fileNamePart(pathText(map.stem())) + "/baked" : "";
     const Decompiled decompiled = decompile(std::move(input.level), assets, modelStem, job.diagnostics);
     Outputs outputs;
-    outputs.add("map", {map, mapText(decompiled.entities, request.form, assets)});
+    outputs.add("map", {unused(map), mapText(decompiled.entities, request.form, assets)});
     for (const auto& [path, meshes] : decompiled.models)
-        addObj(meshes, gameFolderFor(map) / pathFromText(path), ownName, "model", outputs);
+        addObj(meshes, unused(gameFolderFor(map) / pathFromText(path)), ownName, "model", outputs);
     outputs.write(job);
     endStage(job, "write");
 }
@@ -93,10 +108,10 @@ void runCommand(const ScaleRequest& request, Job& job) {
     LevelInput input = readLevel(request.bsp, job.diagnostics);
     endStage(job, "read");
 
-    Level level = scaledLevel(std::move(input.level), request.scale);
-    recordStage(level.entities[0], job.stageWords);
-    describe(level, input.name, job);
-    writeOne("bsp", {beside(input, "_s.bsp"), encodeBsp(level, input.pagePlace)}, job);
+    input.level = scaledLevel(std::move(input.level), request.scale);
+    recordStage(input.level.entities[0], job.stageWords);
+    describe(input.level, input.name, job);
+    writeOne("bsp", bspBeside(input, "_s.bsp", job.diagnostics), job);
     endStage(job, "write");
 }
 
@@ -114,7 +129,7 @@ void runCommand(const ConvertRequest& request, Job& job) {
         outputs.add("entities", {beside(input, ".ent"), entityText(input.level.entities)});
     } else if (request.target == Bsp) {
         input.level.format = request.compile.format;
-        outputs.add("bsp", {beside(input, "_c.bsp"), encodeBsp(input.level, input.pagePlace)});
+        outputs.add("bsp", bspBeside(input, "_c.bsp", job.diagnostics));
     } else {
         const Assets assets = openAssets(input, OldLight::Ignored, job);
         addModel(input.level, input, assets, request, outputs);

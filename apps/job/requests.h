@@ -167,6 +167,7 @@ struct PackRequest {
     std::filesystem::path output;        ///< by default NAME.pk3 in the current folder
     std::filesystem::path incomplete;    ///< where it goes instead if a file is missing, if that is elsewhere
     std::vector<std::string> stockPacks; ///< by default the game's
+    bool force = false;                  ///< replace a pack even if that loses a file
 };
 
 // These two are only in q3map2's form.

@@ -239,6 +239,7 @@ std::vector<SettingGroup> settingsOf(PackRequest& request) {
     return {{"Options", {
         {"stock", text("PATTERN", [&request](const std::string& pattern) { request.stockPacks.push_back(pattern); }),
          "Packs that every player has, whose files are left out; repeatable [pak*.pk3]", {"--stock"}},
+        {"force", on(request.force), "Replace a pack even if it holds a file that the new one lacks"},
     }}};
 }
 

@@ -39,6 +39,8 @@ std::vector<std::string> namesInside(const std::string& folder, const Entries& e
 std::unique_ptr<FileSource> openFolder(const std::filesystem::path& folder);
 /// Throws Error.
 std::unique_ptr<FileSource> openPack(const std::filesystem::path& file);
+/// The paths of all its files, as it spells them. Throws Error.
+std::vector<std::string> filesInPack(const std::filesystem::path& file);
 
 /// A file that exists. Valid as long as its FileSystem.
 struct FoundFile {

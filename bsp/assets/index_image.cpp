@@ -50,6 +50,7 @@ Indices decodePcx(std::string_view bytes, const std::string& name) {
     return fromRows(rows, stride, field(8) - field(4) + 1, height, true, name);
 }
 
+/// It comes upside down, as it does in q3map2, for which existing terrain was drawn.
 Indices decodeBmp(std::string_view bytes, const std::string& name) {
     const auto field = [&](std::size_t offset) -> std::int64_t {
         return static_cast<std::int32_t>(unsignedAt(bytes, offset));
@@ -59,7 +60,7 @@ Indices decodeBmp(std::string_view bytes, const std::string& name) {
     const std::int64_t width = field(18);
     const std::int64_t height = field(22);
     return fromRows(bytes.substr(std::min(unsignedAt(bytes, 10), bytes.size())), (width + 3) / 4 * 4, width,
-                    std::abs(height), height < 0, name);
+                    std::abs(height), height > 0, name);
 }
 
 } // namespace

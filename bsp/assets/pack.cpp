@@ -80,6 +80,14 @@ public:
         return unpack(*entry, maxBytes);
     }
 
+    std::vector<std::string> spellings() const {
+        std::vector<std::string> all;
+        all.reserve(entries_.size());
+        for (const auto& [name, entry] : entries_)
+            all.push_back(entry.spelling);
+        return all;
+    }
+
     const std::filesystem::path& path() const override { return path_; }
 
 private:
@@ -139,6 +147,10 @@ private:
 
 std::unique_ptr<FileSource> openPack(const std::filesystem::path& file) {
     return std::make_unique<Pack>(file);
+}
+
+std::vector<std::string> filesInPack(const std::filesystem::path& file) {
+    return Pack(file).spellings();
 }
 
 } // namespace q3kiln

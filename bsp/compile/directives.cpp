@@ -41,11 +41,13 @@ DraftSurface copyOf(Surface surface, const Shader& shader) {
     return {std::move(surface), &shader};
 }
 
-/// A copy with another shader, lifted and turned as that says.
-DraftSurface copyWearing(Surface surface, const Shader& shader) {
+/// A copy with another shader, turned round if that says so or it is for the `back`, and then lifted.
+DraftSurface copyWearing(Surface surface, const Shader& shader, bool back = false) {
+    if (back || shader.geometry.invert)
+        surface = reversed(std::move(surface));
     for (Vertex& vertex : surface.vertices)
         vertex.position += vertex.normal * shader.geometry.offset;
-    return copyOf(shader.geometry.invert ? reversed(std::move(surface)) : std::move(surface), shader);
+    return copyOf(std::move(surface), shader);
 }
 
 } // namespace
@@ -106,7 +108,7 @@ void addCopies(std::vector<DraftSurface>& surfaces, const Assets& assets) {
         if (!shader->geometry.cloneShader.empty())
             copies.push_back(copyWearing(surface, assets.shader(shader->geometry.cloneShader)));
         if (!shader->geometry.backShader.empty())
-            copies.push_back(copyWearing(reversed(surface), assets.shader(shader->geometry.backShader)));
+            copies.push_back(copyWearing(surface, assets.shader(shader->geometry.backShader), true));
         else if ((shader->contents & contents::kFog) != 0)
             copies.push_back(copyOf(reversed(surface), *shader));
     }

@@ -88,7 +88,7 @@ void addFacets(const Solid& solid, const Side& side, std::vector<FogVolumes::Par
         facet.corners.reserve(piece.winding.size());
         for (const DVec3& point : piece.winding) {
             facet.corners.push_back({static_cast<int>(all.points.size()), normal, stAt(point) - shift});
-            all.points.push_back(point + side.plane.normal * static_cast<double>(shader.geometry.offset));
+            all.points.push_back(point + normal * static_cast<double>(shader.geometry.offset));
             if (const std::optional<Ground>& ground = side.ground) {
                 facet.corners.back().colour.a = ground->terrain->alphaAt(point, ground->top);
                 all.points.back().z += ground->terrain->liftAt(point);

@@ -48,7 +48,7 @@ std::string remapped(const std::string& shader, const Skin& remaps) {
 void applyDirectives(Surface& surface, const Shader& shader, int flags) {
     for (Vertex& vertex : surface.vertices) {
         vertex.st = directedSt(shader, vertex.position, vertex.st);
-        vertex.position += vertex.normal * shader.geometry.offset;
+        vertex.position += vertex.normal * (shader.geometry.invert ? -shader.geometry.offset : shader.geometry.offset);
         if ((flags & kColourToAlpha) != 0)
             vertex.colour[0] = {255, 255, 255,
                                 glm::round(glm::dot(Vec3(vertex.colour[0]), Vec3(0.299F, 0.587F, 0.114F)))};

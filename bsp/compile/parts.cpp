@@ -218,7 +218,7 @@ private:
         const auto over = [&](const Key& key, double value) {
             return key.over(key.written(own) ? own : around, value);
         };
-        if (over(patchKey("_patchMeta"), options_.patchesAsTriangles ? 1 : 0) == 0)
+        if (over(patchKey("_patchMeta"), options_.patchesAsTriangles ? 1 : 0) == 0 || own.is("advertisement"))
             return std::nullopt;
         const double step = over(patchKey("_patchSubdivide"), options_.patchStep / over(patchKey("_patchQuality"), 1));
         return static_cast<float>(std::clamp(step, 0.01, kWorldLimit));

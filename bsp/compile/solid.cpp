@@ -35,19 +35,10 @@ Winding faceWinding(const std::vector<Side>& sides, const Side& side) {
     return winding;
 }
 
-int contentRank(const Shader* shader) {
-    if ((shader->contents & contents::kLiquid) != 0)
-        return 4;
-    if ((shader->contents & contents::kFog) != 0)
-        return 3;
-    if ((shader->contents & contents::kPlayerClip) != 0)
-        return 2;
-    return (shader->contents & contents::kSolid) == 0 ? 1 : 0;
-}
-
 void classify(Solid& solid, const MapBrush& brush, const std::vector<const Shader*>& shaders) {
-    solid.content = *std::max_element(shaders.begin(), shaders.end(),
-                                      [](const Shader* a, const Shader* b) { return contentRank(a) < contentRank(b); });
+    solid.content = *std::max_element(shaders.begin(), shaders.end(), [](const Shader* a, const Shader* b) {
+        return contentRank(a->contents) < contentRank(b->contents);
+    });
     bool translucent = false;
     for (std::size_t i = 0; i < shaders.size(); ++i) {
         solid.allContents |= shaders[i]->contents | (brush.faces[i].detail ? contents::kDetail : 0);
@@ -59,6 +50,16 @@ void classify(Solid& solid, const MapBrush& brush, const std::vector<const Shade
 }
 
 } // namespace
+
+int contentRank(std::uint32_t held) {
+    if ((held & contents::kLiquid) != 0)
+        return 4;
+    if ((held & contents::kFog) != 0)
+        return 3;
+    if ((held & contents::kPlayerClip) != 0)
+        return 2;
+    return (held & contents::kSolid) == 0 ? 1 : 0;
+}
 
 bool Solid::contains(const DVec3& point, double slack) const {
     return std::all_of(sides.begin(), sides.end(),

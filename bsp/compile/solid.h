@@ -77,4 +77,7 @@ std::optional<Solid> hiddenSolid(const std::vector<DPlane>& planes, const Shader
 Brush collisionBrush(const Solid& solid, const DVec3& origin, std::uint32_t bevelFlags, PlaneTable& planes,
                      ShaderTable& shaders);
 
+/// A brush has the contents of the side for which this is highest.
+int contentRank(std::uint32_t held);
+
 } // namespace q3kiln

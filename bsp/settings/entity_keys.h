@@ -138,7 +138,7 @@ inline constexpr Key kPatchKeys[] = {
 inline constexpr Key kTerrainKeys[] = {
     {.names = "_indexmap alphamap", .type = KeyType::Text,
      .help = "An image that blends the faces and patches that have q3map_terrain: by the palette index of an 8-bit PCX "
-             "or BMP, or else by the red channel."},
+             "or BMP, or else by the red channel. North is at the top, but at the bottom of a BMP."},
     {.names = "_layers layers", .type = KeyType::Whole, .range = {0, 256}, .help = "How many layers it blends."},
     {.names = "_shader shader", .type = KeyType::Text, .help = "What the names of the layers' shaders start with."},
     {.names = "_offsets offsets", .type = KeyType::Numbers, .help = "How far each layer raises the ground."},

@@ -1,5 +1,6 @@
 #include "bsp/tools/decompile.h"
 
+#include "bsp/compile/solid.h"
 #include "bsp/level/level_queries.h"
 #include "bsp/level/placement.h"
 #include "bsp/level/stage_record.h"
@@ -115,7 +116,8 @@ private:
     }
 
     WrittenBrush brushOf(int number, const DVec3& origin, DrawnTriangles& triangles) const {
-        const Shader& content = assets_.shader(level_.shaders[level_.brushes[number].shader].name);
+        const LevelShader& stored = level_.shaders[level_.brushes[number].shader];
+        const Shader& content = assets_.shader(stored.name);
         WrittenBrush brush;
         for (const BrushFace& face : shapes_.facesOf(number)) {
             const std::string& name = level_.shaders[face.side.shader].name;
@@ -124,6 +126,12 @@ private:
                 brush.faces.emplace_back(WrittenFace{shapes_.pointsOn(face.side.plane), shader.name});
             for (DVec3& point : written.points)
                 point += origin;
+            // Other compilers let a side have a shader that would change what our brush holds.
+            if (contentRank(shader.contents) > contentRank(stored.contents) &&
+                ((stored.contents & contents::kSolid) != 0 || &shader != &content)) {
+                written.shader = (stored.contents & contents::kSolid) != 0 ? kCaulk : content.name;
+                continue;
+            }
             // An editor has no name for a model's shader.
             if (startsWithIgnoringCase(shader.name, "textures/"))
                 written.projection = triangles.claim(face.winding, shader);

@@ -46,9 +46,11 @@ std::set<std::string> derivedShaders(const Level& level, const Assets& assets) {
         const ShaderGeometry& geometry = assets.shader(stored.name).geometry;
         names.insert({lowerCase(geometry.backShader), lowerCase(geometry.cloneShader)});
     }
-    for (const Key* key : {&worldKey("_foghull"), &surfaceKey("_celshader")}) {
-        const std::string name = lowerCase(key->text(level.entities[0]));
-        names.insert({name, "textures/" + name});
+    for (const Entity& entity : level.entities) {
+        for (const Key* key : {&worldKey("_foghull"), &surfaceKey("_celshader")}) {
+            const std::string name = lowerCase(key->text(entity));
+            names.insert({name, "textures/" + name});
+        }
     }
     // A mapper may also have used one as it is.
     for (const Brush& brush : level.brushes)
@@ -100,9 +102,9 @@ std::vector<DrawnTriangles::Triangle> DrawnTriangles::trianglesOf(const Level& l
 
 /// Where it was before its shader lifted it or turned it round. Its corners keep their order.
 Winding DrawnTriangles::faceUnder(const Triangle& triangle) {
-    const ShaderGeometry& geometry = triangle.shader->geometry;
     Winding points{triangle.corners[0]->position, triangle.corners[1]->position, triangle.corners[2]->position};
-    const DVec3 lift = unitOr(windingAreaVector(points), DVec3{0}) * (geometry.offset * (geometry.invert ? -1.0 : 1.0));
+    const DVec3 lift =
+        unitOr(windingAreaVector(points), DVec3{0}) * static_cast<double>(triangle.shader->geometry.offset);
     for (DVec3& point : points)
         point -= lift;
     return points;
@@ -149,7 +151,8 @@ std::optional<TextureProjection> DrawnTriangles::claim(const Winding& face, cons
     const DVec3 u = solve * DVec3{st(1).x - st(0).x, st(2).x - st(0).x, 0};
     const DVec3 v = solve * DVec3{st(1).y - st(0).y, st(2).y - st(0).y, 0};
     const DVec2 offset = st(0) - DVec2(glm::dot(u, points[0]), glm::dot(v, points[0]));
-    return TextureProjection{u, v, shader.globalTexture ? offset : glm::fract(offset), false};
+    const bool wholeRepeatsCount = shader.globalTexture || shader.geometry.stTransform;
+    return TextureProjection{u, v, wholeRepeatsCount ? offset : glm::fract(offset), false};
 }
 
 MeshesByShader DrawnTriangles::unclaimed(bool lightmapped, const Vec3& offset) const {
@@ -161,8 +164,8 @@ MeshesByShader DrawnTriangles::unclaimed(bool lightmapped, const Vec3& offset) c
         const ShaderGeometry& geometry = triangle.shader->geometry;
         for (Vertex& vertex : mesh.vertices) {
             vertex.st = undirectedSt(*triangle.shader, vertex.st);
-            vertex.normal *= geometry.invert ? -1 : 1;
             vertex.position -= vertex.normal * geometry.offset;
+            vertex.normal *= geometry.invert ? -1 : 1;
         }
         if (geometry.invert)
             std::ranges::reverse(mesh.indices);

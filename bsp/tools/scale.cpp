@@ -1,6 +1,7 @@
 #include "bsp/tools/scale.h"
 
 #include "bsp/file/bsp_limits.h"
+#include "bsp/file/container.h"
 #include "bsp/level/level_queries.h"
 #include "bsp/level/placement.h"
 #include "core/text.h"
@@ -9,6 +10,8 @@
 #include <fmt/core.h>
 
 #include <cmath>
+#include <cstring>
+#include <span>
 
 namespace q3kiln {
 namespace {
@@ -45,6 +48,19 @@ void scaleEntity(Entity& entity, const ScaleOptions& options) {
             entity.set(key, fmt::format("{}", static_cast<float>(*length * options.factors[axis])));
 }
 
+/// A record has a cell's number, a normal, four corners and a model's name.
+void scaleAdvertisements(std::string& lump, const Vec3& factors) {
+    constexpr std::size_t kRecordBytes = 128;
+    std::array<Vec3, 5> vectors{};
+    for (std::size_t at = 0; at + kRecordBytes <= lump.size(); at += kRecordBytes) {
+        std::memcpy(vectors.data(), &lump[at + sizeof(int)], sizeof vectors);
+        vectors[0] = unitOr(vectors[0] / factors, vectors[0]);
+        for (Vec3& corner : std::span(vectors).subspan(1))
+            corner *= factors;
+        std::memcpy(&lump[at + sizeof(int)], vectors.data(), sizeof vectors);
+    }
+}
+
 } // namespace
 
 Level scaledLevel(Level level, const ScaleOptions& options) {
@@ -70,6 +86,9 @@ Level scaledLevel(Level level, const ScaleOptions& options) {
         if (surface.bake.charting.unwraps())
             surface.bake.charting.scale *= largest(options.factors);
     }
+    for (ExtraLump& lump : level.extraLumps)
+        if (lump.name == bsp_file::kAdvertisementsName)
+            scaleAdvertisements(lump.bytes, options.factors);
     if (level.source) {
         for (SourceEntity& light : level.source->lights)
             scaleEntity(light.keys, options);

@@ -50,7 +50,8 @@ TEST_F(Tools, EachGameGetsItsMinimapWhereItLooks) {
     EXPECT_EQ(bytes("gfx/room_mini.tga").size(), 18U + 512 * 512);
     succeed("-game unvanquished -minimap -size 16 -minmax 0 0 0 64 32 8 @maps/room.bsp");
     EXPECT_EQ(Rgb8(decodeImage(bytes("minimaps/room.tga"), "minimap").at(0, 0)), Rgb8{255});
-    EXPECT_THAT(bytes("minimaps/room.minimap"), HasSubstr(R"("minimaps/room" 0.000000 -16.000000 64.000000 48.000000)"));
+    EXPECT_THAT(bytes("minimaps/room.minimap"),
+                HasSubstr(R"("minimaps/room" 0.000000 -16.000000 64.000000 48.000000)"));
 }
 
 TEST_F(Tools, ScalingMovesTheLightsTooAndLeavesALevelThatBakes) {
@@ -92,17 +93,41 @@ TEST_F(Tools, ADecompiledMapCompilesToTheSameLevelInEachForm) {
         EXPECT_EQ(second.source->lights.at(0).keys, first.source->lights.at(0).keys);
     }
     game.add("maps/room_decompiled.map", "edited");
-    expectFailure("decompile @maps/room.bsp", "this map is there already");
+    expectFailure("decompile @maps/room.bsp", "room_decompiled.map: this file is there already");
     EXPECT_EQ(bytes("maps/room_decompiled.map"), "edited");
+    std::filesystem::remove(game.folder() / "maps/room_decompiled.map");
+    expectFailure("decompile @maps/room.bsp", "baked0.obj: this file is there already");
+}
+
+TEST_F(Tools, ADecompiledBrushHoldsWhatItDidWhateverItsSidesName) {
+    game.addShader("test/mist", "surfaceparm fog\nsurfaceparm nonsolid\nfogparms ( 1 1 1 ) 64");
+    succeed("bsp @maps/room.map");
+    Level foreign = level("maps/room.bsp");
+    foreign.brushes[0].sides[0].shader = static_cast<int>(foreign.shaders.size());
+    foreign.shaders.push_back({"textures/test/mist", 0, contents::kFog});
+    game.add("maps/room.bsp", encodeBsp(foreign));
+    succeed("decompile @maps/room.bsp");
+    succeed("bsp @maps/room_decompiled.map --leak-test");
+    EXPECT_TRUE(level("maps/room_decompiled.bsp").fogs.empty());
+}
+
+TEST_F(Tools, APackIsReplacedOnlyIfNoFileIsLost) {
+    succeed("bsp @maps/room.map");
+    const std::string old = pk3({{"readme.txt", "mine"}});
+    game.add("room.pk3", old);
+    expectFailure("pack @maps/room.bsp -o @room.pk3", "holds readme.txt");
+    EXPECT_EQ(bytes("room.pk3"), old);
+    succeed("pack @maps/room.bsp -o @room.pk3 --force");
+    succeed("pack @maps/room.bsp -o @room.pk3");
 }
 
 TEST_F(Tools, AConvertedLevelServesAsAModel) {
     succeed("-bsp -meta @maps/room.map");
     for (const std::string options : {"obj", "ase -shadersasbitmap", "obj -patchmeta -readmap"}) {
         succeed("-convert -format " + options + " @maps/room.map");
-        game.add("maps/hall.map", world(room({DVec3{-512}, DVec3{512}, "common/caulk", "common/caulk", "common/caulk"})) +
-                                      playerStart() +
-                                      entity("misc_model", {{"model", "maps/room." + options.substr(0, 3)}}));
+        game.add("maps/hall.map",
+                 world(room({DVec3{-512}, DVec3{512}, "common/caulk", "common/caulk", "common/caulk"})) +
+                     playerStart() + entity("misc_model", {{"model", "maps/room." + options.substr(0, 3)}}));
         succeed("bsp @maps/hall.map");
         const Level hall = level("maps/hall.bsp");
         Bounds white;
@@ -162,11 +187,13 @@ TEST_F(Tools, TheRecordedLineSaysHowTheLightIsStored) {
 
 TEST_F(Tools, AScriptMayBuildAwayFromTheSources) {
     const std::string common = "-game unvanquished -fs_nobasepath -fs_nohomepath -fs_nomagicpath -fs_pakpath @ ";
-    succeed(common + "-bsp -keeplights -meta -prtfile @tmp/p -srffile @tmp/s -bspfile @out/room.bsp -leaktest @maps/room.map");
+    succeed(common +
+            "-bsp -keeplights -meta -prtfile @tmp/p -srffile @tmp/s -bspfile @out/room.bsp -leaktest @maps/room.map");
     EXPECT_TRUE(has("tmp/p"));
     succeed(common + "-vis -prtfile @tmp/p -saveprt @out/room.bsp");
-    const Outcome lit = attempt(common + "-light -faster -fastallocate-backsplasharea -deluxe -lightmapsize 256 -external "
-                                         "-srffile @tmp/s -bspfile @out/room.bsp -lightmapdir @out/room @maps/room.map");
+    const Outcome lit =
+        attempt(common + "-light -faster -fastallocate-backsplasharea -deluxe -lightmapsize 256 -external "
+                         "-srffile @tmp/s -bspfile @out/room.bsp -lightmapdir @out/room @maps/room.map");
     EXPECT_EQ(lit.status, 0);
     EXPECT_THAT(lit.err, HasSubstr("-fastallocate-backsplasharea"));
     EXPECT_THAT(lit.err, Not(HasSubstr("test/grey")));
@@ -176,7 +203,8 @@ TEST_F(Tools, AScriptMayBuildAwayFromTheSources) {
 }
 
 TEST_F(Tools, AShaderMayHavePagesOfItsOwnSize) {
-    game.addShader("test/white", "q3map_lightmapSize 256 64\n{\nmap $lightmap\n}\n{\nmap textures/test/white\nblendFunc filter\n}");
+    game.addShader("test/white",
+                   "q3map_lightmapSize 256 64\n{\nmap $lightmap\n}\n{\nmap textures/test/white\nblendFunc filter\n}");
     succeed("-bsp -meta @maps/room.map");
     succeed("-light @maps/room.map");
     const std::string page = "maps/room/lm_0001.tga";

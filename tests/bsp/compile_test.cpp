@@ -433,7 +433,7 @@ TEST_F(Compile, ShadeAngleSmoothsOnlyGentleCorners) {
 }
 
 TEST_F(Compile, GeometryDirectivesApply) {
-    game.addShader("test/white", "tessSize 64\nq3map_offset 2\nq3map_invert\nq3map_globalTexture\n"
+    game.addShader("test/white", "tessSize 64\nq3map_offset -2\nq3map_invert\nq3map_globalTexture\n"
                                  "q3map_tcGen ivector ( 32 0 0 ) ( 0 16 0 )\nq3map_alphaMod set 0.2\n"
                                  "q3map_backShader textures/test/back");
     const Level made = level(world(room({.floor = "test/white"})) + playerStart());

@@ -1,6 +1,7 @@
 #include "bsp/file/records.h"
 #include "bsp/file/shared_grid.h"
 #include "bsp/shading/resolved_shader.h"
+#include "bsp/tools/scale.h"
 #include "q3kiln/bsp/file/bsp_file.h"
 #include "tests/support/error_text.h"
 #include "tests/support/test_map.h"
@@ -64,7 +65,8 @@ protected:
         level.format = name == "ja" ? BspFormat::Rbsp : BspFormat::Ibsp46;
         const std::string file = encodeBsp(level);
         const std::size_t record = file.find("textures/" + shader + '\0');
-        return {valueAt<std::uint32_t>(file, record + 68) & ~contents::kDetail, valueAt<std::uint32_t>(file, record + 64)};
+        return {valueAt<std::uint32_t>(file, record + 68) & ~contents::kDetail,
+                valueAt<std::uint32_t>(file, record + 64)};
     }
     static std::string terrain(const std::string& image, const std::string& brushes) {
         return entity("func_group", {{"_indexmap", image}, {"_layers", "3"}, {"_shader", "ground"}}, brushes);
@@ -98,7 +100,8 @@ TEST_F(Games, InJediAcademyGlassAndWaterStayOpaque) {
 
 TEST_F(Games, NoobSparesTheShadersThatSayOb) {
     options.noOverbounce = true;
-    EXPECT_THAT(storedBits("quake3", "surfaceparm slick"), Pair(1, surface_flags::kSlick | surface_flags::kNoOverbounce));
+    EXPECT_THAT(storedBits("quake3", "surfaceparm slick"),
+                Pair(1, surface_flags::kSlick | surface_flags::kNoOverbounce));
     EXPECT_THAT(storedBits("quake3", "surfaceparm ob"), Pair(1, 0));
 }
 
@@ -219,7 +222,7 @@ TEST_F(Games, AScaleLeavesAnEarlierTranslationAlone) {
 }
 
 TEST_F(Games, ACelShaderOutlinesWhatIsSolid) {
-    game.addShader("ink", "q3map_invert\nq3map_offset 2\nsurfaceparm nolightmap\n{\nmap $whiteimage\n}");
+    game.addShader("ink", "q3map_invert\nq3map_offset -2\nsurfaceparm nolightmap\n{\nmap $whiteimage\n}");
     game.addShader("test/glass", "surfaceparm trans");
     build("", entity("func_group", {{"_celshader", "ink"}},
                      box({0, 0, 64}, {32, 32, 96}, "test/white") + box({64, 0, 64}, {96, 32, 96}, "test/glass")));
@@ -285,19 +288,21 @@ TEST_F(Games, FoliageIsStoredOnceWithItsPlacesAndReadBack) {
 
 TEST_F(Games, AnAdvertisementIsOnePatch) {
     options.game = "quakelive";
-    build("", entity("advertisement", {{"cellId", "7"}}, sheet("test/white")));
+    build("", entity("advertisement", {{"cellId", "7"}, {"_patchMeta", "1"}}, sheet("test/white")));
     ASSERT_EQ(level.extraLumps.size(), 1U);
     const std::string& record = level.extraLumps[0].bytes;
     EXPECT_EQ(record.size(), 128U);
     EXPECT_EQ(valueAt<int>(record, 0), 7);
     EXPECT_EQ(valueAt<Vec3>(record, 28), Vec3(64, 64, 8));
     EXPECT_STREQ(&record[64], "*1");
+    EXPECT_EQ(valueAt<Vec3>(scaledLevel(level, {Vec3{2}}).extraLumps[0].bytes, 28), Vec3(128, 128, 16));
     EXPECT_THAT(errorText([&] { build("", entity("advertisement", {}, box({0, 0, 8}, {8, 8, 16}))); }),
                 HasSubstr("entity 2: an advertisement must be one patch"));
 }
 
 TEST_F(Games, DaemonsKeywordsAndWolfensteinsGiveThePicture) {
-    game.addShader("test/new", "{\ndiffuseMap textures/test/white\nnormalMap textures/test/grey\nglowMap textures/test/grey\n}");
+    game.addShader("test/new",
+                   "{\ndiffuseMap textures/test/white\nnormalMap textures/test/grey\nglowMap textures/test/grey\n}");
     game.addShader("test/old", "diffuseMap textures/test/white");
     game.addShader("test/staged", "{\nstage diffuseMap\nmap textures/test/white\n}");
     game.addShader("test/wolf", "{\nmap $lightmap\n}\n{\nmapComp textures/test/white\nblendFunc filter\n}");

@@ -109,6 +109,7 @@ Request pack(Given given, const Settings& settings) {
     const std::vector<Path> roots = installations(settings.paths, given.file, said);
     const Path named = roots.empty() ? request.bsp : roots.front() / request.bsp.filename();
     request.output = fromBsp(named, "{}_autopacked.pk3");
+    request.force = true;
     request.incomplete = fromBsp(named, "{}_FAILEDpack.pk3");
     return request;
 }
