@@ -1,5 +1,5 @@
-// Measures each quality against the reference path tracer, at an even sample of a level's luxels, and the steps
-// across its seams.
+// Measures each quality against the reference path tracer, at an even sample of a level's luxels and in patches of
+// them, and the steps across its seams.
 
 #include "core/platform/process.h"
 #include "light/level/level_options.h"
@@ -11,12 +11,71 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <ranges>
 
 using namespace q3kiln;
 
 namespace {
 
 constexpr std::size_t kSampledLuxels = 1500;
+constexpr std::size_t kPatches = 1000;
+constexpr int kPatchSide = 4;
+constexpr int kPathsInPatchLuxel = 512;
+
+/// Spreads samples evenly over `count` things.
+std::size_t pick(std::size_t sample, std::size_t count) {
+    return static_cast<std::size_t>(glm::fract(static_cast<double>(sample) * std::numbers::phi) *
+                                    static_cast<double>(count));
+}
+
+/// The luxels of whole squares of the lattice, one square after another.
+std::vector<std::size_t> patchesOf(const Layout& layout) {
+    std::vector<std::pair<const Chart*, IVec2>> corners;
+    const auto luxelOf = [](const Chart& chart, const IVec2& corner, int index) {
+        return chart.receivers[chart.box.index(corner + IVec2(index % kPatchSide, index / kPatchSide))];
+    };
+    const auto square = std::views::iota(0, kPatchSide * kPatchSide);
+    for (const Chart& chart : layout.charts) {
+        for (std::size_t texel = 0; texel < chart.receivers.size(); ++texel) {
+            const IVec2 corner = chart.box.point(texel);
+            if (chart.box.contains(corner + kPatchSide - 1) &&
+                std::all_of(square.begin(), square.end(),
+                            [&](int index) { return luxelOf(chart, corner, index) >= 0; }))
+                corners.emplace_back(&chart, corner);
+        }
+    }
+    std::vector<std::size_t> luxels;
+    for (std::size_t patch = 0; patch < kPatches && !corners.empty(); ++patch) {
+        const auto& [chart, corner] = corners[pick(patch, corners.size())];
+        for (const int index : square)
+            luxels.push_back(luxelOf(*chart, corner, index));
+    }
+    return luxels;
+}
+
+template <class Value>
+std::vector<Value> valuesAt(const std::vector<std::size_t>& indices, const std::vector<Value>& values) {
+    std::vector<Value> chosen(indices.size());
+    std::ranges::transform(indices, chosen.begin(), [&](std::size_t index) { return values[index]; });
+    return chosen;
+}
+
+/// The error of a patch's mean that one patch in a hundred exceeds, over the mean level of all.
+double blotchiness(const std::vector<Vec3>& ours, const std::vector<Vec3>& reference) {
+    std::vector<float> errors;
+    double level = 0;
+    for (std::size_t luxel = 0; luxel < ours.size();) {
+        Vec3 error{0};
+        for (int index = 0; index < kPatchSide * kPatchSide; ++index, ++luxel) {
+            const Vec3 right = storedLevels(glm::max(reference[luxel], 0.0F), 255, {});
+            error += storedLevels(glm::max(ours[luxel], 0.0F), 255, {}) - right;
+            level += glm::dot(right, Vec3{1});
+        }
+        errors.push_back(glm::dot(glm::abs(error), Vec3{1}));
+    }
+    std::ranges::sort(errors);
+    return errors.empty() ? 0 : errors[errors.size() * 99 / 100] * static_cast<double>(errors.size()) / level;
+}
 
 /// Mean error over mean level, and the ratio of the means.
 std::pair<double, double> compare(const std::vector<Vec3>& ours, const std::vector<Vec3>& reference) {
@@ -58,22 +117,31 @@ void measure(const std::filesystem::path& file, const std::vector<std::filesyste
     std::atomic<std::size_t> rays = 0;
 
     std::vector<std::size_t> chosen;
-    std::vector<Receiver> receivers;
-    for (std::size_t sample = 0; sample < kSampledLuxels && layout.luxelCount > 0; ++sample) {
-        chosen.push_back(static_cast<std::size_t>(glm::fract(static_cast<double>(sample) * std::numbers::phi) *
-                                                  static_cast<double>(layout.luxelCount)));
-        receivers.push_back(layout.receivers[chosen.back()]);
-    }
+    for (std::size_t sample = 0; sample < kSampledLuxels && layout.luxelCount > 0; ++sample)
+        chosen.push_back(pick(sample, layout.luxelCount));
+    const std::vector<std::size_t> patches = patchesOf(layout);
     BakeOptions baking = bakeOptionsOf(options);
     baking.quality = Quality::Reference;
-    BakeJob referenceJob{scene, sources, baking, effortFor(baking), diagnostics, rays};
-    std::vector<Vec3> indirect;
-    std::vector<float> closedIn;
-    const std::vector<Vec3> coarse = PathTracer(referenceJob, 0).lightAt(receivers, indirect, closedIn).colour;
-    referenceJob.effort.gatherRays *= 4;
-    const std::vector<Vec3> reference = PathTracer(referenceJob, 0).lightAt(receivers, indirect, closedIn).colour;
+    const auto tracePaths = [&](const std::vector<std::size_t>& luxels, int paths) {
+        BakeJob job{scene, sources, baking, effortFor(baking), diagnostics, rays};
+        job.effort.gatherRays = paths;
+        std::vector<Vec3> indirect;
+        std::vector<float> closedIn;
+        return PathTracer(job, 0).lightAt(valuesAt(luxels, layout.receivers), indirect, closedIn).colour;
+    };
+    const std::vector<Vec3> coarse = tracePaths(chosen, effortFor(baking).gatherRays);
+    const std::vector<Vec3> reference = tracePaths(chosen, 4 * effortFor(baking).gatherRays);
+    const std::vector<Vec3> inPatches = tracePaths(patches, kPathsInPatchLuxel);
     fmt::print("{}: {} luxels, {} seam samples\n", pathText(file.stem()), layout.luxelCount, seams.size());
     fmt::print("  reference  error {:5.2f}% against four times its paths\n", 100 * compare(coarse, reference).first);
+
+    // The paths' own noise hides most blotches, so they are also measured against a bake that has none to speak of.
+    baking.quality = Quality::Final;
+    BakeJob lavish{scene, sources, baking, effortFor(baking), diagnostics, rays};
+    lavish.effort.gatherRays = 256;
+    lavish.effort.bounceSmoothing = 0;
+    const std::vector<Vec3> converged = valuesAt(patches, lightSurfaces(layout, lavish).styles[0].received.colour);
+    fmt::print("  converged  blotches {:5.2f}%\n", 100 * blotchiness(converged, inPatches));
 
     for (const auto& [quality, name] :
          {std::pair{Quality::Draft, "draft"}, {Quality::Normal, "normal"}, {Quality::Final, "final"}}) {
@@ -82,14 +150,15 @@ void measure(const std::filesystem::path& file, const std::vector<std::filesyste
         const double start = processSeconds();
         const Solution solution = lightSurfaces(layout, job);
         const double seconds = processSeconds() - start;
-        std::vector<Vec3> ours;
-        ours.reserve(chosen.size());
-        for (const std::size_t receiver : chosen)
-            ours.push_back(solution.styles[0].received.colour[receiver]);
-        const auto [error, ratio] = compare(ours, reference);
+        const std::vector<Vec3>& ours = solution.styles[0].received.colour;
+        const auto [error, ratio] = compare(valuesAt(chosen, ours), reference);
         const StoreJob store{level, described, layout, lookups, solution, lights, options};
-        fmt::print("  {:9}  error {:5.2f}%  mean {:.3f}  seams within 2 levels {:.2f}%  {:.2f} processor seconds\n",
-                   name, 100 * error, ratio, 100 * seamShare(seams, Encoded(store)), seconds);
+        fmt::print("  {:9}  error {:5.2f}%  mean {:.3f}  blotches {:5.2f}%, {:5.2f}% against converged  "
+                   "seams within 2 levels {:.2f}%  "
+                   "{:.2f} processor seconds\n",
+                   name, 100 * error, ratio, 100 * blotchiness(valuesAt(patches, ours), inPatches),
+                   100 * blotchiness(valuesAt(patches, ours), converged), 100 * seamShare(seams, Encoded(store)),
+                   seconds);
     }
 }
 

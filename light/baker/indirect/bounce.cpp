@@ -10,12 +10,12 @@ namespace {
 /// Bouncing stops early once no reflector sends out this many levels.
 constexpr float kNegligible = 0.05F;
 
-/// Padded, so that one vector load reads a colour.
+/// Padded, so that one vector load reads a colour. The fourth number counts the rays of a sum.
 std::vector<Vec4> padded(const std::vector<Vec3>& colours) {
     std::vector<Vec4> result;
     result.reserve(colours.size());
     for (const Vec3& colour : colours)
-        result.emplace_back(colour, 0);
+        result.emplace_back(colour, 1);
     return result;
 }
 
@@ -25,10 +25,11 @@ void replay(const TileHits& tile, std::size_t count, const std::vector<Vec4>& se
     for (std::size_t ray = 0; ray < count; ++ray) {
         if (tile.passed.empty())
             for (int lane = 0; lane < kLanes; ++lane)
-                take(ray, lane, sent[tile.reflectors[ray][lane]]);
+                take(ray, lane, sent[tile.reflectors[ray][lane] & ~kNearHit]);
         else
             for (int lane = 0; lane < kLanes; ++lane)
-                take(ray, lane, sent[tile.reflectors[ray][lane]] * Vec4(Vec3(tile.passed[ray][lane]) / 255.0F, 0));
+                take(ray, lane,
+                     sent[tile.reflectors[ray][lane] & ~kNearHit] * Vec4(Vec3(tile.passed[ray][lane]) / 255.0F, 1));
     }
 }
 
@@ -44,6 +45,39 @@ void receive(const std::vector<Vec3>& sent, const std::vector<TileHits>& hits, i
                [&](std::size_t, int lane, const Vec4& light) { sums[lane] += light; });
         forLanes(tile.active, [&](int lane) { bySlot[tile.item[lane]] = Vec3(sums[lane]) * share; });
     });
+}
+
+/// What each slot gets from nearby, and from afar. The fourth number of the latter is its share of the rays.
+void receiveApart(const std::vector<Vec3>& sent, const std::vector<TileHits>& hits, const BakeJob& job,
+                  std::vector<Vec3>& nearby, std::vector<Vec4>& afar) {
+    const std::vector<Vec4> table = padded(sent);
+    const float share = 1 / static_cast<float>(job.effort.gatherRays);
+    parallelFor(hits.size(), [&](std::size_t index) {
+        const TileHits& tile = hits[index];
+        std::array<Lanes<Vec4>, 2> sums{};
+        replay(tile, tile.reflectors.size(), table, [&](std::size_t ray, int lane, const Vec4& light) {
+            sums[tile.reflectors[ray][lane] / kNearHit][lane] += light;
+        });
+        forLanes(tile.active, [&](int lane) {
+            afar[tile.item[lane]] = sums[0][lane] * share;
+            nearby[tile.item[lane]] = sums[1][lane] * share;
+        });
+    });
+}
+
+/// Every cell has the same rays, so each of them prints a copy of any bright spot that it finds. Those are as large
+/// on a fine lattice as on a coarse one, and so must the filter be.
+std::vector<int> passesFor(std::span<const Receiver> receivers, const Effort& effort) {
+    constexpr float kUsualSize = 16;
+    constexpr float kMostWidening = 8;
+    std::vector<int> passes(receivers.size());
+    std::ranges::transform(receivers, passes.begin(), [&](const Receiver& receiver) {
+        const float finer = receiver.size > 0 ? kUsualSize / receiver.size : 1;
+        return static_cast<int>(static_cast<float>(effort.bounceSmoothing) *
+                                std::clamp(finer * finer, 1.0F, kMostWidening)) -
+               1;
+    });
+    return passes;
 }
 
 void receiveDirections(const std::vector<Vec3>& sent, const std::vector<TileHits>& hits, const LuxelCells& cells,
@@ -111,18 +145,28 @@ std::vector<Vec3> reflectedLight(const std::vector<Vec3>& light, const std::vect
 LightField receiveBounce(const std::vector<Vec3>& reflected, const std::vector<TileHits>& hits, const LuxelCells& cells,
                          std::span<const Receiver> receivers, const BakeJob& job) {
     LightField bySlot(cells.slots().size(), job.directed);
+    std::vector<Vec4> afar(cells.slots().size());
     const auto replayOwn = [&] {
-        receive(reflected, hits, 1, job, bySlot.colour);
+        receiveApart(reflected, hits, job, bySlot.colour, afar);
         if (job.directed)
             receiveDirections(reflected, hits, cells, receivers, job, bySlot.direction);
     };
     job.team.collect(replayOwn, [&](Archive& archive) {
         archive.addEach(std::span(bySlot.colour));
         archive.addEach(std::span(bySlot.direction));
+        archive.addEach(std::span(afar));
     });
     LightField field = cells.combine(bySlot);
-    for (int pass = 1; pass < job.effort.bounceSmoothing; ++pass)
-        cells.smooth(field);
+    afar = cells.combine(afar);
+    const std::vector<int> passes = passesFor(receivers, job.effort);
+    field.direction = cells.smoothed(std::move(field.direction), passes);
+    // Only the brightness of what is far is blurred. How much of it a luxel sees stays sharp, as in a corner.
+    const std::vector<Vec4> blurred = cells.smoothed(afar, passes);
+    parallelForRanges(afar.size(), [&](std::size_t first, std::size_t end) {
+        for (std::size_t index = first; index < end; ++index)
+            if (afar[index].w > 0)
+                field.colour[index] += Vec3(blurred[index]) * (afar[index].w / blurred[index].w);
+    });
     return field;
 }
 

@@ -34,42 +34,42 @@ LuxelCells::LuxelCells(const Layout& layout, Coarsening coarsening)
     });
 }
 
-std::vector<Vec3> LuxelCells::filter(const std::vector<Vec3>& values, bool bySlot) const {
-    if (values.empty())
-        return {};
-    std::vector<Vec3> sums(cells_.size());
+template <class Value>
+void LuxelCells::sumCells(const std::vector<Value>& values, std::vector<Value>& sums) const {
+    sums.resize(cells_.size());
     parallelForRanges(cells_.size(), [&](std::size_t first, std::size_t end) {
         for (std::size_t index = first; index < end; ++index) {
             const auto& [a, b, c, d] = cells_[index];
-            const bool alone = !bySlot && static_cast<std::size_t>(b) >= values.size();
+            const bool alone = static_cast<std::size_t>(b) >= values.size();
             sums[index] = alone ? values[a] * 4.0F : (values[a] + values[b]) + (values[c] + values[d]);
         }
     });
-    std::vector<Vec3> filtered(cellsAround_.size());
-    parallelForRanges(filtered.size(), [&](std::size_t first, std::size_t end) {
-        for (std::size_t receiver = first; receiver < end; ++receiver) {
-            const std::span<const int> around = cellsAround_[receiver];
-            // At a border, the cells alone would pull the value half a luxel inward. The receiver's own value makes
-            // up for the missing cells, unless it holds only its quarter of the samples.
-            const float own = bySlot || around.size() >= 4 ? 0 : around.size() == 1 ? 2 : 4;
-            Vec3 sum = values[receiver] * own;
-            for (const int cell : around)
-                sum += sums[cell];
-            filtered[receiver] = sum / (own + 4 * static_cast<float>(around.size()));
-        }
-    });
-    return filtered;
 }
 
-std::vector<Vec3> LuxelCells::combine(const std::vector<Vec3>& bySlot) const {
-    if (coarsening_.standIns.empty() || bySlot.empty())
-        return filter(bySlot, true);
-    std::vector<Vec3> values(bySlot.size());
+template <class Value>
+Value LuxelCells::meanAround(std::size_t receiver, const std::vector<Value>& sums, const Value& own,
+                             float ownWeight) const {
+    const std::span<const int> around = cellsAround_[receiver];
+    Value sum = own * ownWeight;
+    for (const int cell : around)
+        sum += sums[cell];
+    return sum / (ownWeight + 4 * static_cast<float>(around.size()));
+}
+
+template <class Value>
+std::vector<Value> LuxelCells::combine(const std::vector<Value>& bySlot) const {
+    if (bySlot.empty())
+        return {};
+    std::vector<Value> values(coarsening_.standIns.size());
     std::ranges::transform(coarsening_.standIns, values.begin(), [&](int traced) { return bySlot[traced]; });
-    values = filter(values, true);
-    for (int pass = 0, most = std::ranges::max(coarsening_.passes); pass < most; ++pass)
-        smooth(values, &coarsening_.passes, pass);
-    return values;
+    std::vector<Value> sums;
+    sumCells(values.empty() ? bySlot : values, sums);
+    values.resize(cellsAround_.size());
+    parallelForRanges(values.size(), [&](std::size_t first, std::size_t end) {
+        for (std::size_t receiver = first; receiver < end; ++receiver)
+            values[receiver] = meanAround(receiver, sums, Value{0}, 0);
+    });
+    return smoothed(std::move(values), coarsening_.passes);
 }
 
 LightField LuxelCells::combine(const LightField& bySlot) const {
@@ -79,17 +79,31 @@ LightField LuxelCells::combine(const LightField& bySlot) const {
     return field;
 }
 
-void LuxelCells::smooth(LightField& field, const std::vector<int>* passes, int pass) const {
-    smooth(field.colour, passes, pass);
-    smooth(field.direction, passes, pass);
+template <class Value>
+std::vector<Value> LuxelCells::smoothed(std::vector<Value> values, const std::vector<int>& passes) const {
+    const int most = values.empty() || passes.empty() ? 0 : std::ranges::max(passes);
+    std::vector<Value> sums;
+    for (int pass = 0; pass < most; ++pass) {
+        sumCells(values, sums);
+        parallelForRanges(values.size(), [&](std::size_t first, std::size_t end) {
+            for (std::size_t receiver = first; receiver < end; ++receiver) {
+                // At a border, the cells alone would pull the value half a luxel inward. The receiver's own value
+                // makes up for the missing cells.
+                const std::size_t around = cellsAround_[receiver].size();
+                if (passes[receiver] > pass)
+                    values[receiver] = meanAround(receiver, sums, values[receiver],
+                                                  around >= 4   ? 0
+                                                  : around == 1 ? 2
+                                                                : 4);
+            }
+        });
+    }
+    return values;
 }
 
-void LuxelCells::smooth(std::vector<Vec3>& values, const std::vector<int>* passes, int pass) const {
-    std::vector<Vec3> filtered = filter(values, false);
-    for (std::size_t receiver = 0; passes != nullptr && receiver < filtered.size(); ++receiver)
-        if ((*passes)[receiver] <= pass)
-            filtered[receiver] = values[receiver];
-    values = std::move(filtered);
-}
+template std::vector<Vec3> LuxelCells::combine(const std::vector<Vec3>&) const;
+template std::vector<Vec4> LuxelCells::combine(const std::vector<Vec4>&) const;
+template std::vector<Vec3> LuxelCells::smoothed(std::vector<Vec3>, const std::vector<int>&) const;
+template std::vector<Vec4> LuxelCells::smoothed(std::vector<Vec4>, const std::vector<int>&) const;
 
 } // namespace q3kiln

@@ -24,16 +24,21 @@ public:
     int standIn(int slot) const { return coarsening_.standIns.empty() ? slot : coarsening_.standIns[slot]; }
 
     /// From a value for each slot that is traced, one for each receiver.
-    std::vector<Vec3> combine(const std::vector<Vec3>& bySlot) const;
+    template <class Value>
+    std::vector<Value> combine(const std::vector<Value>& bySlot) const;
     LightField combine(const LightField& bySlot) const;
 
-    /// Filters a value for each receiver once more. Where `passes` is given, only the receivers for which it is
-    /// above `pass`.
-    void smooth(LightField& field, const std::vector<int>* passes = nullptr, int pass = 0) const;
+    /// Filters each receiver's value as many times more as `passes` says for it.
+    template <class Value>
+    std::vector<Value> smoothed(std::vector<Value> values, const std::vector<int>& passes) const;
 
 private:
-    std::vector<Vec3> filter(const std::vector<Vec3>& values, bool bySlot) const;
-    void smooth(std::vector<Vec3>& values, const std::vector<int>* passes, int pass) const;
+    /// Four times the mean of each cell.
+    template <class Value>
+    void sumCells(const std::vector<Value>& values, std::vector<Value>& sums) const;
+    /// With `ownWeight` for a value of the receiver's own.
+    template <class Value>
+    Value meanAround(std::size_t receiver, const std::vector<Value>& sums, const Value& own, float ownWeight) const;
 
     Coarsening coarsening_;
     std::vector<Slot> slots_;

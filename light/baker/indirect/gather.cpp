@@ -9,6 +9,9 @@
 namespace q3kiln {
 namespace {
 
+/// In units. Nearer than this, a cell has several rays for each reflector, so what they find needs no wide filter.
+constexpr float kNearBounce = 48;
+
 /// Dirt and floodlight are defined by rings of rays at even steps of angle, which leans more to the normal and to the
 /// horizon than the cosine does. Each ring stands for the band around it, and the bands count equally.
 template <std::size_t kRings>
@@ -103,6 +106,8 @@ private:
                                                            hits.t[lane], packet_.direction[lane], facing);
             lit |= kept.reflectors[ray][lane] != 0 ? 1U << lane : 0;
         });
+        for (int lane = 0; lane < kLanes; ++lane)
+            kept.reflectors[ray][lane] |= hits.triangle[lane] >= 0 && hits.t[lane] < kNearBounce ? kNearHit : 0;
         const BounceLaw& law = job_.sources.bounce;
         if (!occluders_.hasFilters() && law.nearest <= 0)
             return;

@@ -4,12 +4,14 @@
 
 namespace q3kiln {
 
+constexpr std::uint32_t kNearHit = 1U << 31;
+
 /// What the rays of one tile hit, kept so that bounces need no more rays.
 struct TileHits {
     Lanes<int> item{};
     LaneMask active = 0;
     int phase = 0;
-    /// For each ray, the reflector that each lane sees.
+    /// For each ray, the reflector that each lane sees, with kNearHit added if what it hit is near.
     std::vector<Lanes<std::uint32_t>> reflectors;
     /// For each ray, the share that masks, glass and nearness leave, of 255. Empty if that is all for every ray.
     std::vector<Lanes<Rgb8>> passed;

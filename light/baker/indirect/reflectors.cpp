@@ -13,9 +13,6 @@
 namespace q3kiln {
 namespace {
 
-/// In units. Finer lattices have more luxels in a reflector, not more reflectors.
-constexpr float kReflectorSide = 64;
-
 IVec2 blockOf(const Layout& layout, int receiver, float units) {
     const auto side = static_cast<unsigned>(std::clamp(units / layout.receivers[receiver].size, 2.0F, 16.0F));
     return layout.latticePoints[receiver] >> static_cast<int>(std::bit_width(side) - 1);
@@ -94,7 +91,7 @@ void Reflectors::tint(const BakeJob& job) {
 /// Fills `members_` and `byReceiver_`.
 void Reflectors::group(const BakeJob& job) {
     DisjointSets sets(layout_.receivers.size());
-    const float side = kReflectorSide * std::min(job.options.levelScale, 1.0F);
+    const float side = job.effort.reflectorSide * std::min(job.options.levelScale, 1.0F);
     joinWithinBlocks(layout_, [&](int receiver) { return blockOf(layout_, receiver, side); }, sets);
     byReceiver_.resize(layout_.receivers.size());
     int count = 1;

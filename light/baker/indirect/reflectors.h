@@ -21,7 +21,7 @@ inline float nearShare(float distance, const BounceLaw& law) {
 /// Otherwise 0.
 float faintBounceLimit(const BakeMesh& mesh, int triangle, const BakeJob& job);
 
-/// The blocks of about 4 x 4 luxels that bounced light leaves from. None spans a wall. Number 0 is black.
+/// The blocks of luxels that bounced light leaves from. None spans a wall. Number 0 is black.
 /// The layout and the scene must outlive it.
 class Reflectors {
 public:

@@ -91,8 +91,8 @@ DirectLight directLight(int style, const Layout& layout, const SurfaceTiles& til
             continue;
         LightField exact = trace(channel, Share::Exact);
         const std::vector<int> passes = blurPasses(channel.filterRadius, layout, job);
-        for (int pass = 0, most = passes.empty() ? 0 : std::ranges::max(passes); pass < most; ++pass)
-            cells.smooth(exact, &passes, pass);
+        exact.colour = cells.smoothed(std::move(exact.colour), passes);
+        exact.direction = cells.smoothed(std::move(exact.direction), passes);
         LightField faint = tiles.bySlot ? trace(channel, Share::Sampled) : LightField{};
         if (isUnusual(channel))
             add(direct.unusual[channel] = exact, cells.combine(faint));

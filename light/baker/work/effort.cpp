@@ -11,13 +11,13 @@ Effort effortFor(Quality quality) {
     constexpr float kAll = std::numeric_limits<float>::infinity();
     // clang-format off
     switch (quality) {
-    //                               exact sampled levels point emitter  sky gather grid smoothing adaptive penumbra
-    case Quality::Draft:     return {    6,      8,     8,    1,      4,  96,     8,  32,        3, true,      64};
-    case Quality::Normal:    return {   12,     24,     4,    8,     16, 320,    24,  64,        3, true,     256};
-    case Quality::Final:     return {   64,     64,     1,   16,     32, 1024,   64, 256,        2, true,     512};
+    //                               exact sampled levels point emitter  sky gather grid smoothing adaptive penumbra reflector
+    case Quality::Draft:     return {    6,      8,     8,    1,      4,  96,     8,  32,        5, true,      64,       64};
+    case Quality::Normal:    return {   12,     24,     4,    8,     16, 320,    24,  64,        5, true,     256,       32};
+    case Quality::Final:     return {   64,     64,     1,   16,     32, 1024,   64, 256,        3, true,     512,       16};
     case Quality::Reference: break;
     }
-    return                          { kAll,      0, 0.25F,   16,     32, 4096,  2048, 512,        0, false,    512};
+    return                          { kAll,      0, 0.25F,   16,     32, 4096,  2048, 512,        0, false,    512,       16};
     // clang-format on
 }
 
@@ -26,8 +26,11 @@ Effort effortFor(Quality quality) {
 Effort effortFor(const BakeOptions& options) {
     Effort effort = effortFor(options.quality);
     // Bounce from afar is what varies most from ray to ray. Without it, fewer are as smooth.
-    if (options.quality == Quality::Normal && (options.bounces == 0 || options.dropFaintBounce))
+    if (options.quality == Quality::Normal && (options.bounces == 0 || options.dropFaintBounce)) {
         effort.gatherRays = 12;
+        effort.bounceSmoothing = 3;
+        effort.reflectorSide = 64;
+    }
     // A scale above 1 takes fewer luxels instead: see Coarsening.
     if (options.levelScale < 1 && options.quality != Quality::Reference) {
         effort.gatherRays = 4 * static_cast<int>(std::lround(effort.gatherRays / 4.0 / options.levelScale));

@@ -19,10 +19,13 @@ struct Effort {
     /// Rays into the hemisphere, for bounce, dirt and floodlight. Four neighbours share four times as many directions.
     int gatherRays = 0;
     int volumeRays = 0;
+    /// Passes of the filter over bounce from afar, on luxels of 16 units. Finer ones get more.
     int bounceSmoothing = 1;
     /// Whether a few rays that agree may stand for the rest.
     bool adaptive = true;
     int penumbraRays = 8; ///< at most, for a light with a radius or a sun with an angle
+    /// In units, of the blocks that bounce leaves from. Finer lattices have more luxels in a block, not more blocks.
+    float reflectorSide = 64;
 };
 
 Effort effortFor(const BakeOptions& options);
