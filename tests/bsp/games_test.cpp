@@ -192,7 +192,7 @@ TEST_F(Games, StockTerrainIsDrawnByItsLayersAndCollidesAsItself) {
         const Surface blended = with("ground_1to2").at(0);
         for (const Vertex& vertex : blended.vertices) {
             EXPECT_EQ(vertex.colour[0].a, vertex.position.x > 32 ? 255 : 0);
-            EXPECT_EQ(vertex.st, Vec2(vertex.position) / 32.0F);
+            EXPECT_EQ(vertex.st - blended.vertices[0].st, Vec2(vertex.position - blended.vertices[0].position) / 32.0F);
         }
         EXPECT_EQ(level.shaders[level.brushes.back().sides[5].shader].name, "textures/common/terrain");
     }
