@@ -83,8 +83,8 @@ void replayBounce(benchmark::State& state) {
     const Gathered gathered = gatherDemo();
     const std::vector<Vec3> reflected(demo().reflectors.count(), Vec3{10});
     for ([[maybe_unused]] auto round : state)
-        benchmark::DoNotOptimize(
-            receiveBounce(reflected, gathered.hits, demo().cells, demo().layout.receivers, demo().job));
+        benchmark::DoNotOptimize(receiveBounce(reflected, demo().reflectors, gathered.hits, demo().cells,
+                                               demo().layout.receivers, demo().job));
     countRays(state, state.iterations() * demo().cells.slots().size() * demo().job.effort.gatherRays);
 }
 

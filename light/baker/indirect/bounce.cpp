@@ -10,33 +10,52 @@ namespace {
 /// Bouncing stops early once no reflector sends out this many levels.
 constexpr float kNegligible = 0.05F;
 
-/// Padded, so that one vector load reads a colour. The fourth number counts the rays of a sum.
-std::vector<Vec4> padded(const std::vector<Vec3>& colours) {
-    std::vector<Vec4> result;
-    result.reserve(colours.size());
-    for (const Vec3& colour : colours)
-        result.emplace_back(colour, 1);
-    return result;
+/// The light of each reflector, at one reach or at all. Its fourth number counts the rays of a sum.
+struct LightTable {
+    std::vector<Vec4> entries;
+    int unusedBits = 0;
+
+    const Vec4& operator[](std::uint32_t hit) const { return entries[hit >> unusedBits]; }
+};
+
+LightTable sharpTable(const std::vector<Vec3>& sent) {
+    LightTable table{std::vector<Vec4>(sent.size()), kReachBits};
+    std::ranges::transform(sent, table.entries.begin(), [](const Vec3& colour) { return Vec4(colour, 1); });
+    return table;
+}
+
+LightTable blurredTable(const std::vector<Vec3>& sent, const ReflectorBlur& blur) {
+    const std::vector<Vec3> soft = blur.spread(sent, kSoftBlur * kSoftBlur);
+    const std::vector<Vec3> far = blur.spread(soft, kFarBlur * kFarBlur - kSoftBlur * kSoftBlur);
+    LightTable table{std::vector<Vec4>(sent.size() << kReachBits)};
+    parallelForRanges(sent.size(), [&](std::size_t first, std::size_t end) {
+        for (std::size_t reflector = first; reflector < end; ++reflector) {
+            Vec4* const entries = &table.entries[reflector << kReachBits];
+            entries[kNearReach] = entries[kSharpReach] = {sent[reflector], 1};
+            entries[kSoftReach] = {soft[reflector], 1};
+            entries[kFarReach] = {far[reflector], 1};
+        }
+    });
+    return table;
 }
 
 /// Calls `take(ray, lane, light)` for the first `count` rays of a tile.
 template <class Take>
-void replay(const TileHits& tile, std::size_t count, const std::vector<Vec4>& sent, const Take& take) {
+void replay(const TileHits& tile, std::size_t count, const LightTable& sent, const Take& take) {
     for (std::size_t ray = 0; ray < count; ++ray) {
         if (tile.passed.empty())
             for (int lane = 0; lane < kLanes; ++lane)
-                take(ray, lane, sent[tile.reflectors[ray][lane] & ~kNearHit]);
+                take(ray, lane, sent[tile.reflectors[ray][lane]]);
         else
             for (int lane = 0; lane < kLanes; ++lane)
-                take(ray, lane,
-                     sent[tile.reflectors[ray][lane] & ~kNearHit] * Vec4(Vec3(tile.passed[ray][lane]) / 255.0F, 1));
+                take(ray, lane, sent[tile.reflectors[ray][lane]] * Vec4(Vec3(tile.passed[ray][lane]) / 255.0F, 1));
     }
 }
 
 /// What each slot gets through one in `stride` of its rays.
 void receive(const std::vector<Vec3>& sent, const std::vector<TileHits>& hits, int stride, const BakeJob& job,
              std::vector<Vec3>& bySlot) {
-    const std::vector<Vec4> table = padded(sent);
+    const LightTable table = sharpTable(sent);
     const float share = static_cast<float>(stride) / static_cast<float>(job.effort.gatherRays);
     parallelFor(hits.size(), [&](std::size_t index) {
         const TileHits& tile = hits[index];
@@ -48,15 +67,14 @@ void receive(const std::vector<Vec3>& sent, const std::vector<TileHits>& hits, i
 }
 
 /// What each slot gets from nearby, and from afar. The fourth number of the latter is its share of the rays.
-void receiveApart(const std::vector<Vec3>& sent, const std::vector<TileHits>& hits, const BakeJob& job,
+void receiveApart(const LightTable& table, const std::vector<TileHits>& hits, const BakeJob& job,
                   std::vector<Vec3>& nearby, std::vector<Vec4>& afar) {
-    const std::vector<Vec4> table = padded(sent);
     const float share = 1 / static_cast<float>(job.effort.gatherRays);
     parallelFor(hits.size(), [&](std::size_t index) {
         const TileHits& tile = hits[index];
         std::array<Lanes<Vec4>, 2> sums{};
         replay(tile, tile.reflectors.size(), table, [&](std::size_t ray, int lane, const Vec4& light) {
-            sums[tile.reflectors[ray][lane] / kNearHit][lane] += light;
+            sums[tile.reflectors[ray][lane] % (1U << kReachBits) == kNearReach ? 1 : 0][lane] += light;
         });
         forLanes(tile.active, [&](int lane) {
             afar[tile.item[lane]] = sums[0][lane] * share;
@@ -80,9 +98,8 @@ std::vector<int> passesFor(std::span<const Receiver> receivers, const Effort& ef
     return passes;
 }
 
-void receiveDirections(const std::vector<Vec3>& sent, const std::vector<TileHits>& hits, const LuxelCells& cells,
+void receiveDirections(const LightTable& table, const std::vector<TileHits>& hits, const LuxelCells& cells,
                        std::span<const Receiver> receivers, const BakeJob& job, std::vector<Vec3>& bySlot) {
-    const std::vector<Vec4> table = padded(sent);
     const int count = job.effort.gatherRays;
     std::array<std::vector<Vec3>, 4> directions;
     for (int phase = 0; phase < 4; ++phase)
@@ -142,14 +159,17 @@ std::vector<Vec3> reflectedLight(const std::vector<Vec3>& light, const std::vect
     return total;
 }
 
-LightField receiveBounce(const std::vector<Vec3>& reflected, const std::vector<TileHits>& hits, const LuxelCells& cells,
+LightField receiveBounce(const std::vector<Vec3>& reflected, const Reflectors& reflectors,
+                         const std::vector<TileHits>& hits, const LuxelCells& cells,
                          std::span<const Receiver> receivers, const BakeJob& job) {
     LightField bySlot(cells.slots().size(), job.directed);
     std::vector<Vec4> afar(cells.slots().size());
+    const LightTable table =
+        job.effort.bounceSmoothing > 0 ? blurredTable(reflected, reflectors.blur()) : sharpTable(reflected);
     const auto replayOwn = [&] {
-        receiveApart(reflected, hits, job, bySlot.colour, afar);
+        receiveApart(table, hits, job, bySlot.colour, afar);
         if (job.directed)
-            receiveDirections(reflected, hits, cells, receivers, job, bySlot.direction);
+            receiveDirections(table, hits, cells, receivers, job, bySlot.direction);
     };
     job.team.collect(replayOwn, [&](Archive& archive) {
         archive.addEach(std::span(bySlot.colour));

@@ -12,7 +12,8 @@ std::vector<Vec3> reflectedLight(const std::vector<Vec3>& light, const std::vect
                                  const LuxelCells& cells, const BakeJob& job);
 
 /// What each receiver gets from the reflectors, before dirt.
-LightField receiveBounce(const std::vector<Vec3>& reflected, const std::vector<TileHits>& hits, const LuxelCells& cells,
+LightField receiveBounce(const std::vector<Vec3>& reflected, const Reflectors& reflectors,
+                         const std::vector<TileHits>& hits, const LuxelCells& cells,
                          std::span<const Receiver> receivers, const BakeJob& job);
 
 } // namespace q3kiln

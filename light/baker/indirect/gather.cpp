@@ -106,8 +106,16 @@ private:
                                                            hits.t[lane], packet_.direction[lane], facing);
             lit |= kept.reflectors[ray][lane] != 0 ? 1U << lane : 0;
         });
-        for (int lane = 0; lane < kLanes; ++lane)
-            kept.reflectors[ray][lane] |= hits.triangle[lane] >= 0 && hits.t[lane] < kNearBounce ? kNearHit : 0;
+        // The rays of a cell share the area pi of the unit disc.
+        const float gap = std::sqrt(std::numbers::pi_v<float> / static_cast<float>(4 * job_.effort.gatherRays));
+        for (int lane = 0; lane < kLanes; ++lane) {
+            const float t = hits.t[lane];
+            const Reach reach = hits.triangle[lane] < 0 || t * gap > kFarGap ? kFarReach
+                                : t * gap > kSoftGap                         ? kSoftReach
+                                : t > kNearBounce                            ? kSharpReach
+                                                                             : kNearReach;
+            kept.reflectors[ray][lane] = kept.reflectors[ray][lane] << kReachBits | reach;
+        }
         const BounceLaw& law = job_.sources.bounce;
         if (!occluders_.hasFilters() && law.nearest <= 0)
             return;

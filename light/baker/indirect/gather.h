@@ -4,14 +4,23 @@
 
 namespace q3kiln {
 
-constexpr std::uint32_t kNearHit = 1U << 31;
+/// How far a ray went. A ray stands for all that lies between it and the next, so the further it goes, the more
+/// blurred is the light that it takes. Otherwise a lamp's bright spot on a wall would be hit by some cells and missed
+/// by others.
+enum Reach : std::uint8_t { kNearReach, kSharpReach, kSoftReach, kFarReach };
+/// The gap between a cell's rays, in units, from which a hit is soft or far; and the deviation of the blur there.
+constexpr float kSoftGap = 28;
+constexpr float kSoftBlur = 22;
+constexpr float kFarGap = 64;
+constexpr float kFarBlur = 52;
+constexpr int kReachBits = 2;
 
 /// What the rays of one tile hit, kept so that bounces need no more rays.
 struct TileHits {
     Lanes<int> item{};
     LaneMask active = 0;
     int phase = 0;
-    /// For each ray, the reflector that each lane sees, with kNearHit added if what it hit is near.
+    /// For each ray, the reflector that each lane sees, and in the lowest bits its Reach.
     std::vector<Lanes<std::uint32_t>> reflectors;
     /// For each ray, the share that masks, glass and nearness leave, of 255. Empty if that is all for every ray.
     std::vector<Lanes<Rgb8>> passed;

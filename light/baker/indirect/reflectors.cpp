@@ -88,7 +88,7 @@ void Reflectors::tint(const BakeJob& job) {
     });
 }
 
-/// Fills `members_` and `byReceiver_`.
+/// Fills `members_`, `byReceiver_` and `blur_`.
 void Reflectors::group(const BakeJob& job) {
     DisjointSets sets(layout_.receivers.size());
     const float side = job.effort.reflectorSide * std::min(job.options.levelScale, 1.0F);
@@ -106,6 +106,7 @@ void Reflectors::group(const BakeJob& job) {
             if (byReceiver_[receiver] != 0)
                 add(byReceiver_[receiver], static_cast<int>(receiver));
     });
+    blur_ = ReflectorBlur(layout_, byReceiver_, members_, side);
 }
 
 Reflectors::Target Reflectors::targetOf(const Face& face, const BakeJob& job) {

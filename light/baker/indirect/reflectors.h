@@ -3,6 +3,7 @@
 #include "core/index_groups.h"
 #include "light/baker/charts/layout.h"
 #include "light/baker/direct/direct.h"
+#include "light/baker/indirect/reflector_blur.h"
 
 namespace q3kiln {
 
@@ -33,6 +34,7 @@ public:
     std::size_t count() const { return members_.size(); }
     std::span<const int> receiversOf(std::size_t reflector) const { return members_[reflector]; }
     const Vec3& reflectanceOf(std::size_t reflector) const { return reflectance_[reflector]; }
+    const ReflectorBlur& blur() const { return blur_; }
 
     /// The reflector that a ray of the world's shadow group sees. `facing` is its cosine at the receiver.
     std::uint32_t at(int face, float u, float v, float distance, const Vec3& direction, float facing) const {
@@ -72,6 +74,7 @@ private:
     const Layout& layout_;
     const std::vector<Face>& faces_;
     IndexGroups members_;
+    ReflectorBlur blur_;
     std::vector<Vec3> reflectance_;
     std::optional<Vec3> tintedWith_; ///< the bounce scale, the colour ratio and the diffuse boost
     std::vector<Target> targets_;

@@ -163,7 +163,8 @@ StyleLight sumStyle(int style, DirectLight direct, const Layout& layout, const L
     if (around.reflectors) {
         light.reflected = reflectedLight(sent.empty() ? light.received.colour : sent, around.indirectDirt,
                                          *around.reflectors, around.gathered.hits, cells, job);
-        bounced = receiveBounce(light.reflected, around.gathered.hits, cells, layout.receivers, job);
+        bounced =
+            receiveBounce(light.reflected, *around.reflectors, around.gathered.hits, cells, layout.receivers, job);
     }
     if (job.options.bounceOnly)
         light.received = LightField(layout.receivers.size(), job.directed);

@@ -19,7 +19,8 @@ struct Effort {
     /// Rays into the hemisphere, for bounce, dirt and floodlight. Four neighbours share four times as many directions.
     int gatherRays = 0;
     int volumeRays = 0;
-    /// Passes of the filter over bounce from afar, on luxels of 16 units. Finer ones get more.
+    /// Passes of the filter over bounce from afar, on luxels of 16 units. Finer ones get more. With 0, the
+    /// reflectors are not blurred either.
     int bounceSmoothing = 1;
     /// Whether a few rays that agree may stand for the rest.
     bool adaptive = true;
