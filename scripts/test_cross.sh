@@ -10,4 +10,4 @@ configure_archive "$@" -DQ3KILN_TESTS=ON
 build all
 # Otherwise each test would wait for Wine to start.
 [[ $1 != windows ]] || { wineserver --persistent=60 || true; wineboot; } &>/dev/null
-ctest --test-dir "$build_folder" --parallel "$(cores)" --output-on-failure --no-tests=error
+ctest --test-dir "$build_folder" --parallel "$(cores)" --output-on-failure --no-tests=error --timeout 900

@@ -10,7 +10,9 @@
 
 #include <gmock/gmock.h>
 
+#include <condition_variable>
 #include <deque>
+#include <mutex>
 
 namespace q3kiln::test {
 namespace {
@@ -59,8 +61,9 @@ private:
         if (tamper)
             tamper(to, tag, packet);
         if (tag == MessageTag::Results || tag == MessageTag::Stop) {
+            const std::scoped_lock lock(mutex_);
             heard_ = true;
-            heard_.notify_all();
+            news_.notify_all();
         }
         communicators_[to].deliver(std::move(packet));
     }
@@ -72,14 +75,17 @@ private:
                                                    "occlusion",    "shadow maps",  "probes"};
         if (tamper || !kShared.contains(progress.task) || std::this_thread::get_id() != testThread_)
             return;
+        std::unique_lock lock(mutex_);
         if (progress.done == 0)
             heard_ = false;
         else if (progress.done < progress.total && !progress.finished)
-            heard_.wait(false);
+            news_.wait(lock, [this] { return heard_; });
     }
 
     std::thread::id testThread_ = std::this_thread::get_id();
-    std::atomic<bool> heard_ = false;
+    std::mutex mutex_;
+    std::condition_variable news_;
+    bool heard_ = false;
 
 protected:
     Game game;
