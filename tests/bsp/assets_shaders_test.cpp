@@ -123,7 +123,8 @@ TEST(Shaders, BaseAndDeprecatedShaders) {
 
 TEST(Shaders, FaultsAreReportedOnlyWhenTheShaderIsUsed) {
     Game game;
-    game.addShader("odd", "q3map_normalImage a\nq3map_sun 1 1\nq3map_typo\nsurfaceparm soft\nsort 5\nq3map_surfacelight 9");
+    game.addShader("odd",
+                   "q3map_normalImage a\nq3map_sun 1 1\nq3map_typo\nsurfaceparm soft\nsort 5\nq3map_surfacelight 9");
     const Assets assets = game.assets();
     EXPECT_EQ(game.messages(), "");
     EXPECT_EQ(assets.shader("textures/odd").light.surfaceLight, 9);

@@ -52,7 +52,8 @@ protected:
 };
 
 TEST_F(Radiant, HearsAWarningAndCanSelectItsBrush) {
-    const std::string xml = heard(world(room() + box({0, 0, 0}, {8, 8, 0})) + playerStart(), "-<&" + std::string(2000, 'x'));
+    const std::string xml =
+        heard(world(room() + box({0, 0, 0}, {8, 8, 0})) + playerStart(), "-<&" + std::string(2000, 'x'));
     EXPECT_THAT(xml, ContainsRegex("<message level=\"2\">[^<]*-&lt;&amp;x{2000}[^<]*\n</message>"));
     EXPECT_THAT(xml, ContainsRegex("<select level=\"2\">[^<]*<brush>0 6</brush></select>"));
     EXPECT_THAT(xml, ContainsRegex("<message level=\"1\">Wrote [^<]*a.bsp"));
@@ -65,9 +66,10 @@ TEST_F(Radiant, HearsAnErrorInTheMapOrInTheLine) {
 }
 
 TEST_F(Radiant, HearsTheEntityThatLeaksAndThenTheLine) {
-    EXPECT_THAT(heard(world(box({-64, -64, -16}, {64, 64, 0})) + playerStart()),
-                ContainsRegex("<select level=\"2\">[^<]*<brush>1 0</brush></select>.*<message level=\"3\">[^<]*<polyline>"
-                              "(<point>[-0-9. ]+</point>){2,}</polyline></message>"));
+    EXPECT_THAT(
+        heard(world(box({-64, -64, -16}, {64, 64, 0})) + playerStart()),
+        ContainsRegex("<select level=\"2\">[^<]*<brush>1 0</brush></select>.*<message level=\"3\">[^<]*<polyline>"
+                      "(<point>[-0-9. ]+</point>){2,}</polyline></message>"));
 }
 
 TEST_F(Radiant, IsNotNeeded) {
