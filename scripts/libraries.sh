@@ -148,6 +148,7 @@ make_embree() {
         # For the flag, see cmake/targets.cmake.
         sed -i 's/ELSEIF(.*FRONTEND_VARIANT.*/ELSEIF(MINGW)/' source/CMakeLists.txt
         sed -i '/^  embree.rc/d' source/kernels/CMakeLists.txt
+        # shellcheck disable=SC2191
         options=(-DEMBREE_ISA_SSE42=OFF -DEMBREE_ISA_{AVX,AVX2,AVX512}=ON
             -DEMBREE_IGNORE_CMAKE_CXX_FLAGS=OFF -DCMAKE_CXX_FLAGS="-Wa,-muse-unaligned-vector-move")
     fi

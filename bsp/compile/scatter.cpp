@@ -106,7 +106,8 @@ std::vector<DraftSurface> Scatterer::growthOn(const DraftSurface& ground) {
         const std::vector<Spot> spots = spotsOn(ground.surface, scatter);
         const bool instanced = scatter.foliage && gameOf(assets_.options()).engine.hasFoliage;
         for (const ModelMesh& part : meshesOf(scatter.model, *ground.shader)) {
-            if ((triangles_ += spots.size() * part.mesh.indices.size() / 3) > kMaxModelTriangles)
+            triangles_ += spots.size() * part.mesh.indices.size() / 3;
+            if (triangles_ > kMaxModelTriangles)
                 throw Error(
                     fmt::format("the strewn models have over {} triangles, which is the limit; raise the spacing "
                                 "of {}",

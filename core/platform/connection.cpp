@@ -48,7 +48,8 @@ Connection::Connection(const std::string& host, const std::string& port) {
     addrinfo wanted{};
     wanted.ai_socktype = SOCK_STREAM;
     addrinfo* found = nullptr;
-    getaddrinfo(host.c_str(), port.c_str(), &wanted, &found);
+    if (getaddrinfo(host.c_str(), port.c_str(), &wanted, &found) != 0)
+        throw Error(host + ':' + port + " is not an address");
     const auto free = [](addrinfo* list) { freeaddrinfo(list); };
     const std::unique_ptr<addrinfo, decltype(free)> owner(found, free);
     for (const addrinfo* address = found; address != nullptr; address = address->ai_next) {

@@ -63,8 +63,8 @@ class Archive(unittest.TestCase):
 
     def test_has_the_licences_of_what_it_holds(self):
         names = ' '.join(file.name for file in self.top.glob('share/doc/q3kiln/licences/*'))
-        for library in ('assimp cli11 deflate eigen embree fast-float fmt glm httplib json meshoptimizer squish stb tbb three '
-                        'tinyexr tinygltf toml webp zip zlib').split():
+        for library in ('assimp cli11 deflate eigen embree fast-float fmt glm httplib json meshoptimizer squish stb '
+                        'tbb three tinyexr tinygltf toml webp zip zlib').split():
             self.assertIn(library, names)
 
     def test_loads_nothing_from_the_system_but_its_own_library(self):
