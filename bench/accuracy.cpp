@@ -18,6 +18,7 @@ using namespace q3kiln;
 namespace {
 
 constexpr std::size_t kSampledLuxels = 1500;
+constexpr int kPaths = 4096;
 constexpr std::size_t kPatches = 1000;
 constexpr int kPatchSide = 4;
 constexpr int kPathsInPatchLuxel = 512;
@@ -129,8 +130,8 @@ void measure(const std::filesystem::path& file, const std::vector<std::filesyste
         std::vector<float> closedIn;
         return PathTracer(job, 0).lightAt(valuesAt(luxels, layout.receivers), indirect, closedIn).colour;
     };
-    const std::vector<Vec3> coarse = tracePaths(chosen, effortFor(baking).gatherRays);
-    const std::vector<Vec3> reference = tracePaths(chosen, 4 * effortFor(baking).gatherRays);
+    const std::vector<Vec3> coarse = tracePaths(chosen, kPaths / 4);
+    const std::vector<Vec3> reference = tracePaths(chosen, kPaths);
     const std::vector<Vec3> inPatches = tracePaths(patches, kPathsInPatchLuxel);
     fmt::print("{}: {} luxels, {} seam samples\n", pathText(file.stem()), layout.luxelCount, seams.size());
     fmt::print("  reference  error {:5.2f}% against four times its paths\n", 100 * compare(coarse, reference).first);

@@ -129,7 +129,7 @@ TEST(Files, AreReplacedOnceAnotherProgramLetsGo) {
     const Game game;
     const fs::path file = game.add("file", "old");
     std::ifstream held(file);
-    const auto letGo = std::async(std::launch::async, [&] {
+    [[maybe_unused]] const auto letGo = std::async(std::launch::async, [&] {
         std::this_thread::sleep_for(200ms);
         held.close();
     });
