@@ -15,7 +15,9 @@ licences=$top/share/doc/q3kiln/licences
 cmake --install "$build" --component program --strip --prefix "$top" >/dev/null
 mkdir -p "$top/lib" "$out"
 ldd "$top/bin/q3kiln" | awk '$2 == "=>" { print $3 }' | while read -r library; do
-    package=$(dpkg-query --search "*/$(basename "$(realpath "$library")")" | grep -v -e '-cross:' | sed -n '1s/:.*//p')
+    # A package may list it under /lib or under /usr/lib.
+    file=$(realpath "$library")
+    package=$(dpkg-query --search "$file" "${file#/usr}" 2>/dev/null | sed -n '1s/:.*//p') || [[ -n $package ]]
     [[ $package != libc6 ]] || continue
     cp "$library" "$top/lib"
     cp "/usr/share/doc/$package/copyright" "$licences/$package"
