@@ -24,10 +24,9 @@ Path beside(const LevelInput& input, const std::string& ending) {
     return input.file.parent_path() / pathFromText(input.name + ending);
 }
 
-void addObj(const MeshesByShader& meshes, const Path& obj, const BitmapOf& bitmapOf, const char* kind,
-            Outputs& outputs) {
+void addObj(const MeshesByShader& meshes, const Path& obj, const BitmapOf& bitmapOf, Outputs& outputs) {
     const Path library = Path(obj).replace_extension(".mtl");
-    outputs.add(kind, {obj, objText(meshes, pathText(library.filename()))});
+    outputs.add("model", {obj, objText(meshes, pathText(library.filename()))});
     outputs.add("resource", {library, mtlText(meshes, bitmapOf)});
 }
 
@@ -46,7 +45,7 @@ void addModel(const Level& level, const LevelInput& names, const Assets& assets,
     const MeshesByShader meshes = drawnMeshes(level, patchError(request.compile.options.patchStep));
     const BitmapOf bitmapOf = request.shadersAsBitmaps ? ownName : editorImages(assets);
     if (request.target == ConvertRequest::Target::Obj)
-        addObj(meshes, beside(names, ".obj"), bitmapOf, "model", outputs);
+        addObj(meshes, beside(names, ".obj"), bitmapOf, outputs);
     else
         outputs.add("model", {beside(names, ".ase"), aseText(meshes, bitmapOf)});
 }
@@ -98,7 +97,7 @@ void runCommand(const DecompileRequest& request, Job& job) {
     Outputs outputs;
     outputs.add("map", {unused(map), mapText(decompiled.entities, request.form, assets)});
     for (const auto& [path, meshes] : decompiled.models)
-        addObj(meshes, unused(gameFolderFor(map) / pathFromText(path)), ownName, "model", outputs);
+        addObj(meshes, unused(gameFolderFor(map) / pathFromText(path)), ownName, outputs);
     outputs.write(job);
     endStage(job, "write");
 }

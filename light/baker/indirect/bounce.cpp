@@ -52,15 +52,17 @@ void replay(const TileHits& tile, std::size_t count, const LightTable& sent, con
     }
 }
 
-/// What each slot gets through one in `stride` of its rays.
-void receive(const std::vector<Vec3>& sent, const std::vector<TileHits>& hits, int stride, const BakeJob& job,
+/// What each slot gets of a later bounce. Those are smoother and weaker, and a reflector averages many luxels, so a
+/// quarter of the rays will do.
+void receive(const std::vector<Vec3>& sent, const std::vector<TileHits>& hits, const BakeJob& job,
              std::vector<Vec3>& bySlot) {
+    constexpr int kStride = 4;
     const LightTable table = sharpTable(sent);
-    const float share = static_cast<float>(stride) / static_cast<float>(job.effort.gatherRays);
+    const float share = kStride / static_cast<float>(job.effort.gatherRays);
     parallelFor(hits.size(), [&](std::size_t index) {
         const TileHits& tile = hits[index];
         Lanes<Vec4> sums{};
-        replay(tile, tile.reflectors.size() / stride, table,
+        replay(tile, tile.reflectors.size() / kStride, table,
                [&](std::size_t, int lane, const Vec4& light) { sums[lane] += light; });
         forLanes(tile.active, [&](int lane) { bySlot[tile.item[lane]] = Vec3(sums[lane]) * share; });
     });
@@ -144,14 +146,13 @@ std::vector<Vec3> reflectedLight(const std::vector<Vec3>& light, const std::vect
     };
     reflect([&](int receiver) { return glm::max(light[receiver], 0.0F); });
 
-    // Later bounces are smoother and weaker, and a reflector averages many luxels, so a quarter of the rays will do.
     Progress progress(job.diagnostics, "bounce", job.options.bounces);
     std::vector<Vec3> bySlot(cells.slots().size());
     const auto matters = [](const Vec3& colour) { return largest(colour) > kNegligible; };
     for (int bounce = 1; bounce < job.options.bounces && std::any_of(sent.begin(), sent.end(), matters); ++bounce) {
         const std::span<Vec3> byReceiver(bySlot.data(), light.size());
         std::ranges::fill(byReceiver, Vec3{0});
-        job.team.collect([&] { receive(sent, hits, 4, job, bySlot); },
+        job.team.collect([&] { receive(sent, hits, job, bySlot); },
                          [&](Archive& archive) { archive.addEach(byReceiver); });
         reflect([&](int receiver) { return bySlot[cells.standIn(receiver)] * dirt[receiver]; });
         progress.advance();
