@@ -41,7 +41,7 @@ void countRays(benchmark::State& state, std::size_t rays) {
     state.counters["rays"] = benchmark::Counter(static_cast<double>(rays), benchmark::Counter::kIsRate);
 }
 
-/// The gather's packets, with nothing done about what they hit: Embree's own rate for this work.
+/// The gather's packets, with nothing done about what they hit: the tracer's own rate for this work.
 void bareGatherRays(benchmark::State& state) {
     const int count = demo().job.effort.gatherRays;
     std::vector<std::pair<RayPacket, LaneMask>> packets;

@@ -23,7 +23,7 @@ set(CPACK_DEBIAN_MPI_DESCRIPTION "Spreads vis and light over several machines, w
 set(CPACK_DEBIAN_LIBRARIES_PACKAGE_NAME libq3kiln-dev)
 set(CPACK_DEBIAN_LIBRARIES_PACKAGE_SECTION libdevel)
 set(CPACK_DEBIAN_LIBRARIES_PACKAGE_DEPENDS
-    libassimp-dev libdeflate-dev libembree-dev libfmt-dev libglm-dev libmeshoptimizer-dev libtbb-dev libtinyexr-dev
+    libassimp-dev libdeflate-dev libfmt-dev libglm-dev libmeshoptimizer-dev libtbb-dev libtinyexr-dev
     libsquish-dev libwebp-dev libzip-dev nlohmann-json3-dev)
 list(JOIN CPACK_DEBIAN_LIBRARIES_PACKAGE_DEPENDS ", " CPACK_DEBIAN_LIBRARIES_PACKAGE_DEPENDS)
 set(CPACK_DEBIAN_LIBRARIES_DESCRIPTION "The static libraries, their headers and their CMake package.")

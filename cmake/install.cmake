@@ -14,7 +14,6 @@ foreach(name IN LISTS libraries)
 endforeach()
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/q3kiln)
-get_directory_property(embree_VERSION_MAJOR DIRECTORY light DEFINITION embree_VERSION_MAJOR)
 configure_file(cmake/q3kilnConfig.cmake.in package/q3kilnConfig.cmake @ONLY)
 write_basic_package_version_file(${PROJECT_BINARY_DIR}/package/q3kilnConfigVersion.cmake COMPATIBILITY SameMinorVersion)
 install(EXPORT q3kilnTargets NAMESPACE q3kiln:: DESTINATION ${package_folder} COMPONENT libraries)
@@ -29,7 +28,7 @@ if(NOT TARGET q3kiln)
     return()
 endif()
 
-# A library from outside the system's folders, such as a newer Embree, is still found once the program is installed.
+# A library from outside the system's folders, such as a newer Assimp, is still found once the program is installed.
 set_target_properties(q3kiln PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS q3kiln COMPONENT program)
 install(FILES LICENSE DESTINATION ${doc}/q3kiln RENAME copyright COMPONENT program)

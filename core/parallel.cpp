@@ -14,19 +14,20 @@ namespace q3kiln {
 // with half of its results.
 
 void parallelFor(std::size_t count, const std::function<void(std::size_t)>& body) {
-    tbb::task_group_context own(tbb::task_group_context::isolated);
     const auto run = [&](const tbb::blocked_range<std::size_t>& range) {
         const DenormalMode mode(DenormalMode::Flushed);
         for (std::size_t i = range.begin(); i < range.end(); ++i)
             body(i);
     };
+    if (count <= 1)
+        return run({0, count});
+    tbb::task_group_context own(tbb::task_group_context::isolated);
     tbb::this_task_arena::isolate([&] { tbb::parallel_for(tbb::blocked_range<std::size_t>(0, count), run, own); });
 }
 
 void parallelForRanges(std::size_t count, const std::function<void(std::size_t, std::size_t)>& body) {
-    constexpr std::size_t kRun = 2048;
-    parallelFor((count + kRun - 1) / kRun,
-                [&](std::size_t run) { body(run * kRun, std::min(count, (run + 1) * kRun)); });
+    parallelFor((count + kItemsInRange - 1) / kItemsInRange,
+                [&](std::size_t run) { body(run * kItemsInRange, std::min(count, (run + 1) * kItemsInRange)); });
 }
 
 void parallelInvoke(const std::function<void()>& first, const std::function<void()>& second) {

@@ -9,6 +9,8 @@ namespace q3kiln {
 /// In `body`, denormal numbers are zero.
 void parallelFor(std::size_t count, const std::function<void(std::size_t)>& body);
 
+constexpr std::size_t kItemsInRange = 2048;
+
 /// For work too small to call a function for each item: `body(first, end)` gets runs of a few thousand of them.
 void parallelForRanges(std::size_t count, const std::function<void(std::size_t, std::size_t)>& body);
 

@@ -30,7 +30,6 @@ MAY_INCLUDE = {
 
 # Another project's headers, and the one folder of the product that may see them, directly or through ours.
 CONFINED = (
-    ('Embree', r'embree\d*/.*', 'light/'),
     ('tinygltf', r'(.*/)?tiny_gltf\.h', 'export/'),
     ('MPI', r'(.*/)?mpi\.h', 'apps/mpi/'),
     ('Eigen', r'(.*/)?Eigen/.*', 'core/'),

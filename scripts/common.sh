@@ -6,7 +6,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit 1
 build_folder=build
 build_packages=(
     g++ cmake ninja-build
-    libcli11-dev libdeflate-dev libembree-dev libfast-float-dev libfmt-dev libglm-dev libstb-dev libtbb-dev
+    libcli11-dev libdeflate-dev libfast-float-dev libfmt-dev libglm-dev libstb-dev libtbb-dev
     libassimp-dev libmeshoptimizer-dev libtinyexr-dev libtinygltf-dev libzip-dev nlohmann-json3-dev
     libcpp-httplib-dev libeigen3-dev libtomlplusplus-dev pkgconf
     libgmock-dev libgtest-dev libsquish-dev libwebp-dev

@@ -37,13 +37,6 @@ unpack() {
     keep_licence "$1" source/debian/copyright
 }
 
-unpack_upstream() {
-    apt_get source --download-only --tar-only "$1" || true
-    mkdir source
-    tar --extract --file ./*.orig.tar.?z --directory source --strip-components=1
-    keep_licence "$1" source/LICENSE.txt source/third-party-programs.txt
-}
-
 # Installs a package that has only headers, which are the same for every system.
 take_headers() {
     apt_get download "$1"
@@ -135,27 +128,6 @@ make_onetbb() {
     sed -i '1i find_package(Threads REQUIRED)' "$prefix/lib/cmake/TBB/TBBConfig.cmake"
 }
 
-make_embree() {
-    unpack_upstream embree
-    # It installs a manual that Debian leaves out and, when it is static, TBB's target as its own.
-    : >source/readme.pdf
-    : >source/common/cmake/installTBB.cmake
-    sed -i '/TBB-targets/d' source/common/cmake/embree-config.cmake
-    # It cannot tell Arm when it is cross-compiled, and mixes vector types as only Clang allows unasked.
-    local options=(-DEMBREE_ARM=ON -DEMBREE_IGNORE_CMAKE_CXX_FLAGS=OFF -DCMAKE_CXX_FLAGS=-flax-vector-conversions)
-    if [[ $system == windows ]]; then
-        # It takes any compiler for Windows to be Microsoft's, whose resource files are UTF-16.
-        # For the flag, see cmake/targets.cmake.
-        sed -i 's/ELSEIF(.*FRONTEND_VARIANT.*/ELSEIF(MINGW)/' source/CMakeLists.txt
-        sed -i '/^  embree.rc/d' source/kernels/CMakeLists.txt
-        # shellcheck disable=SC2191
-        options=(-DEMBREE_ISA_SSE42=OFF -DEMBREE_ISA_{AVX,AVX2,AVX512}=ON
-            -DEMBREE_IGNORE_CMAKE_CXX_FLAGS=OFF -DCMAKE_CXX_FLAGS="-Wa,-muse-unaligned-vector-move")
-    fi
-    build_with_cmake -DEMBREE_STATIC_LIB=ON -DEMBREE_{TUTORIALS,ISPC_SUPPORT,FILTER_FUNCTION}=OFF \
-        -DEMBREE_GEOMETRY_{QUAD,CURVE,SUBDIVISION,USER,INSTANCE,GRID,POINT}=OFF "${options[@]}"
-}
-
 make_assimp() {
     unpack assimp
     # Debian's patch asks for Draco, which only compressed glTF needs. minizip is in our zlib.
@@ -194,7 +166,7 @@ for package in libcli11-dev libeigen3-dev libfast-float-dev libglm-dev libstb-de
     libutfcpp-dev nlohmann-json3-dev; do
     once "$package" take_headers "$package"
 done
-for library in zlib libdeflate libwebp libsquish libzip fmt meshoptimizer tinyexr cpp-httplib googletest onetbb embree assimp; do
+for library in zlib libdeflate libwebp libsquish libzip fmt meshoptimizer tinyexr cpp-httplib googletest onetbb assimp; do
     once "$library" "make_$library"
 done
 

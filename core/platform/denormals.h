@@ -5,7 +5,7 @@
 namespace q3kiln {
 
 /// While one exists, its thread takes denormal numbers as zero, or keeps them. On many processors a sum with one
-/// takes a hundred times longer, so Embree asks that they be flushed.
+/// takes a hundred times longer, so they are flushed.
 class DenormalMode {
 public:
     enum Mode { Kept, Flushed };

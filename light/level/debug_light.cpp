@@ -16,11 +16,11 @@ void showAlbedo(const Layout& layout, const BakeJob& job, std::vector<Vec3>& col
 void showOcclusion(const Layout& layout, const BakeJob& job, std::vector<Vec3>& colours) {
     const LuxelCells cells(layout);
     const Tiling tiling(layout.receivers, cells.slots(), job.scene);
-    const std::vector<Vec3> closedIn =
+    const std::vector<float> closedIn =
         cells.combine(gather(tiling, layout.receivers, cells.slots().size(), nullptr, job).dirt);
     for (std::size_t index = 0; index < colours.size(); ++index) {
         const bool dirty = job.scene.meshes()[layout.receivers[index].mesh].settings.dirty;
-        colours[index] = Vec3{kShownAsWhite * (dirty ? dirtFactor(closedIn[index].x, *job.options.dirt) : 1)};
+        colours[index] = Vec3{kShownAsWhite * (dirty ? dirtFactor(closedIn[index], *job.options.dirt) : 1)};
     }
 }
 

@@ -47,6 +47,16 @@ TEST_F(Leaks, AThinWallKeepsItsFarSideBlack) {
     }
 }
 
+TEST_F(Leaks, AKerbAndAPostHaveAShadowRightBehindThem) {
+    const auto behind = [&](const std::string& obstacle) {
+        const Level level = bake(game, world(room() + obstacle) + playerStart({60, 60, 24}) + light({-40, 0, 10}));
+        EXPECT_GT(lightAt(level, {1.5F, 0, 0}).r, 200);
+        return lightAt(level, {6.5F, 0, 0}).r;
+    };
+    EXPECT_LT(behind(box({2, -96, 0}, {6, 96, 12}, "test/grey", true)), 1);
+    EXPECT_LT(behind(box({2, -12, 0}, {6, 12, 96}, "test/grey", true)), 1);
+}
+
 TEST_F(Leaks, AClosedHutIsBlackInsideAndHasNoFringeOutside) {
     const std::string map =
         world(room({.ceiling = "test/sky"}) + hut({-84, -84}, {-4, 12})) + playerStart({100, 100, 32});

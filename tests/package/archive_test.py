@@ -63,7 +63,7 @@ class Archive(unittest.TestCase):
 
     def test_has_the_licences_of_what_it_holds(self):
         names = ' '.join(file.name for file in self.top.glob('share/doc/q3kiln/licences/*'))
-        for library in ('assimp cli11 deflate eigen embree fast-float fmt glm httplib json meshoptimizer squish stb '
+        for library in ('assimp cli11 deflate eigen fast-float fmt glm httplib json meshoptimizer squish stb '
                         'tbb three tinyexr tinygltf toml webp zip zlib').split():
             self.assertIn(library, names)
 

@@ -137,9 +137,8 @@ class Installed(Program, InFolder):
 
     def build_project(self, source: Path, build: str) -> None:
         """As on a machine that has no Eigen."""
-        embree = re.search(r'^embree_DIR:.*', (BUILD / 'CMakeCache.txt').read_text(), re.MULTILINE)[0]
         self.call('cmake', '-S', source, '-B', build, '-G', 'Ninja', f'-DCMAKE_PREFIX_PATH={self.prefix}',
-                  f'-D{embree}', '-DCMAKE_DISABLE_FIND_PACKAGE_Eigen3=ON')
+                  '-DCMAKE_DISABLE_FIND_PACKAGE_Eigen3=ON')
         self.assertNotRegex((self.folder / build / 'build.ninja').read_text(), '(?i)eigen3')
         self.call('cmake', '--build', build)
 
@@ -194,7 +193,7 @@ class Debian(Program, InFolder):
         return self.call('dpkg-deb', '--field', self.packages[package], 'Depends')
 
     def test_only_the_mpi_package_needs_mpi(self):
-        self.assertRegex(self.depends('q3kiln'), r'libembree\d')
+        self.assertRegex(self.depends('q3kiln'), r'libtbb\d')
         self.assertNotRegex(self.depends('q3kiln'), r'mpi|-dev')
         self.assertEqual(os.listdir(self.prefix / 'bin'), ['q3kiln'])
         if (BUILD / 'bin/q3kiln-mpi').exists():

@@ -20,9 +20,6 @@ struct ThinWall {
 std::vector<ThinWall> findThinWalls(const Sheet& sheet, const SampleGrid& grid, const std::vector<Barrier>& barriers,
                                     const TracedScene& scene);
 
-/// Drops the walls that light goes round: those that cross one link only, unless they are facets of a curved wall.
-void dropPosts(std::vector<ThinWall>& walls);
-
 /// A sheet's triangle, or a part of one with the same winding.
 struct ChartTriangle {
     int source = 0; ///< into Sheet::triangles

@@ -1,5 +1,6 @@
 #include "light/baker/charts/layout.h"
 
+#include "core/large_vector.h"
 #include "core/parallel.h"
 #include "light/baker/charts/borrowing.h"
 #include "light/baker/charts/sheet_layout.h"
@@ -35,22 +36,81 @@ std::vector<std::optional<Receiver>> vertexReceivers(const BakeMesh& mesh, int i
     return receivers;
 }
 
-void addVertices(const TracedScene& scene, Layout& layout) {
+using PlacedVertices = std::vector<std::vector<std::optional<Receiver>>>;
+
+PlacedVertices placeVertices(const TracedScene& scene) {
     const std::vector<BakeMesh>& meshes = scene.meshes();
-    std::vector<std::vector<std::optional<Receiver>>> placed(meshes.size());
+    PlacedVertices placed(meshes.size());
     parallelFor(meshes.size(), [&](std::size_t index) {
         if (meshes[index].sampling != Sampling::None && !meshes[index].hasLuxels())
             placed[index] = vertexReceivers(meshes[index], static_cast<int>(index), scene.solids());
     });
-    layout.vertexReceivers.resize(meshes.size());
-    for (std::size_t index = 0; index < meshes.size(); ++index) {
-        for (const std::optional<Receiver>& receiver : placed[index]) {
-            layout.vertexReceivers[index].push_back(receiver ? static_cast<int>(layout.receivers.size()) : -1);
-            if (receiver)
-                layout.receivers.push_back(*receiver);
-        }
+    return placed;
+}
+
+/// `next` follows the last stretch, and joins it if that is short.
+void addStretch(const Stretch& next, std::vector<Stretch>& stretches) {
+    if (stretches.empty() || stretches.back().receivers.size() >= static_cast<int>(kItemsInRange))
+        return stretches.push_back(next);
+    Stretch& last = stretches.back();
+    last.receivers.end = next.receivers.end;
+    last.cells.end = next.cells.end;
+    last.charts.end = next.charts.end;
+}
+
+Stretch after(const Stretch& last, std::size_t receivers, std::size_t cells, std::size_t charts) {
+    const auto next = [](const IndexRange& range, std::size_t size) {
+        return IndexRange{range.end, range.end + static_cast<int>(size)};
+    };
+    return {next(last.receivers, receivers), next(last.cells, cells), next(last.charts, charts)};
+}
+
+void placeSheet(SheetLayout part, int sheet, const Stretch& place, Layout& layout) {
+    const int first = place.receivers.first;
+    std::ranges::copy(part.receivers, layout.receivers.begin() + first);
+    std::ranges::copy(part.latticePoints, layout.latticePoints.begin() + first);
+    std::ranges::transform(part.cells, layout.cells.begin() + place.cells.first, [&](const LuxelCell& cell) {
+        return LuxelCell{cell[0] + first, cell[1] + first, cell[2] + first, cell[3] + first};
+    });
+    for (Chart& chart : part.charts) {
+        chart.sheet = sheet;
+        for (int& receiver : chart.receivers)
+            receiver += receiver < 0 ? 0 : first;
     }
-    layout.latticePoints.resize(layout.receivers.size(), IVec2{0});
+    std::ranges::move(part.charts, layout.charts.begin() + place.charts.first);
+}
+
+/// Numbers the receivers of the sheets, and then those of the vertices.
+void joinParts(std::vector<SheetLayout> parts, const PlacedVertices& vertices, Layout& layout) {
+    std::vector<Stretch> places;
+    Stretch last;
+    for (const SheetLayout& part : parts) {
+        places.push_back(last = after(last, part.receivers.size(), part.cells.size(), part.charts.size()));
+        addStretch(last, layout.stretches);
+        for (const auto& [read, side] : part.readAcrossWalls)
+            layout.readAcrossWalls.emplace_back(read + last.receivers.first, side + last.receivers.first);
+    }
+    layout.luxelCount = last.receivers.end;
+    layout.vertexReceivers.resize(vertices.size());
+    for (std::size_t mesh = 0; mesh < vertices.size(); ++mesh) {
+        int next = last.receivers.end;
+        for (const std::optional<Receiver>& receiver : vertices[mesh])
+            layout.vertexReceivers[mesh].push_back(receiver ? next++ : -1);
+        addStretch(last = after(last, next - last.receivers.end, 0, 0), layout.stretches);
+    }
+
+    layout.receivers = largeVector<Receiver>(last.receivers.end);
+    layout.latticePoints = largeVector(last.receivers.end, IVec2{0});
+    layout.cells = largeVector<LuxelCell>(last.cells.end);
+    layout.charts.resize(last.charts.end);
+    parallelFor(parts.size(), [&](std::size_t sheet) {
+        placeSheet(std::move(parts[sheet]), static_cast<int>(sheet), places[sheet], layout);
+    });
+    parallelFor(vertices.size(), [&](std::size_t mesh) {
+        for (std::size_t vertex = 0; vertex < vertices[mesh].size(); ++vertex)
+            if (const std::optional<Receiver>& receiver = vertices[mesh][vertex])
+                layout.receivers[layout.vertexReceivers[mesh][vertex]] = *receiver;
+    });
 }
 
 void checkSize(const std::vector<Sheet>& sheets, const TracedScene& scene) {
@@ -96,35 +156,13 @@ Layout layOut(const TracedScene& scene, const PageFormat& pages, Diagnostics& di
             progress.advance();
         });
     }
-    for (const SheetLayout& part : parts)
-        layout.luxelCount += part.receivers.size();
-    layout.receivers.reserve(layout.luxelCount + layout.luxelCount / 8);
-    layout.latticePoints.reserve(layout.receivers.capacity());
-    layout.cells.reserve(layout.luxelCount);
-    for (std::size_t sheet = 0; sheet < parts.size(); ++sheet) {
-        SheetLayout part = std::move(parts[sheet]);
-        const int first = static_cast<int>(layout.receivers.size());
-        layout.receivers.insert(layout.receivers.end(), part.receivers.begin(), part.receivers.end());
-        layout.latticePoints.insert(layout.latticePoints.end(), part.latticePoints.begin(), part.latticePoints.end());
-        for (const LuxelCell& cell : part.cells)
-            layout.cells.push_back({cell[0] + first, cell[1] + first, cell[2] + first, cell[3] + first});
-        for (const auto& [read, side] : part.readAcrossWalls)
-            layout.readAcrossWalls.emplace_back(read + first, side + first);
-        for (Chart& chart : part.charts) {
-            chart.sheet = static_cast<int>(sheet);
-            for (int& receiver : chart.receivers)
-                receiver += receiver < 0 ? 0 : first;
-            layout.charts.push_back(std::move(chart));
-        }
-    }
-    layout.borrowed = borrowLight(layout, scene, diagnostics);
-    addVertices(scene, layout);
-    if (!scene.solids().interior().visibility.empty())
-        parallelForRanges(layout.receivers.size(), [&](std::size_t first, std::size_t end) {
-            for (std::size_t index = first; index < end; ++index)
-                layout.receivers[index].cluster = scene.solids().clusterAt(layout.receivers[index].position);
-        });
-    layout.index = ChartIndex(layout, scene.meshes());
+    joinParts(std::move(parts), placeVertices(scene), layout);
+    parallelInvoke(
+        [&] {
+            layout.borrowed = borrowLight(layout, scene, diagnostics);
+            layout.index = ChartIndex(layout, scene.meshes());
+        },
+        [&] { findClusters(layout.receivers, scene.solids()); });
     return layout;
 }
 

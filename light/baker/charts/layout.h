@@ -28,6 +28,26 @@ struct BorrowedTriangle {
     TrianglePart part{};
 };
 
+/// The numbers from `first` up to `end`.
+struct IndexRange {
+    int first = 0;
+    int end = 0;
+
+    int size() const { return end - first; }
+    template <class T>
+    std::span<const T> of(const std::vector<T>& values) const {
+        return {values.data() + first, values.data() + end};
+    }
+};
+
+/// A few thousand receivers of whole sheets, or of vertices. No chart or cell has receivers in two stretches, so each
+/// stretch can be filtered on a thread of its own.
+struct Stretch {
+    IndexRange receivers;
+    IndexRange cells;
+    IndexRange charts;
+};
+
 /// Every point at which the meshes of a scene are lit. It does not depend on the lights.
 struct Layout {
     std::vector<Sheet> sheets;
@@ -37,6 +57,7 @@ struct Layout {
     /// For each receiver, its lattice point; zero for a vertex.
     std::vector<IVec2> latticePoints;
     std::vector<LuxelCell> cells;
+    std::vector<Stretch> stretches; ///< of all receivers, in order
     /// A fixed chart cannot be cut under a thin wall. There, the first of each pair is also read on the side of the
     /// second, so it must be no brighter.
     std::vector<std::pair<int, int>> readAcrossWalls;

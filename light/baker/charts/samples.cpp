@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/parallel.h"
+
 namespace q3kiln {
 namespace {
 
@@ -107,7 +109,7 @@ bool isOfSheet(const Face& face, const Sheet& sheet, const TracedScene& scene) {
            other.corner(face.triangle, 0).chart == own.corner(first.triangle, 0).chart;
 }
 
-std::vector<Barrier> barriersAmong(const std::vector<Link>& links, const SampleGrid& grid, const TracedScene& scene) {
+std::vector<Barrier> barriersInRange(std::span<const Link> links, const SampleGrid& grid, const TracedScene& scene) {
     const Occluders& occluders = scene.surroundings();
     std::vector<Barrier> barriers;
     RayPacket rays;
@@ -133,6 +135,16 @@ std::vector<Barrier> barriersAmong(const std::vector<Link>& links, const SampleG
         });
     }
     return barriers;
+}
+
+std::vector<Barrier> barriersAmong(std::span<const Link> links, const SampleGrid& grid, const TracedScene& scene) {
+    std::vector<std::vector<Barrier>> byRange(links.size() / kItemsInRange + 1);
+    parallelForRanges(links.size(), [&](std::size_t first, std::size_t end) {
+        byRange[first / kItemsInRange] = barriersInRange(links.subspan(first, end - first), grid, scene);
+    });
+    for (std::size_t range = 1; range < byRange.size(); ++range)
+        byRange[0].insert(byRange[0].end(), byRange[range].begin(), byRange[range].end());
+    return std::move(byRange[0]);
 }
 
 /// Moves each sample that sees the back of a face to the front of it. Returns which were moved.
@@ -190,6 +202,22 @@ Receiver receiverOn(const BakeMesh& mesh, int triangle, const Vec3& weights, con
             a.st * weights.x + b.st * weights.y + c.st * weights.z};
 }
 
+void findClusters(std::vector<Receiver>& receivers, const Solids& solids) {
+    if (solids.interior().visibility.empty())
+        return;
+    parallelForRanges(receivers.size(), [&](std::size_t first, std::size_t end) {
+        for (; first < end; first += kLanes) {
+            const auto receiverIn = [&](int lane) -> Receiver& { return receivers[std::min(first + lane, end - 1)]; };
+            LaneVectors points;
+            for (int lane = 0; lane < kLanes; ++lane)
+                points.set(lane, receiverIn(lane).position);
+            const Lanes<int> clusters = solids.clustersAt(points);
+            for (int lane = 0; lane < kLanes; ++lane)
+                receiverIn(lane).cluster = clusters[lane];
+        }
+    });
+}
+
 SampleGrid placeSamples(const Sheet& sheet, const std::vector<Fragment>& fragments, const LatticeBox& box,
                         const TracedScene& scene) {
     SampleGrid grid{box, std::vector<Sample>(box.area()), &sheet};
@@ -198,20 +226,22 @@ SampleGrid placeSamples(const Sheet& sheet, const std::vector<Fragment>& fragmen
     for (const Fragment& fragment : fragments)
         rasterise(fragment, kInset / sheet.sampleSize, grid, distances, edges);
 
-    int lastSource = -1;
-    Vec3 faceNormal{0};
-    for (Sample& sample : grid.samples) {
-        if (sample.source < 0)
-            continue;
-        const SheetTriangle& flat = sheet.triangles[sample.source];
-        const BakeMesh& mesh = scene.meshes()[flat.mesh];
-        if (sample.source != lastSource)
-            faceNormal = triangleNormal(mesh.triangle(flat.triangle));
-        lastSource = sample.source;
-        sample.receiver = receiverOn(mesh, flat.triangle, barycentric(flat.uv, sample.uv), faceNormal);
-        sample.receiver.mesh = flat.mesh;
-        sample.receiver.size = sheet.sampleSize;
-    }
+    parallelForRanges(grid.samples.size(), [&](std::size_t first, std::size_t end) {
+        int lastSource = -1;
+        Vec3 faceNormal{0};
+        for (Sample& sample : std::span(grid.samples).subspan(first, end - first)) {
+            if (sample.source < 0)
+                continue;
+            const SheetTriangle& flat = sheet.triangles[sample.source];
+            const BakeMesh& mesh = scene.meshes()[flat.mesh];
+            if (sample.source != lastSource)
+                faceNormal = triangleNormal(mesh.triangle(flat.triangle));
+            lastSource = sample.source;
+            sample.receiver = receiverOn(mesh, flat.triangle, barycentric(flat.uv, sample.uv), faceNormal);
+            sample.receiver.mesh = flat.mesh;
+            sample.receiver.size = sheet.sampleSize;
+        }
+    });
     return grid;
 }
 

@@ -20,6 +20,9 @@ struct Receiver {
 /// The position, normal and texture coordinates of the point of a triangle that has these corner weights.
 Receiver receiverOn(const BakeMesh& mesh, int triangle, const Vec3& weights, const Vec3& faceNormal);
 
+/// Gives each receiver its cluster, if the clusters say who sees whom.
+void findClusters(std::vector<Receiver>& receivers, const Solids& solids);
+
 /// A part of a sheet's triangle that is in open air.
 struct Fragment {
     int source = 0; ///< into Sheet::triangles

@@ -73,7 +73,11 @@ public:
         const std::vector<Barrier> barriers = findBarriers(whole_, scene);
         barred_ = barredSquares(whole_, barriers);
         walls_ = findThinWalls(sheet, whole_, barriers, scene);
-        dropPosts(walls_);
+        const auto placed = static_cast<std::size_t>(
+            std::ranges::count_if(whole_.samples, [](const Sample& sample) { return sample.source >= 0; }));
+        layout_.receivers.reserve(placed);
+        layout_.latticePoints.reserve(placed);
+        layout_.cells.reserve(placed);
     }
 
     SheetLayout layOut() && {

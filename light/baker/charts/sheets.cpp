@@ -2,6 +2,7 @@
 
 #include "core/disjoint_sets.h"
 #include "core/hashing.h"
+#include "core/parallel.h"
 
 #include <algorithm>
 #include <cmath>
@@ -140,11 +141,15 @@ std::vector<Sheet> formSheets(const std::vector<BakeMesh>& meshes) {
     std::vector<std::vector<SheetTriangle>> members(triangles.size());
     for (int index = 0; index < static_cast<int>(triangles.size()); ++index)
         members[sets.find(index)].push_back(triangles[index].flat);
-    std::vector<Sheet> sheets;
-    for (std::size_t first = 0; first < members.size(); ++first)
+    std::vector<std::vector<Sheet>> unfolded(members.size());
+    parallelFor(members.size(), [&](std::size_t first) {
         if (!members[first].empty())
             addUnfolded({std::move(members[first]), meshes[triangles[first].flat.mesh].settings.sampleSize},
-                        triangles[first].axis, meshes, sheets);
+                        triangles[first].axis, meshes, unfolded[first]);
+    });
+    std::vector<Sheet> sheets;
+    for (std::vector<Sheet>& some : unfolded)
+        std::ranges::move(some, std::back_inserter(sheets));
 
     for (int index = 0; index < std::ssize(meshes); ++index)
         if (meshes[index].sampling == Sampling::Fixed && meshes[index].triangleCount() > 0)

@@ -1,7 +1,5 @@
 #include "light/baker/charts/cutting.h"
 
-#include "core/disjoint_sets.h"
-
 #include <algorithm>
 #include <cmath>
 
@@ -9,7 +7,7 @@ namespace q3kiln {
 namespace {
 
 /// Light spills over anything lower, so both sides of it are lit much alike. In units.
-constexpr float kWallHeight = 32;
+constexpr float kWallHeight = 6;
 /// A luxel from the far side must have at least this weight somewhere in the open to matter.
 constexpr float kSmallestWeight = 0.01F;
 
@@ -75,29 +73,6 @@ bool continues(const ThinWall& wall, const ThinWall& part) {
 }
 
 } // namespace
-
-void dropPosts(std::vector<ThinWall>& walls) {
-    constexpr float kNextFacet = 2;
-    constexpr float kLongerThanAPost = 3;
-    std::vector<std::pair<Vec2, int>> places;
-    for (std::size_t wall = 0; wall < walls.size(); ++wall)
-        for (const auto& [from, to] : walls[wall].crossings)
-            places.emplace_back((from + to) / 2.0F, static_cast<int>(wall));
-    std::stable_sort(places.begin(), places.end(), [](const auto& a, const auto& b) { return a.first.x < b.first.x; });
-    DisjointSets chains(walls.size());
-    for (auto place = places.begin(); place != places.end(); ++place)
-        for (auto next = place + 1; next != places.end() && next->first.x - place->first.x < kNextFacet; ++next)
-            if (glm::distance(place->first, next->first) < kNextFacet)
-                chains.join(place->second, next->second);
-    std::vector<Bounds> extents(walls.size());
-    for (const auto& [place, wall] : places)
-        extents[chains.find(wall)].add(Vec3(place, 0));
-    for (std::size_t wall = 0; wall < walls.size(); ++wall)
-        if (walls[wall].crossings.size() < 2 &&
-            largest(extents[chains.find(static_cast<int>(wall))].size()) < kLongerThanAPost)
-            walls[wall].crossings.clear();
-    std::erase_if(walls, [](const ThinWall& wall) { return wall.crossings.empty(); });
-}
 
 std::vector<ThinWall> findThinWalls(const Sheet& sheet, const SampleGrid& grid, const std::vector<Barrier>& barriers,
                                     const TracedScene& scene) {

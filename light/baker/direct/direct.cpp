@@ -15,7 +15,6 @@ float cutoffOf(const Lamp& light, bool forVolume) {
 
 /// Turns what a light gives into this pass's part of it.
 void takeShare(Lanes<float>& amounts, Share share, const LightPlan& plan) {
-    using namespace falloff;
     if (share != Share::Exact)
         for (float& amount : amounts)
             amount = amount > 0 ? greater(amount, plan.faintBelow) : 0;
@@ -79,13 +78,13 @@ const LaneVectors& throughSlide(const Lamp& light, const Tile& tile, const LaneV
     return result;
 }
 
-void addLights(const Tile& tile, std::span<const Candidate> lights, const DirectPass& pass, Shadows& shadows,
+void addLights(const Tile& tile, const Candidates& lights, const DirectPass& pass, Shadows& shadows,
                Collector& collector) {
     const float cellsShare = pass.share == Share::Sampled ? 4 : 1;
     LaneVectors tinted;
-    for (const Candidate& candidate : lights) {
-        const Lamp& light = *candidate.light;
-        Lanes<float> amounts = unshadowed(light, tile, candidate.draw);
+    for (const int number : lights.reaching({&tile, 1}, collector.job.scene.solids())) {
+        const Lamp& light = lights.lamp(number);
+        Lanes<float> amounts = unshadowed(light, tile, lights.least(number));
         takeShare(amounts, pass.share, pass.plan);
         if (lanesAbove(amounts, 0) == 0)
             continue;
@@ -96,15 +95,20 @@ void addLights(const Tile& tile, std::span<const Candidate> lights, const Direct
     }
 }
 
+Lanes<float> sunAmounts(const Incidence law, const Vec3 direction, float strength, const Tile& tile) {
+    Lanes<float> amounts;
+    for (int lane = 0; lane < kLanes; ++lane)
+        amounts[lane] =
+            strength * sunFacing(law, direction, tile.normal[lane], tile.facing) * oneIf(hasLane(tile.active, lane));
+    return amounts;
+}
+
 void addSuns(const Tile& tile, const DirectPass& pass, const BakeJob& job, Shadows& shadows, Collector& collector) {
-    if (pass.suns[tile.phase].empty() || (tile.alwaysSunlit == 0 && !maySeeSky(tile, job.scene)))
+    if (pass.suns[tile.phase].empty() || (tile.alwaysSunlit == 0 && !maySeeSky(tile, job.scene.solids())))
         return;
     for (const Sun& sun : pass.suns[tile.phase]) {
         const float strength = largest(glm::abs(sun.colour));
-        Lanes<float> amounts{};
-        forLanes(tile.active, [&](int lane) {
-            amounts[lane] = strength * sunFacing(sun.incidence, sun.direction, tile.normal[lane], tile.facing);
-        });
+        const Lanes<float> amounts = sunAmounts(sun.incidence, sun.direction, strength, tile);
         if (lanesAbove(amounts, 0) == 0)
             continue;
         const LaneVectors* traced = shadows.passing(sun, amounts);
@@ -115,7 +119,7 @@ void addSuns(const Tile& tile, const DirectPass& pass, const BakeJob& job, Shado
     }
 }
 
-void trace(const Tile& tile, std::span<const Candidate> nearBatch, const DirectPass& pass, const BakeJob& job,
+void trace(const Tile& tile, const Candidates& nearBatch, const DirectPass& pass, const BakeJob& job,
            Collector& collector) {
     Effort effort = job.effort;
     if (pass.share == Share::Sampled) {
@@ -123,8 +127,8 @@ void trace(const Tile& tile, std::span<const Candidate> nearBatch, const DirectP
         effort.penumbraRays = Effort{}.penumbraRays;
     }
     Shadows shadows(tile, job.scene, effort);
-    vectorised<addLights>(tile, cullLights(nearBatch, {&tile, 1}, job.scene), pass, shadows, collector);
-    addSuns(tile, pass, job, shadows, collector);
+    vectorised<addLights>(tile, nearBatch, pass, shadows, collector);
+    vectorised<addSuns>(tile, pass, job, shadows, collector);
     job.rays += shadows.rays();
 }
 
@@ -159,26 +163,25 @@ DirectPass directPass(const BakeJob& job, const LightPlan& plan, std::span<const
     for (const auto& [light, draw, phase] : lamps) {
         const float least = share == Share::Exact ? plan.exactAbove : draw * plan.faintBelow;
         if (takes(*light))
-            pass.lights[share == Share::Sampled ? phase : 0].emplace_back(*light,
-                                                                          std::max(least, cutoffOf(*light, forVolume)));
+            pass.lights[share == Share::Sampled ? phase : 0].add(*light, std::max(least, cutoffOf(*light, forVolume)));
     }
     if (share != Share::Sampled)
         std::copy_if(sources.suns.begin(), sources.suns.end(), std::back_inserter(pass.suns[0]), takes);
     return pass;
 }
 
-std::vector<Candidate> lightsNear(std::span<const Tile> batch, const DirectPass& pass, const BakeJob& job) {
-    return cullLights(pass.lights[batch[0].phase], batch, job.scene);
+Candidates lightsNear(std::span<const Tile> batch, const DirectPass& pass, const BakeJob& job) {
+    const Candidates& all = pass.lights[batch[0].phase];
+    return all.only(all.reaching(batch, job.scene.solids()));
 }
 
-Arrival traceDirect(const Tile& tile, std::span<const Candidate> nearBatch, const DirectPass& pass,
-                    const BakeJob& job) {
+Arrival traceDirect(const Tile& tile, const Candidates& nearBatch, const DirectPass& pass, const BakeJob& job) {
     Collector collector{.job = job};
     trace(tile, nearBatch, pass, job, collector);
     return collector.sum;
 }
 
-void traceBeams(const Tile& tile, std::span<const Candidate> nearBatch, const DirectPass& pass, const BakeJob& job,
+void traceBeams(const Tile& tile, const Candidates& nearBatch, const DirectPass& pass, const BakeJob& job,
                 std::vector<TileBeam>& beams) {
     Collector collector{.job = job, .beams = &beams};
     trace(tile, nearBatch, pass, job, collector);

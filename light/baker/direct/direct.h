@@ -1,5 +1,6 @@
 #pragma once
 
+#include "light/baker/direct/candidates.h"
 #include "light/baker/direct/light_sampling.h"
 #include "light/baker/work/field.h"
 #include "light/baker/work/job.h"
@@ -19,7 +20,7 @@ enum class Share {
 struct DirectPass {
     Share share = Share::Exact;
     LightPlan plan;
-    std::array<std::vector<Candidate>, 4> lights; ///< by the phase of the tiles that trace them
+    std::array<Candidates, 4> lights; ///< by the phase of the tiles that trace them
     std::array<std::vector<Sun>, 4> suns;
 
     bool empty() const;
@@ -47,13 +48,13 @@ struct TileBeam {
 };
 
 /// The lights of the pass that may reach a batch of tiles.
-std::vector<Candidate> lightsNear(std::span<const Tile> batch, const DirectPass& pass, const BakeJob& job);
+Candidates lightsNear(std::span<const Tile> batch, const DirectPass& pass, const BakeJob& job);
 
 /// The sum of the colours that the sources give a tile of that batch, and that of the directions times their luminance.
-Arrival traceDirect(const Tile& tile, std::span<const Candidate> nearBatch, const DirectPass& pass, const BakeJob& job);
+Arrival traceDirect(const Tile& tile, const Candidates& nearBatch, const DirectPass& pass, const BakeJob& job);
 
 /// The same light, added to `beams` source by source.
-void traceBeams(const Tile& tile, std::span<const Candidate> nearBatch, const DirectPass& pass, const BakeJob& job,
+void traceBeams(const Tile& tile, const Candidates& nearBatch, const DirectPass& pass, const BakeJob& job,
                 std::vector<TileBeam>& beams);
 
 /// Adds an arrival, with unit directions, for each beam.

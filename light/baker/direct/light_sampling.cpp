@@ -2,6 +2,7 @@
 
 #include "core/parallel.h"
 #include "core/platform/vectorised.h"
+#include "light/baker/direct/candidates.h"
 
 #include <algorithm>
 #include <numeric>
@@ -17,12 +18,6 @@ Lanes<float> inEachLane(const Tile& tile, const AmountAt amountAt) {
     for (int lane = 0; lane < kLanes; ++lane)
         amounts[lane] = amountAt(tile.position[lane], tile.normal[lane]);
     return amounts;
-}
-
-/// A light that only partly depends on the angle still gives much at a grazing one. So it counts as this much higher,
-/// and one that stands level with the luxels, as a torch on a wall may, lights them.
-float grazingLift(const Falloff& law) {
-    return law.incidence.weight > 0 && law.incidence.weight < 1 ? 0.05F : 0;
 }
 
 template <Facing kFacing, Arithmetic kArithmetic>
@@ -59,7 +54,6 @@ Lanes<float> amountsFacing(const Lamp& light, const Tile& tile) {
 
 /// A cone's rim fades over at least the angle of a luxel, so that a hard one is not jagged.
 inline Lanes<float> straightFades(const Lamp& light, const Tile& tile) {
-    using namespace falloff;
     const Fade range = light.falloff.range;
     const Fade rim = light.cone.rim;
     const Vec3 centre = light.position;
@@ -96,40 +90,19 @@ Lanes<float> amountsAbove(const Lamp& light, const Tile& tile, float cutoff) {
     return amounts;
 }
 
-/// A bit for each cluster that the tiles may see; empty if they may see all.
-std::vector<std::uint8_t> clustersInView(std::span<const Tile> tiles, const Interior& interior) {
-    if (interior.visibility.empty() || tiles[0].shadowGroup == 0)
-        return {};
-    std::vector<std::uint8_t> inView(interior.rowBytes);
-    std::vector<int> added;
-    for (const Tile& tile : tiles) {
-        for (const int cluster : tile.cluster) {
-            if (cluster < 0)
-                return {};
-            if (std::find(added.rbegin(), added.rend(), cluster) != added.rend())
-                continue;
-            added.push_back(cluster);
-            const std::uint8_t* row = &interior.visibility[static_cast<std::size_t>(cluster) * interior.rowBytes];
-            std::transform(inView.begin(), inView.end(), row, inView.begin(), std::bit_or{});
-        }
-    }
-    return inView;
-}
-
 LightPlan planLights(const Tiling& tiling, const Sources& sources, const TracedScene& scene, const Effort& effort) {
     if (static_cast<float>(sources.lamps.size()) <= effort.exactLights)
         return {};
-    std::vector<Candidate> candidates;
-    candidates.reserve(sources.lamps.size());
+    Candidates candidates;
     for (const Lamp& light : sources.lamps)
-        candidates.emplace_back(light, light.cutoff);
+        candidates.add(light, light.cutoff);
     const std::size_t surveyed = std::min(kSurveyedTiles, tiling.tileCount());
     std::vector<std::vector<float>> byTile(surveyed);
     parallelFor(surveyed, [&](std::size_t index) {
         const std::array tile{tiling.tile((2 * index + 1) * tiling.tileCount() / (2 * surveyed))};
-        for (const Candidate& candidate : cullLights(candidates, tile, scene)) {
-            const Lanes<float> amounts = unshadowed(*candidate.light, tile[0], candidate.light->cutoff);
-            if (const float peak = *std::max_element(amounts.begin(), amounts.end()); peak > 0)
+        for (const int number : candidates.reaching(tile, scene.solids())) {
+            if (const float peak = highest(unshadowed(candidates.lamp(number), tile[0], candidates.least(number)));
+                peak > 0)
                 byTile[index].push_back(peak);
         }
     });
@@ -159,73 +132,8 @@ LightPlan planLights(const Tiling& tiling, const Sources& sources, const TracedS
 
 } // namespace
 
-Candidate::Candidate(const Lamp& source, float least)
-    : position(source.position), reachSquared(std::pow(std::max(reachOf(source, least), 0.0F), 2.0F)),
-      peak(arithmeticOf(source) == Arithmetic::InverseSquare ? source.strength : 1e30F),
-      radius(grazingLift(source.falloff)), draw(least), light(&source) {
-    if (!source.emitter)
-        return;
-    peak = source.strength * source.emitter->area / std::numbers::pi_v<float>;
-    // A point may be lit as if it were up to 16 units further in front.
-    radius = source.emitter->radius + 16;
-    front = source.emitter->twoSided ? Vec3{0} : source.emitter->normal;
-}
-
 Lanes<float> unshadowed(const Lamp& light, const Tile& tile, float cutoff) {
     return vectorised<amountsAbove>(light, tile, cutoff);
-}
-
-std::vector<Candidate> cullLights(std::span<const Candidate> candidates, std::span<const Tile> tiles,
-                                  const TracedScene& scene) {
-    std::vector<Candidate> kept;
-    if (candidates.empty())
-        return kept;
-    Bounds bounds;
-    for (const Tile& tile : tiles)
-        bounds.add(tile.bounds);
-    const std::vector<std::uint8_t> inView = clustersInView(tiles, scene.solids().interior());
-    const auto isInView = [&](int cluster) { return cluster < 0 || ((inView[cluster / 8] >> (cluster % 8)) & 1) != 0; };
-    kept.reserve(std::min<std::size_t>(candidates.size(), 256));
-    const Vec3 centre = bounds.centre();
-    const Vec3 half = bounds.size() / 2.0F;
-    // The tiles' normals lie within `spread` of this one, and their points no lower along it than `lowest`.
-    const Vec3 normal = tiles[0].facing == Facing::Front ? tiles[0].normal[0] : Vec3{0};
-    float spread = tiles[0].facing == Facing::Front ? 0 : 1;
-    float lowest = std::numeric_limits<float>::max();
-    for (const Tile& tile : tiles) {
-        for (int lane = 0; lane < kLanes; ++lane) {
-            spread = falloff::greater(spread, glm::dot(tile.normal[lane] - normal, tile.normal[lane] - normal));
-            lowest = falloff::lesser(lowest, glm::dot(tile.position[lane], normal));
-        }
-    }
-    spread = std::sqrt(spread);
-    for (const Candidate& candidate : candidates) {
-        const Vec3 offset = centre - candidate.position;
-        const Vec3 gap = glm::max(glm::abs(offset) - half, 0.0F);
-        const float squared = glm::dot(gap, gap);
-        if (squared >= candidate.reachSquared)
-            continue;
-        const float inverse = 1 / falloff::greater(std::sqrt(squared) - candidate.radius, 1e-3F);
-        const float above = glm::dot(candidate.position, normal) + candidate.radius - lowest;
-        const float receiving = falloff::lesser(falloff::greater(above, 0) * inverse + spread, 1);
-        const float before = glm::dot(offset, candidate.front) + glm::dot(half, glm::abs(candidate.front));
-        const float sending = candidate.front == Vec3{0} ? 1
-                              : before < -1              ? 0
-                                                         : falloff::lesser(falloff::greater(before, 8) * inverse, 1);
-        if (receiving * sending * inverse * inverse * candidate.peak > candidate.draw &&
-            (inView.empty() ||
-             std::any_of(candidate.light->clusters.begin(), candidate.light->clusters.end(), isInView)))
-            kept.push_back(candidate);
-    }
-    return kept;
-}
-
-bool maySeeSky(const Tile& tile, const TracedScene& scene) {
-    const std::vector<std::uint8_t>& skyClusters = scene.solids().interior().skyClusters;
-    const std::vector<std::uint8_t> inView = clustersInView({&tile, 1}, scene.solids().interior());
-    return inView.empty() || skyClusters.empty() ||
-           std::transform_reduce(inView.begin(), inView.end(), skyClusters.begin(), 0, std::bit_or{}, std::bit_and{}) !=
-               0;
 }
 
 std::vector<SampledLamp> sampleLamps(const std::vector<Lamp>& lights) {

@@ -20,20 +20,6 @@ struct LightPlan {
     float faintBelow = 0;
 };
 
-/// A light, with what it takes to tell quickly that it gives some tiles too little.
-struct Candidate {
-    Candidate(const Lamp& source, float least);
-
-    Vec3 position;
-    float reachSquared;
-    /// It gives at most peak cos cos / d^2, measured from the sphere of this radius. Infinite if that does not hold.
-    float peak;
-    float radius = 0;
-    Vec3 front{0}; ///< the normal of a one-sided emitter
-    float draw;    ///< it is dropped where it gives no more than this
-    const Lamp* light;
-};
-
 /// The luxels of one phase sample a lamp. Where it is faint, it is culled below `draw`, from 0 to 1, times
 /// LightPlan::faintBelow.
 struct SampledLamp {
@@ -53,12 +39,6 @@ std::vector<SampledLamp> sampleLamps(const std::vector<Lamp>& lamps);
 /// The plan has the lowest thresholds that keep a survey of the tiles within the effort. They are zero if all lamps
 /// fit.
 LightSampling sampleLights(const Tiling& tiling, const BakeJob& job);
-
-/// Those of the candidates that reach the tiles and may be seen from them.
-std::vector<Candidate> cullLights(std::span<const Candidate> candidates, std::span<const Tile> tiles,
-                                  const TracedScene& scene);
-
-bool maySeeSky(const Tile& tile, const TracedScene& scene);
 
 /// What the light gives each lane unshadowed; zero where that is no more than `cutoff`, and in idle lanes.
 Lanes<float> unshadowed(const Lamp& light, const Tile& tile, float cutoff);

@@ -72,10 +72,6 @@ LaneMask aboveHorizon(const Source& source, const LaneVectors& targets, const Ti
     return lanesAbove(heights, 0);
 }
 
-float highest(const Lanes<float>& values) {
-    return *std::max_element(values.begin(), values.end());
-}
-
 } // namespace
 
 Shadows::Shadows(const Tile& tile, const TracedScene& scene, const Effort& effort)
@@ -93,14 +89,17 @@ const LaneVectors& Shadows::origins(int which) {
     RayPacket steps;
     steps.origin = tile_.position;
     steps.end.fill(1.05F);
+    const float isOutward = oneIf(which == kOutward);
+    const Vec2 fixed = which == kOutward ? Vec2{0} : kFootprint[which];
     const Vec3 middle = tile_.bounds.centre();
     for (int lane = 0; lane < kLanes; ++lane) {
         const auto [u, v] = tangentsOf(tile_.normal[lane]);
         const Vec3 fromMiddle = tile_.position[lane] - middle;
         const float half = tile_.size[lane] * 0.47F;
-        const Vec2 step = which == kOutward
-                              ? glm::clamp(Vec2(glm::dot(fromMiddle, u), glm::dot(fromMiddle, v)) / 3.0F, -half, half)
-                              : kFootprint[which] * (tile_.size[lane] / 16);
+        const auto outward = [&](const Vec3& axis) {
+            return greater(lesser(glm::dot(fromMiddle, axis) / 3, half), -half);
+        };
+        const Vec2 step = Vec2(outward(u), outward(v)) * isOutward + fixed * (tile_.size[lane] / 16);
         steps.direction.set(lane, u * step.x + v * step.y);
     }
     // A part of the luxel that is behind a wall is stood in for by its centre.
@@ -175,12 +174,9 @@ inline LaneMask Shadows::castTo(const Sun& sun, const LaneVectors& targets, cons
     rays_ += std::popcount(active);
     const HitPacket hits = occluders_.opaque().nearest(packet_, active);
     packet_.end = hits.t;
-    LaneMask clear = 0;
-    forLanes(active, [&](int lane) {
-        if (seesSky(hits.triangle[lane], sun.sky, tile_.shadowGroup, scene_))
-            clear |= 1U << lane;
-    });
-    return finishCast(clear);
+    const Lanes<int> skies = occluders_.skiesHit(hits);
+    const SkyTest isSeen(sun.sky, tile_.shadowGroup, scene_);
+    return finishCast(active & lanesWhere([&](int lane) { return isSeen(skies[lane]); }));
 }
 
 template <class Cast>
@@ -210,11 +206,11 @@ inline const LaneVectors* Shadows::overEmitter(const Lamp& light, const Lanes<fl
     const int factor = effort_.emitterRays > 1 ? raysFactor(*light.emitter) : 1;
     const int most = std::min(effort_.emitterRays * factor, static_cast<int>(light.points.size()));
     const float peak = highest(amounts);
-    if (most == 1 || peak <= effort_.levelsPerRay)
+    if (most == 1 || peak <= effort_.levelsPerEmitterRay)
         return castTo(light, 0, tile_.position, active) != 0 ? &sample_ : nullptr;
 
     // Each ray counts by what its part of the emitter gives. A lane's last ray fades in, so no contour shows.
-    const float raysPerLevel = (factor > 2 ? 2.0F : 1.0F) / effort_.levelsPerRay;
+    const float raysPerLevel = (factor > 2 ? 2.0F : 1.0F) / effort_.levelsPerEmitterRay;
     const bool antialias = effort_.pointRays > 1 && peak > 4 * effort_.levelsPerRay;
     const float turned = tile_.facing == Facing::EveryWay ? 1.0F : 0.0F;
     Lanes<float> total{};
@@ -228,7 +224,6 @@ inline const LaneVectors* Shadows::overEmitter(const Lamp& light, const Lanes<fl
             break;
         Lanes<float> weights;
         for (int lane = 0; lane < kLanes; ++lane) {
-            using namespace falloff;
             const Vec3 toPoint = light.points[point] - tile_.position[lane];
             const float squared = glm::dot(toPoint, toPoint) + 64;
             const float along = glm::dot(toPoint, tile_.normal[lane]);
@@ -251,7 +246,7 @@ inline const LaneVectors* Shadows::overEmitter(const Lamp& light, const Lanes<fl
         }
     }
     for (int lane = 0; lane < kLanes; ++lane)
-        sum_.set(lane, sum_[lane] * (1 / falloff::greater(total[lane], 1e-30F)));
+        sum_.set(lane, sum_[lane] * (1 / greater(total[lane], 1e-30F)));
     return everClear != 0 ? &sum_ : nullptr;
 }
 
@@ -287,7 +282,6 @@ std::optional<LaneMask> Shadows::probeSphere(const Source& source, LaneMask acti
 
 template <class Source>
 const LaneVectors* Shadows::overSphere(const Source& source, const Lanes<float>& amounts) {
-    using namespace falloff;
     const LaneMask active = lanesAbove(amounts, 0) & tile_.active;
     // About two rays for each level at normal quality, so that no ray's edge shows as a band.
     const auto raysFor = [&](float amount) {
@@ -347,10 +341,12 @@ const LaneVectors* Shadows::passing(const Lamp& light, const Lanes<float>& amoun
                                      : vectorised<&Shadows::towardsLight>(*this, light, amounts);
 }
 
-const LaneVectors* Shadows::passing(const Sun& sun, const Lanes<float>& amounts) {
-    if (sun.penumbra.radius > 0)
-        return overSphere(sun, amounts);
+const LaneVectors* Shadows::towardsSun(const Sun& sun, const Lanes<float>& amounts) {
     return overFootprint(amounts, [&](const LaneVectors& from, LaneMask active) { return castTo(sun, from, active); });
+}
+
+const LaneVectors* Shadows::passing(const Sun& sun, const Lanes<float>& amounts) {
+    return sun.penumbra.radius > 0 ? overSphere(sun, amounts) : vectorised<&Shadows::towardsSun>(*this, sun, amounts);
 }
 
 } // namespace q3kiln

@@ -27,6 +27,7 @@ private:
     template <class Cast>
     const LaneVectors* overFootprint(const Lanes<float>& amounts, const Cast& cast);
     const LaneVectors* towardsLight(const Lamp& light, const Lanes<float>& amounts);
+    const LaneVectors* towardsSun(const Sun& sun, const Lanes<float>& amounts);
     const LaneVectors* overEmitter(const Lamp& light, const Lanes<float>& amounts);
     /// For a light with a radius or a sun with an angle.
     template <class Source>
@@ -55,13 +56,25 @@ private:
     std::size_t rays_ = 0;
 };
 
-/// Whether a ray of that shadow group which ends at this face, or at none, sees that sky.
+/// Tells from what Occluders::skyHit gives whether a ray of one shadow group sees one sky, or any.
+class SkyTest {
+public:
+    /// What takes no shadows has only the sky to hit, and is lit even where that is missed.
+    SkyTest(int sky, int shadowGroup, const TracedScene& scene)
+        : least_(sky == kAnySky ? 0 : sky), most_(sky == kAnySky ? std::numeric_limits<int>::max() : sky),
+          other_(shadowGroup == 0 || scene.voidIsSky() ? Occluders::kMissed : least_) {}
+
+    bool operator()(int hit) const { return oneIf(hit >= least_) * oneIf(hit <= most_) + oneIf(hit == other_) > 0; }
+
+private:
+    int least_;
+    int most_;
+    int other_;
+};
+
+/// The same for a ray that ends at this face, or at none.
 inline bool seesSky(int face, int sky, int shadowGroup, const TracedScene& scene) {
-    // What takes no shadows has only the sky to hit, and is lit even where that is missed.
-    if (face < 0)
-        return shadowGroup == 0 || scene.voidIsSky();
-    const Face& hit = scene.occluders(shadowGroup).faces()[face];
-    return hit.sky && (sky == kAnySky || scene.meshes()[hit.mesh].material == sky);
+    return SkyTest(sky, shadowGroup, scene)(scene.occluders(shadowGroup).skyHit(face));
 }
 
 } // namespace q3kiln

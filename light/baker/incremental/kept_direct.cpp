@@ -16,11 +16,7 @@ bool mayReach(const DirectPass& pass, const Tiling& tiling, std::size_t batch) {
     const int phase = tiling.phaseOf(batch);
     if (!pass.suns[phase].empty() || pass.lights[phase].empty())
         return !pass.suns[phase].empty();
-    const Bounds bounds = tiling.boundsOf(batch);
-    return std::ranges::any_of(pass.lights[phase], [&](const Candidate& light) {
-        const Vec3 gap = glm::clamp(light.position, bounds.min, bounds.max) - light.position;
-        return glm::dot(gap, gap) <= light.reachSquared;
-    });
+    return pass.lights[phase].anyWithinReach(tiling.boundsOf(batch));
 }
 
 template <class ColourAt>
@@ -53,9 +49,9 @@ void KeptDirect::applyChange(const Tiling& tiling, const PassChange& change, con
         if (!mayReach(change.gone, tiling, batch) && !mayReach(change.come, tiling, batch))
             return;
         const std::vector<Tile> tiles = tiling.batch(batch);
-        const std::vector<Candidate> nearGone = lightsNear(tiles, change.gone, job);
-        const std::vector<Candidate> nearCome = lightsNear(tiles, change.come, job);
-        std::optional<std::vector<Candidate>> nearAll;
+        const Candidates nearGone = lightsNear(tiles, change.gone, job);
+        const Candidates nearCome = lightsNear(tiles, change.come, job);
+        std::optional<Candidates> nearAll;
         for (std::size_t number = 0; number < tiles.size(); ++number) {
             const Tile& tile = tiles[number];
             Arrival gone = traceDirect(tile, nearGone, change.gone, job);

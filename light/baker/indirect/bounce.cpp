@@ -3,6 +3,7 @@
 #include "core/parallel.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace q3kiln {
 namespace {
@@ -19,15 +20,13 @@ struct LightTable {
 };
 
 LightTable sharpTable(const std::vector<Vec3>& sent) {
-    LightTable table{std::vector<Vec4>(sent.size()), kReachBits};
-    std::ranges::transform(sent, table.entries.begin(), [](const Vec3& colour) { return Vec4(colour, 1); });
-    return table;
+    return {tabulate(sent.size(), [&](std::size_t reflector) { return Vec4(sent[reflector], 1); }), kReachBits};
 }
 
 LightTable blurredTable(const std::vector<Vec3>& sent, const ReflectorBlur& blur) {
     const std::vector<Vec3> soft = blur.spread(sent, kSoftBlur * kSoftBlur);
     const std::vector<Vec3> far = blur.spread(soft, kFarBlur * kFarBlur - kSoftBlur * kSoftBlur);
-    LightTable table{std::vector<Vec4>(sent.size() << kReachBits)};
+    LightTable table{largeVector<Vec4>(sent.size() << kReachBits)};
     parallelForRanges(sent.size(), [&](std::size_t first, std::size_t end) {
         for (std::size_t reflector = first; reflector < end; ++reflector) {
             Vec4* const entries = &table.entries[reflector << kReachBits];
@@ -87,17 +86,15 @@ void receiveApart(const LightTable& table, const std::vector<TileHits>& hits, co
 
 /// Every cell has the same rays, so each of them prints a copy of any bright spot that it finds. Those are as large
 /// on a fine lattice as on a coarse one, and so must the filter be.
-std::vector<int> passesFor(std::span<const Receiver> receivers, const Effort& effort) {
+Passes passesFor(std::span<const Receiver> receivers, const Effort& effort) {
     constexpr float kUsualSize = 16;
     constexpr float kMostWidening = 8;
-    std::vector<int> passes(receivers.size());
-    std::ranges::transform(receivers, passes.begin(), [&](const Receiver& receiver) {
-        const float finer = receiver.size > 0 ? kUsualSize / receiver.size : 1;
-        return static_cast<int>(static_cast<float>(effort.bounceSmoothing) *
-                                std::clamp(finer * finer, 1.0F, kMostWidening)) -
-               1;
+    return tabulate(receivers.size(), [&](std::size_t index) {
+        const float finer = receivers[index].size > 0 ? kUsualSize / receivers[index].size : 1;
+        const float passes =
+            static_cast<float>(effort.bounceSmoothing) * std::clamp(finer * finer, 1.0F, kMostWidening);
+        return static_cast<std::uint8_t>(std::max(passes - 1, 0.0F));
     });
-    return passes;
 }
 
 void receiveDirections(const LightTable& table, const std::vector<TileHits>& hits, const LuxelCells& cells,
@@ -147,11 +144,13 @@ std::vector<Vec3> reflectedLight(const std::vector<Vec3>& light, const std::vect
     reflect([&](int receiver) { return glm::max(light[receiver], 0.0F); });
 
     Progress progress(job.diagnostics, "bounce", job.options.bounces);
-    std::vector<Vec3> bySlot(cells.slots().size());
+    std::vector<Vec3> bySlot = largeVector(job.options.bounces > 1 ? cells.slots().size() : 0, Vec3{0});
     const auto matters = [](const Vec3& colour) { return largest(colour) > kNegligible; };
     for (int bounce = 1; bounce < job.options.bounces && std::any_of(sent.begin(), sent.end(), matters); ++bounce) {
         const std::span<Vec3> byReceiver(bySlot.data(), light.size());
-        std::ranges::fill(byReceiver, Vec3{0});
+        parallelForRanges(byReceiver.size(), [&](std::size_t first, std::size_t end) {
+            std::ranges::fill(byReceiver.subspan(first, end - first), Vec3{0});
+        });
         job.team.collect([&] { receive(sent, hits, job, bySlot); },
                          [&](Archive& archive) { archive.addEach(byReceiver); });
         reflect([&](int receiver) { return bySlot[cells.standIn(receiver)] * dirt[receiver]; });
@@ -164,7 +163,7 @@ LightField receiveBounce(const std::vector<Vec3>& reflected, const Reflectors& r
                          const std::vector<TileHits>& hits, const LuxelCells& cells,
                          std::span<const Receiver> receivers, const BakeJob& job) {
     LightField bySlot(cells.slots().size(), job.directed);
-    std::vector<Vec4> afar(cells.slots().size());
+    std::vector<Vec4> afar = largeVector(cells.slots().size(), Vec4{0});
     const LightTable table =
         job.effort.bounceSmoothing > 0 ? blurredTable(reflected, reflectors.blur()) : sharpTable(reflected);
     const auto replayOwn = [&] {
@@ -177,16 +176,17 @@ LightField receiveBounce(const std::vector<Vec3>& reflected, const Reflectors& r
         archive.addEach(std::span(bySlot.direction));
         archive.addEach(std::span(afar));
     });
-    LightField field = cells.combine(bySlot);
-    afar = cells.combine(afar);
-    const std::vector<int> passes = passesFor(receivers, job.effort);
+    LightField field = cells.combine(std::move(bySlot));
+    afar = cells.combine(std::move(afar));
+    const Passes passes = passesFor(receivers, job.effort);
     field.direction = cells.smoothed(std::move(field.direction), passes);
     // Only the brightness of what is far is blurred. How much of it a luxel sees stays sharp, as in a corner.
-    const std::vector<Vec4> blurred = cells.smoothed(afar, passes);
+    const std::vector<float> seen = tabulate(afar.size(), [&](std::size_t index) { return afar[index].w; });
+    afar = cells.smoothed(std::move(afar), passes);
     parallelForRanges(afar.size(), [&](std::size_t first, std::size_t end) {
         for (std::size_t index = first; index < end; ++index)
-            if (afar[index].w > 0)
-                field.colour[index] += Vec3(blurred[index]) * (afar[index].w / blurred[index].w);
+            if (seen[index] > 0)
+                field.colour[index] += Vec3(afar[index]) * (seen[index] / afar[index].w);
     });
     return field;
 }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/index_groups.h"
 #include "light/baker/charts/layout.h"
 #include "light/baker/indirect/coarsening.h"
 #include "light/baker/work/field.h"
@@ -15,35 +14,33 @@ namespace q3kiln {
 /// Slot n is receiver n. A receiver that is in no cell gets three more slots, after all those, and a cell to itself.
 class LuxelCells {
 public:
+    /// The layout must outlive it.
     explicit LuxelCells(const Layout& layout, Coarsening coarsening = {});
 
     const std::vector<Slot>& slots() const { return slots_; }
-    const std::vector<LuxelCell>& cells() const { return cells_; }
     /// For each slot, the one that is traced for it; empty if each is its own.
     std::span<const int> standIns() const { return coarsening_.standIns; }
     int standIn(int slot) const { return coarsening_.standIns.empty() ? slot : coarsening_.standIns[slot]; }
 
     /// From a value for each slot that is traced, one for each receiver.
     template <class Value>
-    std::vector<Value> combine(const std::vector<Value>& bySlot) const;
-    LightField combine(const LightField& bySlot) const;
+    std::vector<Value> combine(std::vector<Value> bySlot) const;
+    LightField combine(LightField bySlot) const;
 
     /// Filters each receiver's value as many times more as `passes` says for it.
     template <class Value>
-    std::vector<Value> smoothed(std::vector<Value> values, const std::vector<int>& passes) const;
+    std::vector<Value> smoothed(std::vector<Value> values, const Passes& passes) const;
 
 private:
-    /// Four times the mean of each cell.
-    template <class Value>
-    void sumCells(const std::vector<Value>& values, std::vector<Value>& sums) const;
-    /// With `ownWeight` for a value of the receiver's own.
-    template <class Value>
-    Value meanAround(std::size_t receiver, const std::vector<Value>& sums, const Value& own, float ownWeight) const;
+    /// Adds the sum of each cell's values to those of its corners, which are counted from the stretch's first.
+    template <class Value, class ValueAt>
+    void spread(const Stretch& stretch, const ValueAt& valueAt, Value* sums) const;
 
+    const Layout& layout_;
     Coarsening coarsening_;
     std::vector<Slot> slots_;
-    std::vector<LuxelCell> cells_;
-    IndexGroups cellsAround_; ///< for each receiver
+    std::vector<std::uint8_t> cellCounts_; ///< for each receiver, how many cells it is a corner of
+    std::vector<int> firstSpares_;         ///< for each stretch, the first slot that is no receiver's own
 };
 
 } // namespace q3kiln

@@ -78,11 +78,11 @@ Coarsening coarsen(const Layout& layout, const TracedScene& scene, const BakeOpt
     const std::vector<int> groups = groupsOf(layout, sides);
     const std::vector<const LuxelCell*> middles = middleCells(layout, groups);
 
-    Coarsening coarsening{std::vector<int>(count), std::vector<int>(count)};
+    Coarsening coarsening{std::vector<int>(count), Passes(count)};
     std::iota(coarsening.standIns.begin(), coarsening.standIns.end(), 0);
     for (std::size_t luxel = 0; luxel < layout.luxelCount; ++luxel) {
         // Each pass adds half a luxel squared to the variance, so the blur's deviation is about a third of the block.
-        coarsening.passes[luxel] = sides[luxel] * sides[luxel] / 4 - 1;
+        coarsening.passes[luxel] = static_cast<std::uint8_t>(sides[luxel] * sides[luxel] / 4 - 1);
         if (const LuxelCell* middle = middles[groups[luxel]]) {
             const int other = (*middle)[phaseOf(layout.latticePoints[luxel])];
             if (glm::dot(layout.receivers[other].normal, layout.receivers[luxel].normal) >= kLeastAgreement)

@@ -57,11 +57,13 @@ bool hasFloodLight(const BakeJob& job) {
 class TileGather {
 public:
     TileGather(const Tile& tile, std::span<const Receiver> receivers, bool floods, const BakeJob& job)
-        : tile_(tile), job_(job), occluders_(job.scene.surroundings()), floods_(floods) {
+        : normal_(tile.normal), tile_(tile), job_(job), occluders_(job.scene.surroundings()), floods_(floods) {
         for (int lane = 0; lane < kLanes; ++lane) {
             const auto [u, v] = tangentsOf(tile.normal[lane]);
             tangent_.set(lane, u);
             bitangent_.set(lane, v);
+        }
+        for (int lane = 0; floods && lane < kLanes; ++lane) {
             const auto& own = job.scene.meshes()[receivers[tile.receiver[lane]].mesh].settings.floodLight;
             ownFlood_[lane] = own ? &*own : nullptr;
         }
@@ -74,8 +76,8 @@ public:
         for (std::size_t index = 0; index < rays.size(); ++index) {
             const Vec3 local = rays[index].local;
             for (int lane = 0; lane < kLanes; ++lane)
-                packet_.direction.set(lane, tangent_[lane] * local.x + bitangent_[lane] * local.y +
-                                                tile_.normal[lane] * local.z);
+                packet_.direction.set(lane,
+                                      tangent_[lane] * local.x + bitangent_[lane] * local.y + normal_[lane] * local.z);
             packet_.end.fill(range);
             const HitPacket hits = occluders_.opaque().nearest(packet_, tile_.active);
             if (floods_ || job_.options.dirt)
@@ -89,33 +91,28 @@ public:
     void store(Gathered& gathered) const {
         forLanes(tile_.active, [&](int lane) {
             const int slot = tile_.item[lane];
-            gathered.flood.colour[slot] = flood_[lane];
-            if (job_.directed)
+            if (floods_)
+                gathered.flood.colour[slot] = flood_[lane];
+            if (floods_ && job_.directed)
                 gathered.flood.direction[slot] = floodDirection_[lane];
             if (job_.options.dirt)
-                gathered.dirt[slot].x = dirt_[lane];
+                gathered.dirt[slot] = dirt_[lane];
         });
     }
 
 private:
     void keep(const HitPacket& hits, std::size_t ray, float facing, const Reflectors& reflectors, TileHits& kept) {
-        LaneMask lit = 0;
-        forLanes(tile_.active, [&](int lane) {
-            if (hits.triangle[lane] >= 0)
-                kept.reflectors[ray][lane] = reflectors.at(hits.triangle[lane], hits.u[lane], hits.v[lane],
-                                                           hits.t[lane], packet_.direction[lane], facing);
-            lit |= kept.reflectors[ray][lane] != 0 ? 1U << lane : 0;
-        });
+        Lanes<std::uint32_t> found = reflectors.at(hits, packet_.direction, facing);
+        const LaneMask lit = lanesWhere([&](int lane) { return found[lane] != 0; });
         // The rays of a cell share the area pi of the unit disc.
         const float gap = std::sqrt(std::numbers::pi_v<float> / static_cast<float>(4 * job_.effort.gatherRays));
         for (int lane = 0; lane < kLanes; ++lane) {
             const float t = hits.t[lane];
-            const Reach reach = hits.triangle[lane] < 0 || t * gap > kFarGap ? kFarReach
-                                : t * gap > kSoftGap                         ? kSoftReach
-                                : t > kNearBounce                            ? kSharpReach
-                                                                             : kNearReach;
-            kept.reflectors[ray][lane] = kept.reflectors[ray][lane] << kReachBits | reach;
+            const unsigned sharp = t > kNearBounce ? kSharpReach : kNearReach;
+            const unsigned soft = t * gap > kSoftGap ? unsigned{kSoftReach} : sharp;
+            found[lane] = found[lane] << kReachBits | (t * gap > kFarGap ? unsigned{kFarReach} : soft);
         }
+        kept.reflectors[ray] = found;
         const BounceLaw& law = job_.sources.bounce;
         if (!occluders_.hasFilters() && law.nearest <= 0)
             return;
@@ -141,24 +138,25 @@ private:
     }
 
     /// Only real geometry closes a point in: the sky does not.
-    void addOpenness(const HitPacket& hits, const GatherRay& ray) {
+    void addOpenness(const HitPacket& hits, const GatherRay ray) {
         const float perUnit = job_.options.dirt ? 1 / job_.options.dirt->depth : 0;
-        const LaneMask near = floods_ ? tile_.active : tile_.active & ~lanesAbove(hits.t, 1 / perUnit);
-        forLanes(near, [&](int lane) {
-            const int face = hits.triangle[lane];
-            const float open =
-                face < 0 || occluders_.faces()[face].sky ? std::numeric_limits<float>::max() : hits.t[lane];
-            dirt_[lane] += ray.dirtShare * std::max(0.0F, 1 - open * perUnit);
-            if (!floods_)
-                return;
+        const Lanes<int> skies = occluders_.skiesHit(hits);
+        constexpr float kOpenSky = 1e30F;
+        Lanes<float> open;
+        for (int lane = 0; lane < kLanes; ++lane)
+            open[lane] = lesser(hits.t[lane], kOpenSky) + kOpenSky * oneIf(skies[lane] != Occluders::kNoSky);
+        for (int lane = 0; lane < kLanes; ++lane)
+            dirt_[lane] += ray.dirtShare * greater(1 - open[lane] * perUnit, 0);
+        forLanes(floods_ ? tile_.active : 0, [&](int lane) {
             const std::optional<FloodLight>& world = job_.sources.floodLight;
             for (const FloodLight* flood : {world ? &*world : nullptr, ownFlood_[lane]})
                 if (flood != nullptr)
-                    addFlood(lane, floodAlong(*flood, open) * ray.floodShare, flood->directionScale);
+                    addFlood(lane, floodAlong(*flood, open[lane]) * ray.floodShare, flood->directionScale);
         });
     }
 
     RayPacket packet_;
+    LaneVectors normal_;
     LaneVectors tangent_;
     LaneVectors bitangent_;
     LaneVectors passed_;
@@ -198,10 +196,11 @@ bool needsGather(const BakeJob& job) {
 
 Gathered gather(const Tiling& tiling, std::span<const Receiver> receivers, std::size_t slotCount,
                 const Reflectors* reflectors, const BakeJob& job) {
-    Gathered gathered{LightField(slotCount, job.directed), std::vector<Vec3>(job.options.dirt ? slotCount : 0, Vec3{0}),
+    const bool floods = hasFloodLight(job);
+    Gathered gathered{LightField(floods ? slotCount : 0, job.directed),
+                      largeVector(job.options.dirt ? slotCount : 0, 0.0F),
                       std::vector<TileHits>(reflectors != nullptr ? tiling.tileCount() : 0)};
     const auto rays = gatherRays(job.effort.gatherRays);
-    const bool floods = hasFloodLight(job);
     const bool dirtOnly = reflectors == nullptr && !floods;
     const float range = dirtOnly ? job.options.dirt->depth : std::numeric_limits<float>::infinity();
     const auto result = [&](int slot, Archive& archive) {
@@ -210,7 +209,7 @@ Gathered gather(const Tiling& tiling, std::span<const Receiver> receivers, std::
         if (floods && job.directed)
             archive(gathered.flood.direction[slot]);
         if (job.options.dirt)
-            archive(gathered.dirt[slot].x);
+            archive(gathered.dirt[slot]);
     };
     const TileWork work = [&](const Tile& tile, std::size_t number) {
         TileGather gathering(tile, receivers, floods, job);

@@ -28,8 +28,8 @@ struct TileHits {
 
 /// What the rays into each slot's hemisphere found.
 struct Gathered {
-    LightField flood;       ///< for each slot
-    std::vector<Vec3> dirt; ///< for each slot, in x: how closed in it is, from 0 to 1; empty if there is no dirt
+    LightField flood;        ///< for each slot; empty if there is no floodlight
+    std::vector<float> dirt; ///< for each slot, how closed in it is, from 0 to 1; empty if there is no dirt
     /// For each tile; empty if nothing bounces. They are too large to send, so a tile that another member of the team
     /// traced has no active lane here.
     std::vector<TileHits> hits;

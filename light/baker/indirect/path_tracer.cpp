@@ -255,11 +255,10 @@ LightField PathTracer::lightAt(std::span<const Receiver> receivers, std::vector<
     LightField field(receivers.size(), job_.directed);
     indirect.resize(job_.splits ? receivers.size() : 0);
     closedIn.resize(job_.options.dirt ? receivers.size() : 0);
-    const std::vector<Slot> slots = oneSlotEach(receivers.size());
     const auto ofThisStyle = [&](const Channel& channel) {
         return channel.style == style_ && channel.mixing == Mixing::Add;
     };
-    addDirect(Tiling(receivers, slots, job_.scene),
+    addDirect(Tiling(receivers, job_.scene),
               directPass(job_, {}, sampleLamps(job_.sources.lamps), Share::Exact, false, ofThisStyle), job_,
               "direct light", field);
 

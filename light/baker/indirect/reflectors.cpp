@@ -3,15 +3,20 @@
 #include "core/hashing.h"
 #include "core/image_sampling.h"
 #include "core/parallel.h"
+#include "core/platform/vectorised.h"
 #include "light/baker/indirect/coarsening.h"
 #include "light/baker/work/distribution.h"
 
 #include <bit>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 namespace q3kiln {
 namespace {
+
+/// A vertex-lit triangle gets a chart of 2 x 2 texels, in which each corner covers the part nearest to it.
+constexpr std::array kCornerTexels{0, 1, 2, 1};
 
 IVec2 blockOf(const Layout& layout, int receiver, float units) {
     const auto side = static_cast<unsigned>(std::clamp(units / layout.receivers[receiver].size, 2.0F, 16.0F));
@@ -52,26 +57,37 @@ float faintBounceLimit(const BakeMesh& mesh, int triangle, const BakeJob& job) {
 Reflectors::Reflectors(const Layout& layout, const BakeJob& job)
     : layout_(layout), faces_(job.scene.surroundings().faces()) {
     group(job);
+    std::size_t texels = 1;
     for (const Sheet& sheet : layout.sheets) {
         sheetBoxes_.push_back(latticeAround(sheet.triangles));
-        firstTexelOfSheet_.push_back(static_cast<std::uint32_t>(byTexel_.size()));
-        byTexel_.resize(byTexel_.size() + sheetBoxes_.back().area());
+        firstTexelOfSheet_.push_back(static_cast<std::uint32_t>(texels));
+        texels += sheetBoxes_.back().area();
     }
-    for (const Chart& chart : layout.charts) {
-        const LatticeBox& box = sheetBoxes_[chart.sheet];
-        for (const int receiver : chart.receivers) {
-            if (receiver < 0 || !box.contains(layout.latticePoints[receiver]))
-                continue;
-            std::uint32_t& texel =
-                byTexel_[firstTexelOfSheet_[chart.sheet] + box.index(layout.latticePoints[receiver])];
-            const auto reflector = static_cast<std::uint32_t>(byReceiver_[receiver]);
-            texel = texel == 0 || texel == reflector ? reflector : kDisputed;
-        }
+    std::vector<std::uint32_t> firstTexelOfFace;
+    firstTexelOfFace.reserve(faces_.size());
+    for (const Face& face : faces_) {
+        firstTexelOfFace.push_back(static_cast<std::uint32_t>(texels));
+        texels += face.mesh >= 0 && !job.scene.meshes()[face.mesh].hasLuxels() ? kCornerTexels.size() : 0;
     }
-    targets_.reserve(faces_.size());
-    for (const Face& face : faces_)
-        targets_.push_back(targetOf(face, job));
+    byTexel_ = largeVector<std::uint32_t>(texels);
+    parallelFor(layout.stretches.size(), [&](std::size_t stretch) {
+        for (const Chart& chart : layout.stretches[stretch].charts.of(layout.charts))
+            addTexels(chart);
+    });
+    targets_ =
+        tabulate(faces_.size(), [&](std::size_t face) { return targetOf(faces_[face], firstTexelOfFace[face], job); });
     tint(job);
+}
+
+void Reflectors::addTexels(const Chart& chart) {
+    const LatticeBox& box = sheetBoxes_[chart.sheet];
+    for (const int receiver : chart.receivers) {
+        if (receiver < 0 || !box.contains(layout_.latticePoints[receiver]))
+            continue;
+        std::uint32_t& texel = byTexel_[firstTexelOfSheet_[chart.sheet] + box.index(layout_.latticePoints[receiver])];
+        const auto reflector = static_cast<std::uint32_t>(byReceiver_[receiver]);
+        texel = texel == 0 || texel == reflector ? reflector : kDisputed;
+    }
 }
 
 void Reflectors::tint(const BakeJob& job) {
@@ -93,38 +109,49 @@ void Reflectors::group(const BakeJob& job) {
     DisjointSets sets(layout_.receivers.size());
     const float side = job.effort.reflectorSide * std::min(job.options.levelScale, 1.0F);
     joinWithinBlocks(layout_, [&](int receiver) { return blockOf(layout_, receiver, side); }, sets);
-    byReceiver_.resize(layout_.receivers.size());
-    int count = 1;
-    for (int receiver = 0; receiver < static_cast<int>(byReceiver_.size()); ++receiver) {
-        if (job.scene.meshes()[layout_.receivers[receiver].mesh].settings.reflectance <= 0)
-            continue;
-        const int first = sets.find(receiver);
-        byReceiver_[receiver] = first == receiver ? count++ : byReceiver_[first];
-    }
-    members_ = IndexGroups(count, [&](const auto& add) {
-        for (std::size_t receiver = 0; receiver < byReceiver_.size(); ++receiver)
-            if (byReceiver_[receiver] != 0)
-                add(byReceiver_[receiver], static_cast<int>(receiver));
+    const std::vector<Stretch>& stretches = layout_.stretches;
+    // They are numbered within each stretch first.
+    byReceiver_ = largeVector(layout_.receivers.size(), 0);
+    std::vector<int> before(stretches.size() + 1);
+    parallelFor(stretches.size(), [&](std::size_t stretch) {
+        int count = 0;
+        for (int receiver = stretches[stretch].receivers.first; receiver < stretches[stretch].receivers.end;
+             ++receiver) {
+            if (job.scene.meshes()[layout_.receivers[receiver].mesh].settings.reflectance <= 0)
+                continue;
+            const int first = sets.find(receiver);
+            byReceiver_[receiver] = first == receiver ? ++count : byReceiver_[first];
+        }
+        before[stretch] = count;
     });
+    std::exclusive_scan(before.begin(), before.end(), before.begin(), 0);
+    const auto forEachMember = [&](std::size_t stretch, const auto& visit) {
+        for (int receiver = stretches[stretch].receivers.first; receiver < stretches[stretch].receivers.end; ++receiver)
+            if (byReceiver_[receiver] != 0)
+                visit(byReceiver_[receiver], receiver);
+    };
+    parallelFor(stretches.size(), [&](std::size_t stretch) {
+        forEachMember(stretch, [&](int& reflector, int) { reflector += before[stretch]; });
+    });
+    members_ = IndexGroups(before.back() + 1, stretches.size(), forEachMember);
     blur_ = ReflectorBlur(layout_, byReceiver_, members_, side);
 }
 
-Reflectors::Target Reflectors::targetOf(const Face& face, const BakeJob& job) {
+Reflectors::Target Reflectors::targetOf(const Face& face, std::uint32_t ownTexels, const BakeJob& job) {
     if (face.mesh < 0 || job.scene.meshes()[face.mesh].settings.reflectance <= 0)
         return {};
     const BakeMesh& mesh = job.scene.meshes()[face.mesh];
     Target target{
         .normal = face.normal, .faintLimit = faintBounceLimit(mesh, face.triangle, job), .twoSided = face.twoSided};
     if (!mesh.hasLuxels()) {
-        // A vertex-lit triangle gets a chart of its own, in which each corner covers the part nearest to it.
         target.origin = Vec2{0.6F};
         target.alongU = {1, 0};
         target.alongV = {0, 1};
-        target.firstTexel = static_cast<std::uint32_t>(byTexel_.size());
+        target.firstTexel = ownTexels;
         target.width = target.height = 2;
-        for (const int corner : {0, 1, 2, 1}) {
+        for (const int corner : kCornerTexels) {
             const int receiver = layout_.vertexReceivers[face.mesh][mesh.indices[3 * face.triangle + corner]];
-            byTexel_.push_back(receiver < 0 ? 0 : byReceiver_[receiver]);
+            byTexel_[ownTexels++] = receiver < 0 ? 0 : byReceiver_[receiver];
         }
         return target;
     }
@@ -141,6 +168,38 @@ Reflectors::Target Reflectors::targetOf(const Face& face, const BakeJob& job) {
     target.width = box.size.x;
     target.height = box.size.y;
     return target;
+}
+
+/// Packets end on few faces, so it takes one face at a time, for all lanes.
+Lanes<std::uint32_t> Reflectors::texelsHit(const HitPacket& hits, const LaneVectors& directions, float facing) const {
+    Lanes<std::uint32_t> texels{};
+    for (LaneMask left = lanesWhere([&](int lane) { return hits.triangle[lane] >= 0; }); left != 0;) {
+        const int face = hits.triangle[std::countr_zero(left)];
+        left &= ~lanesWhere([&](int lane) { return hits.triangle[lane] == face; });
+        const Target target = targets_[face];
+        const Vec2 last = IVec2(target.width, target.height) - 1;
+        const float back = target.twoSided ? -1.0F : 1.0F;
+        for (int lane = 0; lane < kLanes; ++lane) {
+            const float along = -glm::dot(target.normal, directions[lane]);
+            const Vec2 uv = target.origin + target.alongU * hits.u[lane] + target.alongV * hits.v[lane];
+            const std::uint32_t texel = target.firstTexel +
+                                        static_cast<int>(greater(lesser(uv.y, last.y), 0)) * target.width +
+                                        static_cast<int>(greater(lesser(uv.x, last.x), 0));
+            const bool shines = greater(along, along * back) * facing > target.faintLimit * hits.t[lane] * hits.t[lane];
+            texels[lane] |= texel & (shines ? ~0U : 0U) & (hits.triangle[lane] == face ? ~0U : 0U);
+        }
+    }
+    return texels;
+}
+
+Lanes<std::uint32_t> Reflectors::at(const HitPacket& hits, const LaneVectors& directions, float facing) const {
+    Lanes<std::uint32_t> found = vectorised<&Reflectors::texelsHit>(*this, hits, directions, facing);
+    for (int lane = 0; lane < kLanes; ++lane) {
+        found[lane] = byTexel_[found[lane]];
+        if (found[lane] == kDisputed)
+            found[lane] = atWall(hits.triangle[lane], hits.u[lane], hits.v[lane]);
+    }
+    return found;
 }
 
 std::uint32_t Reflectors::atWall(int face, float u, float v) const {

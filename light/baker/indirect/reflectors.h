@@ -36,19 +36,8 @@ public:
     const Vec3& reflectanceOf(std::size_t reflector) const { return reflectance_[reflector]; }
     const ReflectorBlur& blur() const { return blur_; }
 
-    /// The reflector that a ray of the world's shadow group sees. `facing` is its cosine at the receiver.
-    std::uint32_t at(int face, float u, float v, float distance, const Vec3& direction, float facing) const {
-        const Target& target = targets_[face];
-        const float along = -glm::dot(target.normal, direction);
-        if (target.width == 0 ||
-            (target.twoSided ? std::abs(along) : along) * facing <= target.faintLimit * distance * distance)
-            return 0;
-        const Vec2 uv = target.origin + target.alongU * u + target.alongV * v;
-        const std::uint32_t reflector =
-            byTexel_[target.firstTexel + glm::clamp(static_cast<int>(uv.y), 0, target.height - 1) * target.width +
-                     glm::clamp(static_cast<int>(uv.x), 0, target.width - 1)];
-        return reflector == kDisputed ? atWall(face, u, v) : reflector;
-    }
+    /// The reflectors that rays of the world's shadow group see. `facing` is their cosine at the receivers.
+    Lanes<std::uint32_t> at(const HitPacket& hits, const LaneVectors& directions, float facing) const;
 
 private:
     /// A lattice point under a thin wall, which has a reflector on each side.
@@ -68,7 +57,10 @@ private:
     };
 
     void group(const BakeJob& job);
-    Target targetOf(const Face& face, const BakeJob& job);
+    void addTexels(const Chart& chart);
+    /// A vertex-lit face fills in its `ownTexels`.
+    Target targetOf(const Face& face, std::uint32_t ownTexels, const BakeJob& job);
+    Lanes<std::uint32_t> texelsHit(const HitPacket& hits, const LaneVectors& directions, float facing) const;
     std::uint32_t atWall(int face, float u, float v) const;
 
     const Layout& layout_;
@@ -81,7 +73,7 @@ private:
     std::vector<int> byReceiver_;
     std::vector<LatticeBox> sheetBoxes_;
     std::vector<std::uint32_t> firstTexelOfSheet_;
-    std::vector<std::uint32_t> byTexel_;
+    std::vector<std::uint32_t> byTexel_; ///< the first is black
 };
 
 /// As agreeOnScene.

@@ -1,51 +1,12 @@
 #pragma once
 
-#include "q3kiln/core/math.h"
-#include "q3kiln/light/triangle.h"
+#include "light/baker/rays/quad_tree.h"
 
-#include <array>
-#include <bit>
-#include <cstdint>
-#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
 
 namespace q3kiln {
-
-constexpr int kLanes = 16;
-template <class T>
-using Lanes = std::array<T, kLanes>;
-/// One bit for each lane.
-using LaneMask = std::uint32_t;
-/// Loops that read these become vector code on processors that cannot shift each lane by its own count.
-constexpr Lanes<LaneMask> kLaneBits = [] {
-    Lanes<LaneMask> bits{};
-    for (int lane = 0; lane < kLanes; ++lane)
-        bits[lane] = 1U << lane;
-    return bits;
-}();
-
-/// Calls `body(lane)` for each lane of the mask.
-template <class Body>
-void forLanes(LaneMask mask, const Body& body) {
-    for (; mask != 0; mask &= mask - 1)
-        body(std::countr_zero(mask));
-}
-
-/// A vector in each lane, laid out for vector instructions.
-struct alignas(64) LaneVectors {
-    Lanes<float> x{};
-    Lanes<float> y{};
-    Lanes<float> z{};
-
-    Vec3 operator[](int lane) const { return {x[lane], y[lane], z[lane]}; }
-    void set(int lane, const Vec3& v) {
-        x[lane] = v.x;
-        y[lane] = v.y;
-        z[lane] = v.z;
-    }
-};
 
 /// The points origin + t * direction for t from `start` to `end`. Directions need not have unit length.
 struct Ray {
@@ -79,14 +40,11 @@ struct HitPacket {
     Lanes<float> v{};
 };
 
-/// Triangles that rays can hit from either side. Every ray of the baker and the renderer goes through its two queries,
-/// and nothing else sees Embree. Safe to share between threads.
+/// Triangles that rays can hit from either side. Every ray of the baker and the renderer goes through its two queries.
+/// Safe to share between threads.
 class RayScene {
 public:
-    explicit RayScene(std::span<const Triangle> triangles);
-    RayScene(RayScene&&) noexcept;
-    RayScene& operator=(RayScene&&) noexcept;
-    ~RayScene();
+    explicit RayScene(std::span<const Triangle> triangles) : tree_(quadTreeOf(triangles)) {}
 
     /// Lanes outside `active` miss.
     HitPacket nearest(const RayPacket& rays, LaneMask active) const;
@@ -94,8 +52,7 @@ public:
     LaneMask blocked(const RayPacket& rays, LaneMask active) const;
 
 private:
-    struct Handles;
-    std::unique_ptr<Handles> handles_;
+    QuadTree tree_;
 };
 
 /// For any number of unrelated rays, which are traced a packet at a time.

@@ -3,6 +3,7 @@
 #include "q3kiln/core/math.h"
 
 #include <array>
+#include <cmath>
 
 namespace q3kiln {
 
@@ -33,7 +34,7 @@ Vec3 gatherDirection(int phase, int ray, int count);
 
 /// Two unit vectors across a unit normal, without a branch (Duff et al., 2017). They are axes if the normal is one.
 inline std::array<Vec3, 2> tangentsOf(const Vec3& normal) {
-    const float sign = normal.z < -1e-3F ? -1.0F : 1.0F;
+    const float sign = std::copysign(1.0F, normal.z + 1e-3F);
     const float a = -1 / (sign + normal.z);
     const float b = normal.x * normal.y * a;
     return {Vec3{1 + sign * normal.x * normal.x * a, sign * b, -sign * normal.x},

@@ -67,7 +67,10 @@ Occluders::Occluders(std::span<const BakeMesh> meshes, std::span<const BakeMater
                      std::span<const Triangle> walls, int shadowGroup, Stops stops)
     : meshes_(meshes), materials_(materials),
       opaque_(casters(meshes, walls, Opacity::Opaque, shadowGroup, stops), meshes, walls),
-      filters_(casters(meshes, {}, Opacity::Filter, shadowGroup, stops), meshes, {}) {}
+      filters_(casters(meshes, {}, Opacity::Filter, shadowGroup, stops), meshes, {}) {
+    for (const Face& face : faces())
+        skies_.push_back(face.sky ? meshes[face.mesh].material : kNoSky);
+}
 
 LaneMask Occluders::filter(const RayPacket& whole, LaneMask active, LaneVectors& passed) const {
     RayPacket rays = whole;

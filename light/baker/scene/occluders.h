@@ -27,6 +27,17 @@ public:
     const RayScene& opaque() const { return opaque_.scene; }
     const std::vector<Face>& faces() const { return opaque_.faces; }
 
+    /// For each lane, the material of the sky that it hit, or else one of these.
+    static constexpr int kMissed = -2;
+    static constexpr int kNoSky = -3;
+    Lanes<int> skiesHit(const HitPacket& hits) const {
+        Lanes<int> skies;
+        for (int lane = 0; lane < kLanes; ++lane)
+            skies[lane] = skyHit(hits.triangle[lane]);
+        return skies;
+    }
+    int skyHit(int face) const { return skies_[face + 1]; }
+
     bool hasFilters() const { return !filters_.faces.empty(); }
     /// Sets `passed` to the share of light that masks and glass let along each ray. Returns the lanes that met any.
     LaneMask filter(const RayPacket& whole, LaneMask active, LaneVectors& passed) const;
@@ -43,6 +54,7 @@ private:
     std::span<const BakeMaterial> materials_;
     FaceSet opaque_;
     FaceSet filters_;
+    std::vector<int> skies_{kMissed}; ///< then one for each opaque face
 };
 
 /// Whether a mesh's BakeMesh::castShadows reaches a mesh with this MeshSettings::shadowGroup.

@@ -1,6 +1,9 @@
 #include "light/baker/scene/solids.h"
 
 #include <algorithm>
+#include <numeric>
+
+#include "core/platform/vectorised.h"
 
 namespace q3kiln {
 namespace {
@@ -34,6 +37,28 @@ bool anyCellIn(const Interior& interior, const Bounds& box, const Test& test) {
     }
 }
 
+Lanes<int> clustersOfLanes(const Interior& interior, const LaneVectors& points) {
+    Lanes<int> clusters{};
+    // No lane is in two entries, and none is empty.
+    Lanes<std::pair<int, LaneMask>> pending;
+    pending[0] = {rootOf(interior), kAllLanes};
+    for (int count = 1; count > 0;) {
+        auto [index, lanes] = pending[--count];
+        while (index >= 0) {
+            const auto& [plane, children] = interior.splits[index];
+            const LaneMask front = lanes & lanesWhere([&](int lane) { return plane.distanceTo(points[lane]) >= 0; });
+            pending[count] = {children[1], lanes & ~front};
+            count += front != 0 && front != lanes ? 1 : 0;
+            index = children[front != 0 ? 0 : 1];
+            lanes = front != 0 ? front : lanes;
+        }
+        const int cluster = interior.cells[-index - 1].cluster;
+        for (int lane = 0; lane < kLanes; ++lane)
+            clusters[lane] = hasLane(lanes, lane) ? cluster : clusters[lane];
+    }
+    return clusters;
+}
+
 } // namespace
 
 Solids::Solids(Interior interior) : interior_(std::move(interior)) {
@@ -42,6 +67,14 @@ Solids::Solids(Interior interior) : interior_(std::move(interior)) {
         for (Plane& plane : solid.planes)
             plane.dist += kMargin;
     }
+    const std::vector<std::uint8_t>& sky = interior_.skyClusters;
+    for (std::size_t row = 0; !sky.empty() && row < interior_.visibility.size(); row += interior_.rowBytes)
+        seesSky_.push_back(std::transform_reduce(sky.begin(), sky.end(), &interior_.visibility[row], 0, std::bit_or{},
+                                                 std::bit_and{}) != 0);
+}
+
+Lanes<int> Solids::clustersAt(const LaneVectors& points) const {
+    return vectorised<clustersOfLanes>(interior_, points);
 }
 
 const Interior::Cell& Solids::cellAt(const Vec3& point) const {

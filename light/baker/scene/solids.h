@@ -1,5 +1,6 @@
 #pragma once
 
+#include "light/baker/rays/lanes.h"
 #include "q3kiln/light/bake_scene.h"
 
 #include <span>
@@ -19,6 +20,13 @@ public:
 
     /// -1 in a cell where no light can be.
     int clusterAt(const Vec3& point) const { return cellAt(point).cluster; }
+    /// The same for points that lie near each other, and so share most of their way down the tree.
+    Lanes<int> clustersAt(const LaneVectors& points) const;
+    bool maySee(int cluster, int other) const {
+        const std::size_t row = static_cast<std::size_t>(cluster) * interior_.rowBytes;
+        return (interior_.visibility[row + other / 8] >> (other % 8) & 1) != 0;
+    }
+    bool maySeeSky(int cluster) const { return cluster < 0 || seesSky_.empty() || seesSky_[cluster]; }
     bool isOpen(const Vec3& point) const;
     /// The open point at or next to `point`.
     std::optional<Vec3> openPointNear(const Vec3& point) const;
@@ -34,6 +42,7 @@ private:
     const Interior::Cell& cellAt(const Vec3& point) const;
 
     Interior interior_;
+    std::vector<bool> seesSky_; ///< for each cluster; empty if all may
 };
 
 } // namespace q3kiln

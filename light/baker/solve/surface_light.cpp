@@ -27,8 +27,10 @@ void add(LightField& sum, LightField more) {
 }
 
 void multiply(LightField& field, const std::vector<float>& factors) {
-    for (std::size_t index = 0; index < field.colour.size(); ++index)
-        field.colour[index] *= factors[index];
+    parallelForRanges(field.colour.size(), [&](std::size_t first, std::size_t end) {
+        for (std::size_t index = first; index < end; ++index)
+            field.colour[index] *= factors[index];
+    });
 }
 
 const MeshSettings& settingsOf(const Receiver& receiver, const BakeJob& job) {
@@ -60,18 +62,17 @@ void addAmbient(LightField& field, const Layout& layout, const BakeJob& job) {
 
 /// For each receiver, the blur that the options, the light or the surface ask for; empty if none does. A radius of r
 /// luxels takes about r^2 passes.
-std::vector<int> blurPasses(float lightRadius, const Layout& layout, const BakeJob& job) {
+Passes blurPasses(float lightRadius, const Layout& layout, const BakeJob& job) {
     const auto blurs = [](const BakeMesh& mesh) { return mesh.settings.filterRadius > 0; };
     if (lightRadius <= 0 && !job.options.filter && std::ranges::none_of(job.scene.meshes(), blurs))
         return {};
-    std::vector<int> passes(layout.receivers.size());
-    for (std::size_t index = 0; index < layout.luxelCount; ++index) {
+    return tabulate(layout.receivers.size(), [&](std::size_t index) {
         const Receiver& receiver = layout.receivers[index];
-        const float luxels = std::max(lightRadius, settingsOf(receiver, job).filterRadius) / receiver.size;
-        const int asked = luxels > 0 ? static_cast<int>(std::clamp(luxels * luxels, 1.0F, float{kMaxFilterPasses})) : 0;
-        passes[index] = std::max(asked, job.options.filter ? 1 : 0);
-    }
-    return passes;
+        const float radius = std::max(lightRadius, settingsOf(receiver, job).filterRadius);
+        const float luxels = receiver.size > 0 ? radius / receiver.size : 0;
+        return static_cast<std::uint8_t>(
+            std::clamp(luxels * luxels, oneIf(luxels > 0 || job.options.filter), float{kMaxFilterPasses}));
+    });
 }
 
 struct DirectLight {
@@ -90,7 +91,7 @@ DirectLight directLight(int style, const Layout& layout, const SurfaceTiles& til
         if (channel.style != style)
             continue;
         LightField exact = trace(channel, Share::Exact);
-        const std::vector<int> passes = blurPasses(channel.filterRadius, layout, job);
+        const Passes passes = blurPasses(channel.filterRadius, layout, job);
         exact.colour = cells.smoothed(std::move(exact.colour), passes);
         exact.direction = cells.smoothed(std::move(exact.direction), passes);
         LightField faint = tiles.bySlot ? trace(channel, Share::Sampled) : LightField{};
@@ -106,7 +107,7 @@ DirectLight directLight(int style, const Layout& layout, const SurfaceTiles& til
             addBounceChange(cells.combine(faint.colour), channel.indirect, direct.bounceChange);
         add(sampled, std::move(faint));
     }
-    add(direct.seen, cells.combine(sampled));
+    add(direct.seen, cells.combine(std::move(sampled)));
     // A style may have nothing but light that is mixed in later.
     if (direct.seen.colour.empty())
         direct.seen = LightField(layout.receivers.size(), job.directed);
@@ -119,7 +120,8 @@ void applyDirt(LightField& field, int style, const Layout& layout, const LuxelCe
     multiply(field, around.directDirt);
     if (style != 0 || !job.options.dirt || job.options.dirt->onDirect == job.options.dirt->onIndirect)
         return;
-    LightField fill = cells.combine(around.gathered.flood);
+    LightField fill(layout.receivers.size(), job.directed);
+    add(fill, cells.combine(around.gathered.flood));
     addAmbient(fill, layout, job);
     for (std::size_t receiver = 0; receiver < fill.colour.size(); ++receiver)
         field.colour[receiver] += fill.colour[receiver] * (around.indirectDirt[receiver] - around.directDirt[receiver]);
@@ -185,11 +187,10 @@ ChannelFields traceUnusual(int style, const Layout& layout, const BakeJob& job) 
     for (const Channel& channel : channelsOf(job.sources)) {
         if (channel.style != style || !isUnusual(channel))
             continue;
-        const std::vector<Slot> slots = oneSlotEach(layout.receivers.size());
         const auto wanted = [&](const Channel& other) { return other == channel; };
-        addDirect(Tiling(layout.receivers, slots, job.scene),
+        addDirect(Tiling(layout.receivers, job.scene),
                   directPass(job, {}, sampleLamps(job.sources.lamps), Share::Whole, false, wanted), job, "direct light",
-                  fields[channel] = LightField(slots.size(), job.directed));
+                  fields[channel] = LightField(layout.receivers.size(), job.directed));
     }
     return fields;
 }
@@ -224,9 +225,9 @@ Solution lightSurfaces(const Layout& layout, const BakeJob& job) {
 }
 
 SurfaceTiles tileSurfaces(const Layout& layout, const BakeJob& job) {
-    SurfaceTiles tiles{oneSlotEach(layout.receivers.size())};
+    SurfaceTiles tiles;
     parallelInvoke([&] { tiles.cells.emplace(layout, coarsen(layout, job.scene, job.options)); },
-                   [&] { tiles.byReceiver.emplace(layout.receivers, tiles.receiverSlots, job.scene); });
+                   [&] { tiles.byReceiver.emplace(layout.receivers, job.scene); });
     return tiles;
 }
 
@@ -244,13 +245,13 @@ Surroundings gatherSurroundings(const Layout& layout, const SurfaceTiles& tiles,
         around.gathered =
             gather(*tiles.bySlot, layout.receivers, tiles.cells->slots().size(), around.reflectors.get(), job);
 
-    std::vector<float> dirt(layout.receivers.size(), 1);
-    const std::vector<Vec3> closedIn = tiles.cells->combine(around.gathered.dirt);
-    around.closedIn.resize(closedIn.size());
-    for (std::size_t receiver = 0; receiver < closedIn.size(); ++receiver) {
-        around.closedIn[receiver] = settingsOf(layout.receivers[receiver], job).dirty ? closedIn[receiver].x : 0;
-        dirt[receiver] = dirtFactor(around.closedIn[receiver], *job.options.dirt);
-    }
+    around.closedIn = tiles.cells->combine(std::move(around.gathered.dirt));
+    const std::vector<float> dirt = tabulate(layout.receivers.size(), [&](std::size_t receiver) {
+        if (!job.options.dirt)
+            return 1.0F;
+        around.closedIn[receiver] *= oneIf(settingsOf(layout.receivers[receiver], job).dirty);
+        return dirtFactor(around.closedIn[receiver], *job.options.dirt);
+    });
     around.directDirt = atStrength(dirt, job.options.dirt.value_or(DirtOptions{}).onDirect);
     around.indirectDirt = atStrength(dirt, job.options.dirt.value_or(DirtOptions{}).onIndirect);
     return around;
@@ -260,7 +261,7 @@ LightField traceChannel(const Channel& channel, Share share, const SurfaceTiles&
                         const BakeJob& job) {
     const bool exact = share == Share::Exact;
     const auto wanted = [&](const Channel& other) { return other == channel; };
-    LightField field(exact ? tiles.receiverSlots.size() : tiles.cells->slots().size(), job.directed);
+    LightField field(exact ? tiles.byReceiver->receivers().size() : tiles.cells->slots().size(), job.directed);
     // A floor is the brightest of its lights, which sampling them would not give.
     const LightPlan plan = channel.mixing == Mixing::Floor ? LightPlan{} : sampling.plan;
     addDirect(exact ? *tiles.byReceiver : *tiles.bySlot, directPass(job, plan, sampling.lamps, share, false, wanted),

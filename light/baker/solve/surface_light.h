@@ -28,7 +28,6 @@ Solution lightSurfaces(const Layout& layout, const BakeJob& job);
 
 /// A layout's receivers in packets.
 struct SurfaceTiles {
-    std::vector<Slot> receiverSlots;
     std::optional<LuxelCells> cells;
     std::optional<Tiling> byReceiver;
     /// For gather rays and sampled light. A bake with neither does without.

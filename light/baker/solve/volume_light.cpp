@@ -71,10 +71,9 @@ SphereHits gatherSphere(const Tile& tile, const std::vector<Vec3>& directions, c
                                      floodAlong(*flood, face < 0 ? flood->distance : hits.t[lane]) * share / 2.0F);
             if (face >= 0 && hits.t[lane] < dirtDepth)
                 sphere.closedIn[lane] += (1 - hits.t[lane] / dirtDepth) / static_cast<float>(directions.size());
-            if (face >= 0 && !sphere.reflectors.empty())
-                sphere.reflectors[ray][lane] =
-                    reflectors->at(face, hits.u[lane], hits.v[lane], hits.t[lane], directions[ray], 1);
         });
+        if (!sphere.reflectors.empty())
+            sphere.reflectors[ray] = reflectors->at(hits, packet.direction, 1);
         if (bounce && reflectors == nullptr)
             sphere.hits.push_back(hits);
     }
@@ -144,8 +143,7 @@ Lanes<AmbientAndDirected> splitLight(const std::vector<Arrival>& arrivals, const
     for (const Arrival& arrival : arrivals) {
         for (int lane = 0; lane < kLanes; ++lane) {
             const float agreement = glm::dot(arrival.direction[lane], main[lane]);
-            const float weight =
-                falloff::greater(0, glm::mix(options.ambientDirectionality, options.directionality, agreement));
+            const float weight = greater(0, glm::mix(options.ambientDirectionality, options.directionality, agreement));
             directed.set(lane, directed[lane] + arrival.colour[lane] * weight);
             ambient.set(lane, ambient[lane] + arrival.colour[lane] * (kAmbientShare * (1 - weight)));
         }
@@ -216,25 +214,23 @@ void storeTile(const Tile& tile, const std::vector<std::vector<TileBeam>>& beams
 }
 
 std::vector<Receiver> receiversAt(const std::vector<Vec3>& points, const Solids& solids) {
-    std::vector<Receiver> receivers(points.size());
-    parallelForRanges(points.size(), [&](std::size_t first, std::size_t end) {
-        for (std::size_t index = first; index < end; ++index)
-            receivers[index] = {.position = points[index], .cluster = solids.clusterAt(points[index])};
-    });
+    std::vector<Receiver> receivers =
+        tabulate(points.size(), [&](std::size_t index) { return Receiver{.position = points[index]}; });
+    findClusters(receivers, solids);
     return receivers;
 }
 
 } // namespace
 
 VolumeTiles::VolumeTiles(const std::vector<Vec3>& points, const TracedScene& scene)
-    : receivers(receiversAt(points, scene.solids())), slots(oneSlotEach(points.size())),
-      tiling(receivers, slots, scene) {}
+    : receivers(receiversAt(points, scene.solids())), tiling(receivers, scene) {}
 
 BakeJob volumeJob(const BakeJob& job) {
     // A point has no neighbours to share the sampled lights with, and players blur it as they move: so fewer of them.
     BakeJob lighter = job;
     lighter.effort.sampledLights /= 2;
     lighter.effort.levelsPerRay *= 4;
+    lighter.effort.levelsPerEmitterRay = lighter.effort.levelsPerRay;
     return lighter;
 }
 
@@ -264,7 +260,7 @@ VolumeLight addVolumeLight(const VolumeTiles& tiles, VolumeForm form, const std:
     const bool harmonics = form == VolumeForm::Harmonics;
     VolumeLight light =
         harmonics ? VolumeLight{.harmonics = std::vector<Harmonics>(count)}
-                  : VolumeLight{std::vector<Vec3>(count), {passes.size(), std::vector<AmbientAndDirected>(count)}};
+                  : VolumeLight{largeVector<Vec3>(count), {passes.size(), std::vector<AmbientAndDirected>(count)}};
     const auto result = [&](int point, Archive& archive) {
         if (harmonics)
             return archive(light.harmonics[point]);
@@ -274,7 +270,7 @@ VolumeLight addVolumeLight(const VolumeTiles& tiles, VolumeForm form, const std:
     };
 
     const auto begin = [&](std::span<const Tile> batch) -> TileWork {
-        std::vector<std::vector<Candidate>> nearBatch;
+        std::vector<Candidates> nearBatch;
         nearBatch.reserve(passes.size());
         for (const DirectPass& pass : passes)
             nearBatch.push_back(lightsNear(batch, pass, job));

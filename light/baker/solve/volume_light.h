@@ -13,7 +13,6 @@ struct VolumeTiles {
     VolumeTiles(const std::vector<Vec3>& points, const TracedScene& scene);
 
     std::vector<Receiver> receivers;
-    std::vector<Slot> slots;
     Tiling tiling;
 };
 

@@ -4,6 +4,7 @@
 // becomes vector code.
 
 #include "core/image_sampling.h"
+#include "light/baker/rays/lanes.h"
 #include "light/baker/sources/sources.h"
 
 #include <cmath>
@@ -18,17 +19,6 @@ enum class Facing {
 };
 
 namespace falloff {
-
-inline float lesser(float a, float b) {
-    return a < b ? a : b;
-}
-inline float greater(float a, float b) {
-    return a > b ? a : b;
-}
-
-inline float oneIf(bool condition) {
-    return condition ? 1.0F : 0.0F;
-}
 
 template <Facing kFacing>
 float cosine(float alongNormal) {
@@ -61,6 +51,12 @@ inline Arithmetic arithmeticOf(const Lamp& lamp) {
     if (law.exponent == 2 && law.offset == 0 && law.slope == 0 && law.incidence == Incidence{} && lamp.cone.slope <= 0)
         return Arithmetic::InverseSquare;
     return law.exponent == 0 || law.exponent == 1 || law.exponent == 2 ? Arithmetic::WholePower : Arithmetic::AnyPower;
+}
+
+/// A light that only partly depends on the angle still gives much at a grazing one. So it counts as this much higher,
+/// and one that stands level with the luxels, as a torch on a wall may, lights them.
+inline float grazingLift(const Falloff& law) {
+    return law.incidence.weight > 0 && law.incidence.weight < 1 ? 0.05F : 0;
 }
 
 /// All but the fades. `toLight` runs from the point to the light.
@@ -128,12 +124,14 @@ float emitterAt(const Emitter& piece, float strength, const Vec3& centre, const 
 /// The share of a sun's light that a receiver with this normal takes.
 inline float sunFacing(const Incidence& law, const Vec3& direction, const Vec3& normal, Facing facing) {
     const float along = glm::dot(normal, direction);
-    const float cosine = facing == Facing::EveryWay ? 1 : facing == Facing::BothSides ? std::abs(along) : along;
+    const float everyWay = oneIf(facing == Facing::EveryWay);
+    const float cosine =
+        greater(greater(along, along * (1 - 2 * oneIf(facing == Facing::BothSides))), 2 * everyWay - 1);
+    const float lambert = greater(cosine, 0);
+    const float halfLambert = glm::mix(lambert, (cosine + 1) * (cosine + 1) / 4, oneIf(cosine > 0.001F));
+    const float wrapped = glm::mix(lambert, halfLambert, oneIf(law.halfLambert));
     // The part that ignores the angle also reaches a wall that the sun runs along.
-    if (cosine <= (law.weight < 1 ? -0.01F : 0))
-        return 0;
-    const float wrapped = law.halfLambert && cosine > 0.001F ? (cosine + 1) * (cosine + 1) / 4 : std::max(cosine, 0.0F);
-    return glm::mix(1.0F, law.fullAt == 1 ? wrapped : std::min(1.0F, wrapped / law.fullAt), law.weight);
+    return glm::mix(1.0F, lesser(1, wrapped / law.fullAt), law.weight) * oneIf(cosine > -0.01F * oneIf(law.weight < 1));
 }
 
 inline bool hasFades(const Lamp& lamp) {

@@ -11,13 +11,13 @@ Effort effortFor(Quality quality) {
     constexpr float kAll = std::numeric_limits<float>::infinity();
     // clang-format off
     switch (quality) {
-    //                               exact sampled levels point emitter  sky gather grid smoothing adaptive penumbra reflector
-    case Quality::Draft:     return {    6,      8,     8,    1,      4,  96,     8,  32,        5, true,      64,       64};
-    case Quality::Normal:    return {   12,     24,     4,    8,     16, 320,    24,  64,        5, true,     256,       32};
-    case Quality::Final:     return {   64,     64,     1,   16,     32, 1024,   64, 256,        3, true,     512,       16};
+    //                               exact sampled levels point emitter  sky gather grid smoothing adaptive penumbra reflector levels
+    case Quality::Draft:     return {    6,      8,     8,    1,      4,  96,     8,  32,        5, true,      64,       64,     8};
+    case Quality::Normal:    return {   24,     24,     4,    8,     16, 320,    24,  64,        5, true,     256,       32,     1};
+    case Quality::Final:     return {   64,     64,     1,   16,     32, 1024,   64, 256,        3, true,     512,       16,  0.5F};
     case Quality::Reference: break;
     }
-    return                          { kAll,      0, 0.25F,   16,     32, 4096,  2048, 512,        0, false,    512,       16};
+    return                          { kAll,      0, 0.25F,   16,     32, 4096,  2048, 512,        0, false,    512,       16, 0.25F};
     // clang-format on
 }
 
@@ -30,6 +30,11 @@ Effort effortFor(const BakeOptions& options) {
         effort.gatherRays = 12;
         effort.bounceSmoothing = 3;
         effort.reflectorSide = 64;
+    }
+    // Whoever drops faint light has asked for speed, and is used to harder shadows.
+    if (options.quality == Quality::Normal && options.dropFaintBounce) {
+        effort.exactLights = 12;
+        effort.levelsPerEmitterRay = effort.levelsPerRay;
     }
     // A scale above 1 takes fewer luxels instead: see Coarsening.
     if (options.levelScale < 1 && options.quality != Quality::Reference) {

@@ -27,6 +27,9 @@ struct Effort {
     int penumbraRays = 8; ///< at most, for a light with a radius or a sun with an angle
     /// In units, of the blocks that bounce leaves from. Finer lattices have more luxels in a block, not more blocks.
     float reflectorSide = 64;
+    /// As levelsPerRay, for a piece of a glowing surface. A ray that stands for a whole piece casts a hard shadow where
+    /// a soft one belongs, and many such make blotches.
+    float levelsPerEmitterRay = 1;
 };
 
 Effort effortFor(const BakeOptions& options);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/large_vector.h"
 #include "q3kiln/core/math.h"
 
 #include <vector>
@@ -13,7 +14,8 @@ struct LightField {
     std::vector<Vec3> direction;
 
     LightField() = default;
-    LightField(std::size_t count, bool directed) : colour(count, Vec3{0}), direction(directed ? count : 0, Vec3{0}) {}
+    LightField(std::size_t count, bool directed)
+        : colour(largeVector(count, Vec3{0})), direction(largeVector(directed ? count : 0, Vec3{0})) {}
 };
 
 inline float luminance(const Vec3& colour) {

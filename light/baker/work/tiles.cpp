@@ -1,11 +1,12 @@
 #include "light/baker/work/tiles.h"
 
-#include "core/parallel.h"
+#include "core/large_vector.h"
 
 #include <algorithm>
 #include <bit>
 #include <map>
 #include <numeric>
+#include <utility>
 
 namespace q3kiln {
 namespace {
@@ -99,51 +100,62 @@ std::uint64_t mortonCode(const Vec3& point) {
     return everyThirdBit(point.x) | everyThirdBit(point.y) << 1 | everyThirdBit(point.z) << 2;
 }
 
-std::vector<Slot> oneSlotEach(std::size_t count) {
-    std::vector<Slot> slots(count);
-    for (std::size_t index = 0; index < count; ++index)
-        slots[index].receiver = static_cast<int>(index);
-    return slots;
-}
-
 Tiling::Tiling(std::span<const Receiver> receivers, std::span<const Slot> slots, const TracedScene& scene,
                std::span<const int> standIns)
     : receivers_(receivers), slots_(slots), scene_(scene) {
-
-    std::map<std::int64_t, std::vector<Placed>> byKind;
-    std::vector<std::pair<std::int64_t, std::uint64_t>> keys(slots.size());
-    parallelForRanges(slots.size(), [&](std::size_t first, std::size_t end) {
+    const std::size_t items = std::max(slots.size(), receivers.size());
+    using ByKind = std::map<std::int64_t, std::vector<Placed>>;
+    std::vector<ByKind> ranges(items / kItemsInRange + 1);
+    parallelForRanges(items, [&](std::size_t first, std::size_t end) {
+        std::array<std::pair<std::int64_t, std::vector<Placed>*>, 4> latest{};
         for (std::size_t item = first; item < end; ++item) {
-            const Receiver& receiver = receivers[slots[item].receiver];
-            keys[item] = {kindOf(receiver, slots[item].phase, scene), mortonCode(receiver.position)};
+            if (!standIns.empty() && standIns[item] != static_cast<int>(item))
+                continue;
+            const auto [number, phase] = slot(static_cast<int>(item));
+            const Receiver& receiver = receivers[number];
+            const std::int64_t kind = kindOf(receiver, phase, scene);
+            auto& last = latest[phase];
+            if (last.second == nullptr || last.first != kind)
+                last = {kind, &ranges[first / kItemsInRange][kind]};
+            last.second->emplace_back(mortonCode(receiver.position), static_cast<int>(item));
         }
     });
-    std::array<std::pair<std::int64_t, std::vector<Placed>*>, 4> latest{};
-    for (std::size_t item = 0; item < slots.size(); ++item) {
-        if (!standIns.empty() && standIns[item] != static_cast<int>(item))
-            continue;
-        auto& [kind, list] = latest[slots[item].phase];
-        if (list == nullptr || kind != keys[item].first) {
-            kind = keys[item].first;
-            list = &byKind[kind];
+    struct Kind {
+        std::vector<std::vector<Placed>> parts;
+        std::size_t first = 0;
+        std::size_t count = 0;
+        std::vector<std::size_t> tileStarts;
+    };
+    std::map<std::int64_t, Kind> byKind;
+    for (ByKind& range : ranges) {
+        for (auto& [kind, part] : range) {
+            byKind[kind].count += part.size();
+            byKind[kind].parts.push_back(std::move(part));
         }
-        list->emplace_back(keys[item].second, static_cast<int>(item));
     }
-    std::vector<std::vector<Placed>> kinds;
-    kinds.reserve(byKind.size());
-    for (auto& [kind, placed] : byKind)
-        kinds.push_back(std::move(placed));
-    parallelFor(kinds.size(), [&](std::size_t kind) { sortByCode(kinds[kind]); });
-
-    order_.reserve(slots.size());
-    for (const std::vector<Placed>& placed : kinds) {
-        for (std::size_t first = 0; first < placed.size();) {
-            if (first == 0 || tileStarts_.size() - batchStarts_.back() == kTilesInBatch)
-                batchStarts_.push_back(tileStarts_.size());
-            tileStarts_.push_back(order_.size());
-            for (const std::size_t end = tileEnd(placed, first); first < end; ++first)
-                order_.push_back(placed[first].second);
-        }
+    std::vector<Kind*> kinds;
+    std::size_t count = 0;
+    for (auto& [code, kind] : byKind) {
+        kind.first = std::exchange(count, count + kind.count);
+        kinds.push_back(&kind);
+    }
+    order_ = largeVector<int>(count);
+    parallelFor(kinds.size(), [&](std::size_t number) {
+        Kind& kind = *kinds[number];
+        std::vector<Placed> placed;
+        placed.reserve(kind.count);
+        for (const std::vector<Placed>& part : std::exchange(kind.parts, {}))
+            placed.insert(placed.end(), part.begin(), part.end());
+        sortByCode(placed);
+        for (std::size_t at = 0; at < placed.size(); ++at)
+            order_[kind.first + at] = placed[at].second;
+        for (std::size_t first = 0; first < placed.size(); first = tileEnd(placed, first))
+            kind.tileStarts.push_back(kind.first + first);
+    });
+    for (const Kind* kind : kinds) {
+        for (std::size_t tile = 0; tile < kind->tileStarts.size(); tile += kTilesInBatch)
+            batchStarts_.push_back(tileStarts_.size() + tile);
+        tileStarts_.insert(tileStarts_.end(), kind->tileStarts.begin(), kind->tileStarts.end());
     }
     batchStarts_.push_back(tileStarts_.size());
     tileStarts_.push_back(order_.size());
@@ -155,30 +167,34 @@ Tile Tiling::tile(std::size_t index) const {
     tile.active = (1U << count) - 1;
     for (int lane = 0; lane < kLanes; ++lane) {
         tile.item[lane] = order_[tileStarts_[index] + (lane < count ? lane : 0)];
-        tile.receiver[lane] = slots_[tile.item[lane]].receiver;
+        tile.receiver[lane] =
+            tile.item[lane] < std::ssize(receivers_) ? tile.item[lane] : slots_[tile.item[lane]].receiver;
+    }
+    for (int lane = 0; lane < kLanes; ++lane) {
         const Receiver& receiver = receivers_[tile.receiver[lane]];
         tile.position.set(lane, receiver.position);
         tile.normal.set(lane, receiver.normal);
         tile.cluster[lane] = receiver.cluster;
         tile.size[lane] = receiver.size;
-        tile.bounds.add(receiver.position);
-        if (receiver.mesh < 0)
-            continue;
-        const BakeMesh& mesh = scene_.meshes()[receiver.mesh];
-        tile.depth[lane] = depthToBack(receiver.position, receiver.normal, mesh.settings, scene_.solids());
-        if (!mesh.hasLuxels() && mesh.alwaysSunlit)
-            tile.alwaysSunlit |= 1U << lane;
     }
+    for (int lane = 0; lane < kLanes; ++lane)
+        tile.bounds.add(tile.position[lane]);
     tile.facing = facingOf(receivers_[tile.receiver[0]], scene_);
     tile.shadowGroup = shadowGroupOf(receivers_[tile.receiver[0]], scene_);
-    tile.phase = slots_[tile.item[0]].phase;
+    tile.phase = slot(tile.item[0]).phase;
+    const LaneMask vertices = tile.facing == Facing::EveryWay ? 0 : tile.active & ~lanesAbove(tile.size, 0);
+    forLanes(tile.facing == Facing::BothSides ? tile.active : vertices, [&](int lane) {
+        const BakeMesh& mesh = scene_.meshes()[receivers_[tile.receiver[lane]].mesh];
+        tile.depth[lane] = depthToBack(tile.position[lane], tile.normal[lane], mesh.settings, scene_.solids());
+        tile.alwaysSunlit |= mesh.alwaysSunlit ? vertices & kLaneBits[lane] : 0;
+    });
     return tile;
 }
 
 Bounds Tiling::boundsOf(std::size_t batch) const {
     Bounds bounds;
     for (const int item : itemsOf(batch))
-        bounds.add(receivers_[slots_[item].receiver].position);
+        bounds.add(receivers_[slot(item).receiver].position);
     return bounds;
 }
 

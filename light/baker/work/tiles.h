@@ -36,10 +36,13 @@ struct Slot {
 /// Slots in the order of a space-filling curve, cut into tiles and batches of tiles.
 class Tiling {
 public:
-    /// A tile's items are indices into `slots`. The receivers, the slots and the scene must outlive the tiling.
-    /// If `standIns` is given, only the slots that are their own are tiled.
+    /// A tile's items are indices into `slots`, which start with one for each receiver in turn. The receivers, the
+    /// slots and the scene must outlive the tiling. If `standIns` is given, only the slots that are their own are
+    /// tiled.
     Tiling(std::span<const Receiver> receivers, std::span<const Slot> slots, const TracedScene& scene,
            std::span<const int> standIns = {});
+    /// With one slot of phase 0 for each receiver.
+    Tiling(std::span<const Receiver> receivers, const TracedScene& scene) : Tiling(receivers, {}, scene) {}
 
     std::span<const Receiver> receivers() const { return receivers_; }
     std::size_t tileCount() const { return tileStarts_.size() - 1; }
@@ -49,13 +52,15 @@ public:
     std::size_t batchCount() const { return batchStarts_.size() - 1; }
     std::size_t firstTileOf(std::size_t batch) const { return batchStarts_[batch]; }
     std::vector<Tile> batch(std::size_t index) const;
-    int phaseOf(std::size_t batch) const { return slots_[itemsOf(batch)[0]].phase; }
+    int phaseOf(std::size_t batch) const { return slot(itemsOf(batch)[0]).phase; }
     Bounds boundsOf(std::size_t batch) const;
     std::span<const int> itemsOf(std::size_t batch) const {
         return {order_.data() + tileStarts_[batchStarts_[batch]], order_.data() + tileStarts_[batchStarts_[batch + 1]]};
     }
 
 private:
+    Slot slot(int item) const { return slots_.empty() ? Slot{item} : slots_[item]; }
+
     std::span<const Receiver> receivers_;
     std::span<const Slot> slots_;
     const TracedScene& scene_;
@@ -64,22 +69,11 @@ private:
     std::vector<std::size_t> batchStarts_;
 };
 
-/// A slot of phase 0 for each of `count` receivers.
-std::vector<Slot> oneSlotEach(std::size_t count);
-
 /// How far behind a receiver the same point of its surface's back is, where a two-sided surface takes light from
 /// behind. Zero if it is one-sided, or if that point is buried.
 float depthToBack(const Vec3& position, const Vec3& normal, const MeshSettings& settings, const Solids& solids);
 
 /// The place of a point along a Z-order curve through the world, in steps of one unit.
 std::uint64_t mortonCode(const Vec3& point);
-
-/// The lanes whose value is above `level`.
-inline LaneMask lanesAbove(const Lanes<float>& values, float level) {
-    LaneMask mask = 0;
-    for (int lane = 0; lane < kLanes; ++lane)
-        mask |= kLaneBits[lane] & (values[lane] > level ? ~0U : 0U);
-    return mask;
-}
 
 } // namespace q3kiln

@@ -105,6 +105,14 @@ GridPlaces placeGridPoints(const GridLayout& grid, const TracedScene& scene) {
     parallelFor(rows.size(), [&](std::size_t number) {
         GridPlaces& row = rows[number];
         for (IVec3 cell(0, number % grid.counts.y, number / grid.counts.y); cell.x < grid.counts.x; ++cell.x) {
+            // Most of a level's box is void.
+            constexpr int kRun = 8;
+            if (cell.x % kRun == 0 &&
+                !scene.solids().hasOpenCellIn({grid.position(cell) - grid.spacing / 2.0F,
+                                               grid.position(cell + IVec3(kRun - 1, 0, 0)) + grid.spacing / 2.0F})) {
+                cell.x += kRun - 1;
+                continue;
+            }
             for (const Vec3& place : samplePlaces(grid.position(cell), grid.spacing, scene.solids())) {
                 row.positions.push_back(place);
                 row.owners.push_back(grid.index(cell));
