@@ -25,7 +25,7 @@ def box(low: Point, high: Point, detail: bool = False) -> str:
     return "{\n" + "".join(faces) + "}\n"
 
 
-def hall(pillars: int, lights: int) -> str:
+def hall(pillars: int, lights: int, detail: bool = True) -> str:
     """Every light has the same intensity, so more of them overlap more."""
     chance = random.Random(1)
     across = math.ceil(math.sqrt(pillars))
@@ -36,12 +36,28 @@ def hall(pillars: int, lights: int) -> str:
                box((0, -16, 0), (side, 0, HEIGHT)), box((0, side, 0), (side, end, HEIGHT))]
     for number in range(pillars):
         x, y = number % across * PITCH + chance.randrange(16, 64), number // across * PITCH + chance.randrange(16, 64)
-        brushes.append(box((x, y, 0), (x + 48, y + 48, chance.randrange(32, 160)), detail=True))
+        brushes.append(box((x, y, 0), (x + 48, y + 48, chance.randrange(32, 160)), detail))
     text = '{\n"classname" "worldspawn"\n' + "".join(brushes) + "}\n"
     for _ in range(lights):
         origin = f"{chance.randrange(8, side - 8)} {chance.randrange(8, side - 8)} {chance.randrange(170, 250)}"
         text += f'{{\n"classname" "light"\n"origin" "{origin}"\n"light" "30"\n}}\n'
     return text
+
+
+def rooms(across: int) -> str:
+    """A square of rooms with six brushes each. Every wall has a door at a random place."""
+    chance = random.Random(1)
+    pitch, end = 2 * PITCH, 2 * PITCH * across + 16
+    brushes = [box((0, 0, -16), (end, end, 0)), box((0, 0, HEIGHT), (end, end, HEIGHT + 16))]
+    for line in range(across + 1):
+        for room in range(across):
+            start, door = room * pitch, room * pitch + chance.randrange(32, pitch - 80, 16)
+            width = 64 if 0 < line < across else 0
+            for low, high, bottom in ((start, door, 0), (door, door + width, 128), (door + width, start + pitch + 16, 0)):
+                if low < high:
+                    brushes.append(box((line * pitch, low, bottom), (line * pitch + 16, high, HEIGHT)))
+                    brushes.append(box((low, line * pitch, bottom), (high, line * pitch + 16, HEIGHT)))
+    return '{\n"classname" "worldspawn"\n' + "".join(brushes) + '}\n{\n"classname" "light"\n"origin" "99 99 99"\n}\n'
 
 
 def main() -> None:
@@ -64,6 +80,11 @@ def main() -> None:
         return stage("light", str(source.with_suffix(".bsp")), "-o", str(settings.work / "lit.bsp"), *options,
                      threads=threads)
 
+    def vis(text: str) -> Cost:
+        source.write_text(text)
+        stage("bsp", str(source))
+        return stage("vis", str(source.with_suffix(".bsp")))
+
     def report(what: str, before: Cost, after: Cost) -> None:
         print(f"{what:42}{before.seconds:6.2f} to {after.seconds:6.2f} s  x{after.seconds / before.seconds:5.2f}"
               f"{before.megabytes:7.0f} to {after.megabytes:5.0f} MB  x{after.megabytes / before.megabytes:5.2f}",
@@ -80,6 +101,8 @@ def main() -> None:
     report("2,000 to 20,000 lights, light", many, light())
     report("ten times the brushes, bsp", small, compile_hall(10000, 2000))
     report("ten times the brushes and the area, light", lit, light())
+    report("484 to 4,900 rooms, vis", vis(rooms(22)), vis(rooms(70)))
+    report("300 to 3,000 structural pillars, vis", vis(hall(300, 1, False)), vis(hall(3000, 1, False)))
 
 
 if __name__ == "__main__":

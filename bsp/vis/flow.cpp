@@ -10,8 +10,6 @@
 namespace q3kiln {
 namespace {
 
-/// The results of this many clusters are published together, so that no result depends on the number of threads.
-constexpr int kBatch = 64;
 /// A window that still grows after so many beams have left it is opened wholly, which ends any cycle.
 constexpr int kMostPasses = 6;
 /// A window with this share of its area lit counts as wholly lit, and needs no more clipping.
@@ -23,34 +21,42 @@ constexpr float kHullMargin = kGraze / 2;
 /// What is known of an exit, seen from the current source.
 struct Window {
     int source = -1; ///< the rest is stale unless this is the current one
-    int whole = -1;  ///< into Flow::outlines_: the part ahead of the source; -1 if that is the whole exit
-    int lit = -1;    ///< into Flow::outlines_, while only a part is lit
+    int whole = -1;  ///< into Sweeps::outlines_: the part ahead of the source; -1 if that is the whole exit
+    int lit = -1;    ///< into Sweeps::outlines_, while only a part is lit
     std::uint8_t passes = 0;
     bool open = false;    ///< more of it may yet be lit
     bool waiting = false; ///< it has grown since a beam last left it
     int nextWaiting = -1; ///< into the same cluster
 };
 
-/// Finds what one cluster sees.
-class Flow {
-public:
-    explicit Flow(const Exits& exits)
-        : exits_(exits), windows_(exits.all.size()), ranks_(exits.clusters()), firstWaiting_(exits.clusters(), -1) {}
+} // namespace
 
-    /// Sets in `seen` what `cluster` sees among `possible`. Returns false if that takes over `mostBeams`.
-    bool run(int cluster, ConstBitRow possible, std::int64_t mostBeams, BitRow seen) {
-        rankFromFront(cluster, possible);
+class Flow::Sweeps {
+public:
+    Sweeps(const Exits& exits, const FrontToBack& order)
+        : exits_(exits), order_(order), windows_(exits.all.size()), ranks_(exits.clusters()),
+          firstWaiting_(exits.clusters(), -1), waitingRanks_(wordsFor(exits.clusters())) {}
+
+    std::int64_t run(int cluster, ConstBitRow possible, std::int64_t mostBeams, BitRow seen) {
+        start_ = cluster;
+        possible_ = possible;
         seen_ = seen;
+        beams_ = 0;
+        eye_ = Vec3{0};
         setBit(seen, cluster);
         std::vector<int> remaining;
-        for (int index = exits_.first[cluster]; index < exits_.first[cluster + 1]; ++index)
-            if (ranks_[exits_.all[index].to] >= 0)
+        for (int index = exits_.first[cluster]; index < exits_.first[cluster + 1]; ++index) {
+            eye_ += exits_.all[index].origin / static_cast<float>(exits_.first[cluster + 1] - exits_.first[cluster]);
+            if (mayEnter(exits_.all[index].to))
                 remaining.push_back(index);
-        while (!remaining.empty() && beams_ <= mostBeams) {
+        }
+        while (!remaining.empty()) {
+            if (beams_ > mostBeams)
+                return -1;
             takeSource(remaining);
             sweep();
         }
-        return remaining.empty();
+        return beams_;
     }
 
 private:
@@ -86,37 +92,7 @@ private:
         }
     }
 
-    /// Orders the possible clusters as a point inside `start` sees them, by a depth-first topological sort. The order
-    /// only saves work: any would give a safe result.
-    void rankFromFront(int start, ConstBitRow possible) {
-        Vec3 eye{0};
-        for (int index = exits_.first[start]; index < exits_.first[start + 1]; ++index)
-            eye += exits_.all[index].origin / static_cast<float>(exits_.first[start + 1] - exits_.first[start]);
-        std::fill(ranks_.begin(), ranks_.end(), -1);
-        order_.clear();
-        std::vector<std::pair<int, int>> stack;
-        const auto enter = [&](int cluster) {
-            if (ranks_[cluster] < 0 && cluster != start && hasBit(possible, cluster)) {
-                ranks_[cluster] = 0;
-                stack.emplace_back(cluster, exits_.first[cluster]);
-            }
-        };
-        forEachBit(possible, [&](int root) {
-            for (enter(root); !stack.empty();) {
-                auto& [cluster, next] = stack.back();
-                if (next == exits_.first[cluster + 1]) {
-                    order_.push_back(cluster);
-                    stack.pop_back();
-                } else if (const Exit& exit = exits_.all[next++]; glm::dot(exit.origin - eye, exit.normal) > 0) {
-                    enter(exit.to);
-                }
-            }
-        });
-        std::reverse(order_.begin(), order_.end());
-        for (int rank = 0; rank < std::ssize(order_); ++rank)
-            ranks_[order_[rank]] = rank;
-        waitingRanks_.assign(wordsFor(order_.size()), 0);
-    }
+    bool mayEnter(int cluster) const { return cluster != start_ && hasBit(possible_, cluster); }
 
     /// A source is wider than a point, so a few beams run against the order, and wait for the next round.
     void sweep() {
@@ -125,11 +101,11 @@ private:
                 while (waitingRanks_[word] != 0) {
                     const int rank = static_cast<int>(word * 64) + std::countr_zero(waitingRanks_[word]);
                     clearBit(waitingRanks_, rank);
-                    for (int index = std::exchange(firstWaiting_[order_[rank]], -1); index >= 0;
+                    for (int index = std::exchange(firstWaiting_[rank], -1); index >= 0;
                          index = windows_[index].nextWaiting) {
                         windows_[index].waiting = false;
                         --waitingCount_;
-                        vectorised<&Flow::shineThrough>(*this, index);
+                        vectorised<&Sweeps::shineThrough>(*this, index);
                     }
                 }
             }
@@ -141,8 +117,11 @@ private:
         if (window.waiting)
             return;
         const int cluster = exits_.all[index].to;
+        // The order only saves work: any would give a safe result.
+        if (!hasBit(seen_, cluster))
+            ranks_[cluster] = order_.rankOf(cluster, eye_);
         window.waiting = true;
-        window.nextWaiting = std::exchange(firstWaiting_[cluster], index);
+        window.nextWaiting = std::exchange(firstWaiting_[ranks_[cluster]], index);
         ++waitingCount_;
         setBit(waitingRanks_, ranks_[cluster]);
         setBit(seen_, cluster);
@@ -159,7 +138,7 @@ private:
             return window.open;
         window = {.source = sourceNumber_};
         const Exit& exit = exits_.all[index];
-        if (ranks_[exit.to] < 0)
+        if (!mayEnter(exit.to))
             return false;
         const float least = glm::dot(exit.normal, source_->normal) > kSameFacing ? -kGraze : kGraze;
         if (distanceRange(sourceOutline_, lineOn(*source_, -exit.normal, exit.origin)).second < least)
@@ -229,53 +208,28 @@ private:
     }
 
     const Exits& exits_;
+    const FrontToBack& order_;
     std::vector<Window> windows_;
     std::vector<Outline> outlines_;
-    std::vector<int> order_;
-    std::vector<int> ranks_; ///< for each cluster, its place in order_; -1 if it is not to be entered
-    std::vector<int> firstWaiting_;
+    std::vector<int> ranks_;        ///< for each cluster that is seen
+    std::vector<int> firstWaiting_; ///< for each rank
     std::vector<std::uint64_t> waitingRanks_;
     int waitingCount_ = 0;
     int sourceNumber_ = 0;
     const Exit* source_ = nullptr;
     Outline sourceOutline_;
+    int start_ = 0;
+    Vec3 eye_{0};
+    ConstBitRow possible_;
     BitRow seen_;
     std::int64_t beams_ = 0;
 };
 
-} // namespace
+Flow::Flow(const Exits& exits, const FrontToBack& order) : sweeps_(std::make_unique<Sweeps>(exits, order)) {}
+Flow::~Flow() = default;
 
-int flowBeams(const Exits& exits, std::int64_t mostBeams, BitMatrix& visible, Diagnostics& diagnostics, Team& team) {
-    const int clusters = exits.clusters();
-    Progress progress(diagnostics, "Vis", clusters);
-    int unfinished = 0;
-    std::array<bool, kBatch> finished{};
-    std::vector<std::vector<std::uint64_t>> seen(kBatch);
-    const auto result = [&](std::size_t i, Archive& archive) { archive(finished[i], seen[i]); };
-    for (int first = 0; first < clusters; first += kBatch) {
-        const int count = std::min(kBatch, clusters - first);
-        const auto flow = [&](std::size_t i) {
-            const int cluster = first + static_cast<int>(i);
-            const ConstBitRow possible = visible[cluster];
-            seen[i].assign(possible.size(), 0);
-            finished[i] = Flow(exits).run(cluster, possible, mostBeams / clusters, seen[i]);
-            if (!finished[i])
-                seen[i].assign(possible.begin(), possible.end());
-        };
-        team.share({"vis", static_cast<std::size_t>(count), flow, result, &progress});
-        team.broadcast([&](Archive& archive) { archive(finished, seen); });
-        unfinished += static_cast<int>(std::count(finished.begin(), finished.begin() + count, false));
-        // Sight is mutual, so what one cluster cannot see need not look for it.
-        for (int cluster = first; cluster < first + count; ++cluster) {
-            forEachBit(visible[cluster], [&](int other) {
-                if (!hasBit(seen[cluster - first], other)) {
-                    clearBit(visible[cluster], other);
-                    clearBit(visible[other], cluster);
-                }
-            });
-        }
-    }
-    return unfinished;
+std::int64_t Flow::run(int cluster, ConstBitRow possible, std::int64_t mostBeams, BitRow seen) {
+    return sweeps_->run(cluster, possible, mostBeams, seen);
 }
 
 } // namespace q3kiln

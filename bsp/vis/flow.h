@@ -2,13 +2,28 @@
 
 #include "bsp/vis/bit_matrix.h"
 #include "bsp/vis/exits.h"
-#include "q3kiln/core/team.h"
+#include "bsp/vis/front_to_back.h"
+
+#include <memory>
 
 namespace q3kiln {
 
-/// Clears the pairs in `visible`, a symmetric upper bound, that no straight line through the portals joins.
-///
-/// A cluster that would take more than its share of `mostBeams` keeps the bound. Returns how many did.
-int flowBeams(const Exits& exits, std::int64_t mostBeams, BitMatrix& visible, Diagnostics& diagnostics, Team& team);
+/// Finds what one cluster after another sees. No run leaves a trace in the next.
+class Flow {
+public:
+    /// Both must outlive it.
+    Flow(const Exits& exits, const FrontToBack& order);
+    Flow(const Flow&) = delete;
+    Flow& operator=(const Flow&) = delete;
+    ~Flow();
+
+    /// Sets in `seen`, which must be clear, the clusters among `possible` that a straight line through the portals
+    /// may reach. Returns the beams that it took, or -1 if it gave up after `mostBeams`.
+    std::int64_t run(int cluster, ConstBitRow possible, std::int64_t mostBeams, BitRow seen);
+
+private:
+    class Sweeps;
+    std::unique_ptr<Sweeps> sweeps_;
+};
 
 } // namespace q3kiln

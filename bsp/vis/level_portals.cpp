@@ -117,6 +117,7 @@ LevelPortals portalsOf(const Level& level, const Assets& assets) {
         found.graph.portals.push_back(
             {std::move(contact.winding), cells.tree.nodes[contact.node].plane, numbers[front], numbers[back]});
     }
+    found.tree = std::move(cells.tree);
     return found;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "bsp/compile/tree.h"
 #include "q3kiln/bsp/assets/assets.h"
 #include "q3kiln/bsp/level.h"
 #include "q3kiln/bsp/portal_graph.h"
@@ -12,6 +13,7 @@ struct LevelPortals {
     PortalGraph graph;
     std::vector<int> leaves;     ///< for each cluster of the graph, into Level::leaves
     std::vector<DBounds> bounds; ///< likewise
+    Tree tree;
     bool sealed = false;
 };
 

@@ -1,9 +1,9 @@
 #include "q3kiln/bsp/vis/vis.h"
 
 #include "bsp/vis/far_plane.h"
-#include "bsp/vis/flow.h"
 #include "bsp/vis/level_portals.h"
 #include "bsp/vis/rough_flood.h"
+#include "bsp/vis/sight.h"
 
 #include <fmt/core.h>
 
@@ -61,8 +61,9 @@ Visibility computeVisibility(const Level& level, const Assets& assets, const Vis
         for (const Exit& exit : exits.all)
             sum.add(exit.to);
     });
-    BitMatrix visible = roughFlood(exits, team);
-    const int rough = options.fast ? 0 : flowBeams(exits, options.mostBeams, visible, diagnostics, team);
+    auto [visible, rough] =
+        options.fast ? Sight{roughFlood(exits, team)}
+                     : findSight(exits, {portals.tree, portals.leaves}, options.mostBeams, diagnostics, team);
     if (!team.leads())
         return {};
     if (rough > 0)

@@ -1,3 +1,4 @@
+#include "bsp/vis/front_to_back.h"
 #include "bsp/vis/level_portals.h"
 #include "bsp/vis/portal_file.h"
 #include "core/parallel.h"
@@ -9,6 +10,7 @@
 
 #include <bit>
 #include <random>
+#include <set>
 
 namespace q3kiln::test {
 namespace {
@@ -265,6 +267,23 @@ TEST_F(Vis, ThreadsChangeNothingAndTooMuchWorkFallsBackToFast) {
     for (std::size_t i = 0; i < fast.bits.size(); ++i)
         ASSERT_EQ(hurried.bits[i] & ~fast.bits[i], 0);
     EXPECT_GE(pairsInView(hurried), pairsInView(made.visibility));
+}
+
+TEST_F(Vis, AlongAnySightLineFromTheEyeTheRanksRise) {
+    std::mt19937 random(5);
+    const Level made = level(hallWith(clutter(random), {{"_blocksize", "128"}}));
+    const LevelPortals portals = portalsOf(made, game.assets());
+    const FrontToBack order(portals.tree, portals.leaves);
+    std::vector<int> ranks(made.visibility.clusters);
+    for (int cluster = 0; cluster < portals.graph.clusters; ++cluster)
+        ranks[made.leaves[portals.leaves[cluster]].cluster] = order.rankOf(cluster, kWest);
+    EXPECT_EQ(std::set(ranks.begin(), ranks.end()).size(), ranks.size());
+    for (int step = 0; step < 50; ++step) {
+        std::vector<int> passed;
+        walk(made, 0, kWest, {500, -245 + 10 * step, 3 + 5 * step}, passed);
+        EXPECT_EQ(ranks[passed.at(0)], 0);
+        EXPECT_TRUE(std::ranges::is_sorted(passed, {}, [&](int cluster) { return ranks[cluster]; }));
+    }
 }
 
 TEST(PortalFile, ListsEachPortalClockwiseFromItsFirstCluster) {
