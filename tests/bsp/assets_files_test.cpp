@@ -85,6 +85,16 @@ TEST(AssetFiles, DamageCostsAWarning) {
         EXPECT_THAT(game.messages(), HasSubstr(text));
 }
 
+TEST(AssetFiles, APackMayHaveLongFieldsAndACommentButNotBeCutShort) {
+    Game game;
+    const std::string whole = pk3({{"a.txt", "first"}, {"b.txt", "second", false}}, true);
+    game.add("a.pk3", whole.substr(0, whole.size() - 2) + std::string("\5\0hello", 7));
+    game.add("b.pk3", whole.substr(0, whole.size() - 30));
+    const Assets assets = game.assets();
+    EXPECT_EQ(bytesOf(assets, "a.txt") + bytesOf(assets, "b.txt"), "firstsecond");
+    EXPECT_THAT(game.messages(), HasSubstr("b.pk3: cannot open this pk3 (it is no zip file, or is cut short)"));
+}
+
 TEST(AssetFiles, ThreadsShareAPack) {
     Game game;
     std::vector<Packed> files(200);

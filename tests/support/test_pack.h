@@ -15,6 +15,7 @@ struct Packed {
 };
 
 /// A zip file. A deflated entry is one block of literal bytes, so under 64 KiB.
-std::string pk3(const std::vector<Packed>& files);
+/// With `zip64`, its offsets stand in the long fields, as in a file of over 4 GiB.
+std::string pk3(const std::vector<Packed>& files, bool zip64 = false);
 
 } // namespace q3kiln::test
