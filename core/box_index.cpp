@@ -1,10 +1,10 @@
 #include "core/box_index.h"
 
 #include "core/disjoint_sets.h"
+#include "core/parallel.h"
 
 #include <algorithm>
 #include <numeric>
-#include <tuple>
 
 namespace q3kiln {
 
@@ -13,14 +13,15 @@ BoxIndex::BoxIndex(const std::vector<DBounds>& boxes) {
     leaves.reserve(boxes.size());
     for (const DBounds& box : boxes)
         leaves.push_back({box, 1, static_cast<int>(leaves.size())});
-    entries_.reserve(2 * boxes.size());
-    if (!leaves.empty())
-        add(leaves);
+    if (leaves.empty())
+        return;
+    entries_.resize(2 * boxes.size() - 1);
+    add(leaves, 0);
 }
 
-void BoxIndex::add(std::span<Entry> boxes) {
+void BoxIndex::add(std::span<Entry> boxes, std::size_t at) {
     if (boxes.size() == 1) {
-        entries_.push_back(boxes[0]);
+        entries_[at] = boxes[0];
         return;
     }
     DBounds bounds;
@@ -29,41 +30,47 @@ void BoxIndex::add(std::span<Entry> boxes) {
         bounds.add(entry.bounds);
         centres.add(entry.bounds.min + entry.bounds.max);
     }
-    entries_.push_back({bounds, static_cast<int>(2 * boxes.size() - 1)});
+    entries_[at] = {bounds, static_cast<int>(2 * boxes.size() - 1)};
     const int axis = dominantAxis(centres.size());
-    const int half = static_cast<int>(boxes.size() / 2);
+    const auto half = std::ssize(boxes) / 2;
     std::nth_element(boxes.begin(), boxes.begin() + half, boxes.end(), [axis](const Entry& a, const Entry& b) {
         return std::pair(a.bounds.min[axis] + a.bounds.max[axis], a.box) <
                std::pair(b.bounds.min[axis] + b.bounds.max[axis], b.box);
     });
-    add(boxes.first(half));
-    add(boxes.subspan(half));
+    const auto first = [&] { add(boxes.first(half), at + 1); };
+    const auto second = [&] { add(boxes.subspan(half), at + 2 * half); };
+    if (boxes.size() > kItemsInRange)
+        return parallelInvoke(first, second);
+    first();
+    second();
 }
 
 std::vector<int> groupNearPoints(const std::vector<DVec3>& points, double reach) {
-    // Most neighbours are exact copies, and sorting finds those more cheaply than searching does.
-    std::vector<int> order(points.size());
-    std::iota(order.begin(), order.end(), 0);
-    std::sort(order.begin(), order.end(), [&](int a, int b) {
-        return std::tie(points[a].x, points[a].y, points[a].z) < std::tie(points[b].x, points[b].y, points[b].z);
-    });
+    // Near points are near along any direction, and along this one hardly any others are.
+    constexpr DVec3 kSkew{0.4563109873, 0.3415938271, 0.2020951856};
+    std::vector<std::pair<double, int>> order;
+    order.reserve(points.size());
+    for (const DVec3& point : points)
+        order.emplace_back(glm::dot(point, kSkew), static_cast<int>(order.size()));
+    std::ranges::sort(order);
     DisjointSets sets(points.size());
-    std::vector<int> distinct;
-    std::vector<DBounds> boxes;
-    for (const int point : order) {
-        if (!distinct.empty() && points[distinct.back()] == points[point]) {
-            sets.join(distinct.back(), point);
-        } else {
-            distinct.push_back(point);
-            boxes.push_back({points[point], points[point]});
+    std::vector<std::pair<double, int>> distinct;
+    for (const auto& [along, point] : order) {
+        bool isCopy = false;
+        for (auto other = distinct.rbegin();
+             !isCopy && other != distinct.rend() && along - other->first <= 1.01 * reach; ++other) {
+            const double gap = largest(glm::abs(points[other->second] - points[point]));
+            if (gap <= reach)
+                sets.join(other->second, point);
+            isCopy = gap == 0;
         }
+        if (!isCopy)
+            distinct.emplace_back(along, point);
     }
-    const BoxIndex index(boxes);
-    for (std::size_t i = 0; i < boxes.size(); ++i)
-        index.overlapping(boxes[i].grown(reach), [&](int other) { sets.join(distinct[i], distinct[other]); });
-    for (std::size_t i = 0; i < order.size(); ++i)
-        order[i] = sets.find(static_cast<int>(i));
-    return order;
+    std::vector<int> firsts(points.size());
+    for (std::size_t i = 0; i < firsts.size(); ++i)
+        firsts[i] = sets.find(static_cast<int>(i));
+    return firsts;
 }
 
 } // namespace q3kiln

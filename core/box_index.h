@@ -37,7 +37,8 @@ private:
         int size = 1;
         int box = 0;
     };
-    void add(std::span<Entry> boxes);
+    /// Fills the entries from `at` on.
+    void add(std::span<Entry> boxes, std::size_t at);
 
     std::vector<Entry> entries_;
 };

@@ -175,8 +175,10 @@ void runCommand(const BspRequest& asked, Job& job) {
         Compiled compiled = compileStage(map, assets, request.compile, files, job);
         recordStage(compiled.level.entities[0], job.stageWords);
         describe(compiled.level, name, job);
-        outputs.add("bsp", {bsp, encodeBsp(compiled.level)});
-        addPortalFile(compiled.portals, compiled.level, files, outputs);
+        Outputs portals;
+        parallelInvoke([&] { outputs.add("bsp", {bsp, encodeBsp(compiled.level)}); },
+                       [&] { addPortalFile(compiled.portals, compiled.level, files, portals); });
+        outputs.add(std::move(portals));
     }
     outputs.write(job);
     endStage(job, "write");

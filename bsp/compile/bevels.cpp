@@ -1,4 +1,4 @@
-#include "bsp/compile/solid.h"
+#include "bsp/compile/bevels.h"
 
 #include <algorithm>
 
@@ -21,6 +21,7 @@ bool isParallel(const DVec3& a, const DVec3& b) {
 
 std::vector<CollisionSide> boxAndFaces(const Solid& solid) {
     std::vector<CollisionSide> sides;
+    sides.reserve(solid.sides.size() + 24);
     for (int axis = 0; axis < 3; ++axis) {
         DVec3 normal{0};
         normal[axis] = 1;
@@ -77,8 +78,7 @@ std::uint32_t flagsOfBevel(const Solid& solid, const DPlane& bevel, std::uint32_
 
 } // namespace
 
-Brush collisionBrush(const Solid& solid, const DVec3& origin, std::uint32_t bevelFlags, PlaneTable& planes,
-                     ShaderTable& shaders) {
+DraftBrush collisionBrush(const Solid& solid, std::uint32_t bevelFlags) {
     std::vector<CollisionSide> sides = boxAndFaces(solid);
     if (sides.size() > 6)
         for (const Side& side : solid.sides)
@@ -86,15 +86,25 @@ Brush collisionBrush(const Solid& solid, const DVec3& origin, std::uint32_t beve
                 addEdgeBevels(solid, side.winding[i], side.winding[(i + 1) % side.winding.size()], sides);
 
     const Shader& content = *solid.content;
-    Brush brush{.shader = shaders.indexOf(content, content.surfaceFlags,
-                                          content.contents & (solid.collides ? ~0U : ~kBlocking))};
+    DraftBrush brush{{&content, content.surfaceFlags, content.contents & (solid.collides ? ~0U : ~kBlocking)}};
     brush.sides.reserve(sides.size());
     for (const auto& [plane, face] : sides) {
-        const int shader = face != nullptr
-                               ? shaders.indexOf(face->felt())
-                               : shaders.indexOf(content, flagsOfBevel(solid, plane, bevelFlags), content.contents);
-        brush.sides.push_back({planes.indexOf({plane.normal, plane.dist - glm::dot(plane.normal, origin)}), shader});
+        const Shader& felt = face != nullptr ? face->felt() : content;
+        const std::uint32_t flags = face != nullptr ? felt.surfaceFlags : flagsOfBevel(solid, plane, bevelFlags);
+        brush.sides.push_back({plane, {&felt, flags, felt.contents}});
     }
+    return brush;
+}
+
+Brush numberedBrush(const DraftBrush& draft, const DVec3& origin, PlaneTable& planes, ShaderTable& shaders) {
+    const auto numberOf = [&](const DraftBrush::Look& look) {
+        return shaders.indexOf(*look.shader, look.surfaceFlags, look.contents);
+    };
+    Brush brush{.shader = numberOf(draft.look)};
+    brush.sides.reserve(draft.sides.size());
+    for (const auto& [plane, look] : draft.sides)
+        brush.sides.push_back(
+            {planes.indexOf({plane.normal, plane.dist - glm::dot(plane.normal, origin)}), numberOf(look)});
     return brush;
 }
 

@@ -1,6 +1,7 @@
 #include "q3kiln/bsp/compile/compile.h"
 
 #include "bsp/compile/advertisements.h"
+#include "bsp/compile/bevels.h"
 #include "bsp/compile/charting.h"
 #include "bsp/compile/decals.h"
 #include "bsp/compile/directives.h"
@@ -82,28 +83,53 @@ public:
     void addModel(const ModelParts& parts, const DBounds& bounds, std::vector<DraftSurface> surfaces) {
         Model model{.bounds = {bounds.min - parts.origin, bounds.max - parts.origin},
                     .firstSurface = static_cast<int>(level_.surfaces.size()),
-                    .firstBrush = static_cast<int>(level_.brushes.size()),
-                    .brushCount = static_cast<int>(parts.solids.size())};
+                    .firstBrush = static_cast<int>(level_.brushes.size())};
         if (level_.models.empty()) {
-            storeTree(space_, parts.solids, planes_, level_);
+            storeTree(space_, planes_, level_);
             addWorldSurfaces(std::move(surfaces));
         } else {
             for (DraftSurface& draft : surfaces)
                 addSurface(std::move(draft), parts.origin);
         }
-        for (const Solid& solid : parts.solids)
-            level_.brushes.push_back(collisionBrush(solid, parts.origin, game_.flags->bevelFlags, planes_, shaders_));
+        addBrushes(parts);
+        model.brushCount = static_cast<int>(level_.brushes.size()) - model.firstBrush;
         model.surfaceCount = static_cast<int>(level_.surfaces.size()) - model.firstSurface;
         level_.models.push_back(model);
     }
 
     Compiled finish() {
-        level_.planes = planes_.planes();
+        level_.planes = std::move(planes_).planes();
         level_.shaders = shaders_.shaders();
         return {std::move(level_), space_.leakPath, portalGraph(space_, touchesSky_)};
     }
 
 private:
+    /// The solids and then the clips, a few thousand at a time.
+    void addBrushes(const ModelParts& parts) {
+        const std::size_t solids = parts.solids.size();
+        const std::size_t count = solids + parts.clips.size();
+        for (std::size_t first = 0; first < count; first += kItemsInRange) {
+            std::vector<std::pair<DraftBrush, std::vector<int>>> drafts(std::min(kItemsInRange, count - first));
+            parallelFor(drafts.size(), [&](std::size_t offset) {
+                const auto draft = [&](const Solid& solid) {
+                    drafts[offset] = {collisionBrush(solid, game_.flags->bevelFlags),
+                                      level_.models.empty() ? leavesOf(solid, space_) : std::vector<int>{}};
+                };
+                if (first + offset < solids)
+                    return draft(parts.solids[first + offset]);
+                const auto& [planes, shader] = parts.clips[first + offset - solids];
+                if (const std::optional<Solid> clip = hiddenSolid({planes.begin(), planes.end()}, *shader, {}))
+                    draft(*clip);
+            });
+            for (const auto& [brush, leaves] : drafts) {
+                for (const int leaf : leaves)
+                    level_.leaves[leaf + 1].brushes.push_back(static_cast<int>(level_.brushes.size()));
+                if (!brush.sides.empty())
+                    level_.brushes.push_back(numberedBrush(brush, parts.origin, planes_, shaders_));
+            }
+        }
+    }
+
     void addWorldSurfaces(std::vector<DraftSurface> surfaces) {
         std::vector<std::vector<int>> leaves(surfaces.size());
         parallelFor(surfaces.size(), [&](std::size_t i) {
@@ -197,7 +223,6 @@ Compiled compileMap(const Map& map, const Assets& assets, const CompileOptions& 
             if (options.skyImageSurfaces)
                 addSkyImages(assets, surfaces);
         }
-        std::ranges::move(std::exchange(model.clips, {}), std::back_inserter(model.solids));
         assembly.addModel(model, bounds, std::move(surfaces));
     }
     Compiled compiled = assembly.finish();

@@ -1,14 +1,17 @@
 #include "bsp/compile/facets.h"
 
+#include "bsp/assets/game_images.h"
 #include "bsp/compile/directives.h"
 #include "bsp/compile/terrain.h"
 #include "bsp/level/geometry_limits.h"
 #include "core/box_index.h"
+#include "core/parallel.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 namespace q3kiln {
 namespace {
@@ -135,6 +138,20 @@ double smoothingAngle(const Facet& facet, const Facet& other, const DVec3& point
     return std::min({limit(facet), limit(other), 180.0F});
 }
 
+/// An image is unpacked whole to read its size, so all threads share in that. What is missing is left to warn in order.
+void measureImages(const std::vector<Solid>& solids, const Assets& assets) {
+    std::set<const Shader*> drawn;
+    for (const Solid& solid : solids)
+        for (const Side& side : solid.sides)
+            if (!side.visible.empty())
+                drawn.insert(side.shader);
+    const std::vector<const Shader*> shaders(drawn.begin(), drawn.end());
+    parallelFor(shaders.size(), [&](std::size_t i) {
+        if (!shaders[i]->scripted && GameImages(assets).find(shaders[i]->name))
+            assets.textureSize(*shaders[i]);
+    });
+}
+
 } // namespace
 
 void checkTessPieces(const std::vector<ModelParts>& models, const Map& map) {
@@ -156,6 +173,7 @@ void checkTessPieces(const std::vector<ModelParts>& models, const Map& map) {
 
 Facets makeFacets(const std::vector<Solid>& solids, const FogVolumes* fogs, const Assets& assets,
                   const CompileOptions& options) {
+    measureImages(solids, assets);
     Facets all;
     std::unordered_map<const Shader*, IVec2> imageSizes;
     for (const Solid& solid : solids) {

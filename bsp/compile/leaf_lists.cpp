@@ -1,7 +1,5 @@
 #include "bsp/compile/leaf_lists.h"
 
-#include "core/parallel.h"
-
 #include <algorithm>
 
 namespace q3kiln {
@@ -48,21 +46,6 @@ BasicBounds<int> roundedOut(const DBounds& box) {
                        : BasicBounds<int>{glm::floor(box.min), glm::ceil(box.max)};
 }
 
-void listBrushes(const Tree& tree, const std::vector<Solid>& world, Level& level) {
-    std::vector<std::vector<int>> leaves(world.size());
-    parallelFor(world.size(), [&](std::size_t i) {
-        std::vector<DVec3> corners;
-        for (const Side& side : world[i].sides)
-            for (const DVec3& point : side.winding)
-                if (std::find(corners.begin(), corners.end(), point) == corners.end())
-                    corners.push_back(point);
-        tree.leavesAround(0, corners, [&](int leaf) { leaves[i].push_back(leaf); });
-    });
-    for (std::size_t i = 0; i < world.size(); ++i)
-        for (const int leaf : leaves[i])
-            level.leaves[leaf + 1].brushes.push_back(static_cast<int>(i));
-}
-
 } // namespace
 
 std::vector<int> leavesOf(const DraftSurface& draft, const Space& space) {
@@ -85,6 +68,17 @@ std::vector<int> leavesOf(const DraftSurface& draft, const Space& space) {
     return leaves;
 }
 
+std::vector<int> leavesOf(const Solid& solid, const Space& space) {
+    std::vector<DVec3> corners;
+    for (const Side& side : solid.sides)
+        for (const DVec3& point : side.winding)
+            if (std::find(corners.begin(), corners.end(), point) == corners.end())
+                corners.push_back(point);
+    std::vector<int> leaves;
+    space.cells.tree.leavesAround(0, corners, [&](int leaf) { leaves.push_back(leaf); });
+    return leaves;
+}
+
 void growLeaves(const std::vector<bool>& which, const DBounds& box, Level& level) {
     for (std::size_t leaf = 0; leaf < which.size(); ++leaf)
         if (which[leaf])
@@ -95,7 +89,7 @@ void growLeaves(const std::vector<bool>& which, const DBounds& box, Level& level
                 level.nodes[i].bounds.add(child >= 0 ? level.nodes[child].bounds : level.leaves[~child].bounds);
 }
 
-void storeTree(const Space& space, const std::vector<Solid>& world, PlaneTable& planes, Level& level) {
+void storeTree(const Space& space, PlaneTable& planes, Level& level) {
     const Tree& tree = space.cells.tree;
     level.leaves.push_back({.bounds = roundedOut({})});
     for (int leaf = 0; leaf < tree.leafCount; ++leaf)
@@ -113,7 +107,6 @@ void storeTree(const Space& space, const std::vector<Solid>& world, PlaneTable& 
         }
         node.bounds = roundedOut(boxes[i]);
     }
-    listBrushes(tree, world, level);
 }
 
 } // namespace q3kiln

@@ -5,7 +5,6 @@
 #include "bsp/level/geometry_limits.h"
 #include "bsp/level/placement.h"
 #include "bsp/settings/entity_keys.h"
-#include "core/parallel.h"
 #include "core/text.h"
 
 #include <fmt/core.h>
@@ -65,7 +64,7 @@ struct Extrusion {
 };
 
 /// The triangle's plane, a plane through each edge, and a back.
-std::vector<DPlane> planesBehind(const Winding& triangle, const Extrusion& extrusion) {
+std::array<DPlane, 5> planesBehind(const Winding& triangle, const Extrusion& extrusion) {
     const DVec3 normal = glm::normalize(windingAreaVector(triangle));
     const double front = glm::dot(normal, triangle[0]);
     DPlane back{-normal, extrusion.depth - front};
@@ -75,25 +74,25 @@ std::vector<DPlane> planesBehind(const Winding& triangle, const Extrusion& extru
         back = {{0, 0, -1}, extrusion.depth - reach.min.z};
     else if ((extrusion.flags & kFillUpwards) != 0 && normal.z < -kSteepest)
         back = {{0, 0, 1}, extrusion.depth + reach.max.z};
-    std::vector<DPlane> planes{{normal, front}, back};
+    std::array<DPlane, 5> planes{DPlane{normal, front}, back};
     for (int i = 0; i < 3; ++i) {
         const DVec3 outward = glm::normalize(glm::cross(back.normal, triangle[(i + 1) % 3] - triangle[i]));
-        planes.push_back({outward, glm::dot(outward, triangle[i])});
+        planes[2 + i] = {outward, glm::dot(outward, triangle[i])};
     }
     return planes;
 }
 
-void addClips(const DraftSurface& draft, const Extrusion& extrusion, std::vector<Solid>& clips) {
-    const Surface& surface = draft.surface;
-    std::vector<std::optional<Solid>> solids(surface.indices.size() / 3);
-    parallelFor(solids.size(), [&](std::size_t i) {
-        if (const Winding triangle = triangleOf(surface.vertices, surface.indices, 3 * i);
-            windingArea(triangle) >= kLeastClipArea)
-            solids[i] = hiddenSolid(planesBehind(triangle, extrusion), *draft.shader, surface.place);
-    });
-    for (std::optional<Solid>& solid : solids)
-        if (solid)
-            clips.push_back(std::move(*solid));
+void addClips(const DraftSurface& draft, const Extrusion& extrusion, ModelParts& parts) {
+    for (std::size_t first = 0; first < draft.surface.indices.size(); first += 3) {
+        const Winding triangle = triangleOf(draft.surface.vertices, draft.surface.indices, first);
+        if (windingArea(triangle) < kLeastClipArea)
+            continue;
+        const DPlane back = parts.clips.emplace_back(Clip{planesBehind(triangle, extrusion), draft.shader}).planes[1];
+        for (const DVec3& corner : triangle) {
+            parts.clipBounds.add(corner);
+            parts.clipBounds.add(corner - back.normal * back.distanceTo(corner));
+        }
+    }
 }
 
 bool collides(const Shader& shader, int flags) {
@@ -161,7 +160,7 @@ void ModelPlacer::add(const MapEntity& entity, const BakeSettings& bake, const D
             map_.locate(entity.place));
     for (DraftSurface& draft : drafts) {
         if (collides(*draft.shader, flags))
-            addClips(draft, extrusion, parts.clips);
+            addClips(draft, extrusion, parts);
         if (draft.shader->isDrawn())
             parts.surfaces.push_back(std::move(draft));
     }

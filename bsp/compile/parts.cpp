@@ -494,10 +494,8 @@ DBounds extentOf(const MapParts& parts) {
 }
 
 DBounds boundsOf(const ModelParts& model) {
-    DBounds bounds;
+    DBounds bounds = model.clipBounds;
     for (const Solid& solid : model.solids)
-        bounds.add(solid.bounds);
-    for (const Solid& solid : model.clips)
         bounds.add(solid.bounds);
     for (const DraftSurface& draft : model.surfaces)
         bounds.add(boundsOf(draft.surface));

@@ -31,8 +31,8 @@ struct ModelParts {
     std::vector<Solid> solids;
     /// Surfaces that do not come from the faces of `solids`, such as patches and models. They may be of any size.
     std::vector<DraftSurface> surfaces;
-    /// Solids that are only collided with.
-    std::vector<Solid> clips;
+    std::vector<Clip> clips;
+    DBounds clipBounds;
     /// The centre of its origin brush. The model is stored relative to that.
     DVec3 origin{0};
 

@@ -69,13 +69,14 @@ struct SolidResult {
 /// `shaders` has one entry for each face.
 SolidResult makeSolid(const MapBrush& brush, const std::vector<const Shader*>& shaders);
 
+/// The brush behind a triangle of a model. There may be a million, so each is a Solid only while it is stored.
+struct Clip {
+    std::array<DPlane, 5> planes;
+    const Shader* shader = nullptr;
+};
+
 /// The space behind `planes`, with no face to draw. Nothing if it has no volume.
 std::optional<Solid> hiddenSolid(const std::vector<DPlane>& planes, const Shader& shader, const MapPlace& place);
-
-/// What the engine collides with, relative to `origin`: six axial sides, the other faces, then edge bevels.
-/// A bevel takes those of `bevelFlags` that the faces beside it have.
-Brush collisionBrush(const Solid& solid, const DVec3& origin, std::uint32_t bevelFlags, PlaneTable& planes,
-                     ShaderTable& shaders);
 
 /// A brush has the contents of the side for which this is highest.
 int contentRank(std::uint32_t held);

@@ -5,7 +5,6 @@
 
 #include <map>
 #include <tuple>
-#include <unordered_map>
 
 namespace q3kiln {
 
@@ -16,14 +15,15 @@ DPlane positivePlane(const DPlane& plane);
 class PlaneTable {
 public:
     int indexOf(const DPlane& plane);
-    const std::vector<Plane>& planes() const { return planes_; }
+    std::vector<Plane> planes() && { return std::move(planes_); }
 
 private:
-    struct Hash {
-        std::size_t operator()(const Plane& plane) const;
-    };
+    /// The entry of `slots_` that has a positive plane, or is free for it.
+    int& slotOf(const Plane& plane);
+
     std::vector<Plane> planes_;
-    std::unordered_map<Plane, int, Hash> indices_;
+    /// An open hash table, at most half full, of indices into `planes_`. Solid models make millions.
+    std::vector<int> slots_ = std::vector<int>(256, -1);
 };
 
 /// Numbers each combination of a shader and flags once.
