@@ -123,6 +123,7 @@ TEST(Q3map2Form, KeepsQ3map2sDefaults) {
     EXPECT_EQ(light.bounces, 0);
     EXPECT_EQ(light.supersampling, 1);
     EXPECT_EQ(light.sampleSize, std::nullopt);
+    EXPECT_TRUE(light.coarsenLargeFaces);
     EXPECT_FALSE(light.patchShadows || light.grid.bounce || light.dropFaintDirect || light.dirt);
 }
 

@@ -58,6 +58,7 @@ void applyDefaults(const GameProfile& game, CompileSettings& compile, LightOptio
     light.grid.bounce = false;
     light.supersampling = 1;
     light.patchShadows = usual.patchShadows;
+    light.coarsenLargeFaces = true;
     light.deluxe = usual.deluxe ? Deluxe::WorldSpace : Deluxe::Off;
     light.tone.srgb = light.sources.srgbTextures = light.sources.srgbColours = usual.srgb;
     light.sources.styles = usual.styles;
