@@ -55,7 +55,10 @@ Progress::Progress(Diagnostics& diagnostics, std::string task, std::size_t total
 }
 
 Progress::~Progress() {
-    diagnostics_.report({std::move(task_), done_, total_, true});
+    try {
+        diagnostics_.report({std::move(task_), done_, total_, true});
+    } catch (const std::bad_alloc&) { // NOLINT(bugprone-empty-catch): the task may be ending for that very reason
+    }
 }
 
 void Progress::advance(std::size_t steps) {

@@ -10,8 +10,11 @@
 #include <algorithm>
 #include <cerrno>
 #include <fstream>
-#include <map>
+#include <list>
 #include <random>
+#include <set>
+#include <span>
+#include <thread>
 
 namespace q3kiln {
 namespace {
@@ -35,6 +38,11 @@ void removeTemporaryFiles(const fs::path& folder) {
             fs::remove(it->path(), ignored);
 }
 
+fs::path temporaryBeside(const fs::path& target) {
+    std::random_device random;
+    return target.parent_path() / fmt::format(".q3kiln-{:08x}{:08x}.tmp", random(), random());
+}
+
 /// Files written beside their targets. Any that have not replaced their target are removed at the end, as are
 /// the folders that were made for them.
 class StagedFiles {
@@ -45,23 +53,41 @@ public:
 
     ~StagedFiles() {
         std::error_code ignored;
-        for (const Staged& file : files_)
+        for (const Staged& file : files_) {
             fs::remove(file.temporary, ignored);
+            fs::remove(file.backup, ignored);
+        }
+        locks_.clear();
         std::for_each(madeFolders_.rbegin(), madeFolders_.rend(),
                       [&](const fs::path& folder) { fs::remove(folder, ignored); });
     }
 
+    /// Makes the targets' folders, and waits until nobody else is writing to them. All who do so take them in one
+    /// order, so no two wait for each other.
+    void enterFolders(std::span<const fs::path> targets) {
+        std::set<fs::path> folders;
+        for (const fs::path& target : targets) {
+            const fs::path folder = target.has_parent_path() ? target.parent_path() : ".";
+            makeFolder(folder);
+            std::error_code unknown;
+            const fs::path whole = fs::canonical(folder, unknown);
+            folders.insert(unknown ? folder : whole);
+        }
+        for (auto folder = folders.begin(); folder != folders.end(); ++folder) {
+            std::error_code unknown;
+            const auto isSame = [&](const fs::path& other) { return fs::equivalent(other, *folder, unknown); };
+            if (std::none_of(folders.begin(), folder, isSame))
+                lock(*folder);
+        }
+    }
+
     void write(const fs::path& target, std::string_view bytes) {
-        const fs::path folder = target.has_parent_path() ? target.parent_path() : ".";
-        makeFolder(folder);
-        inUse_.try_emplace(folder, folder, [&] { removeTemporaryFiles(folder); });
         std::error_code error;
         // Renaming onto a folder would fail after other files were replaced, and onto a device would destroy it.
         if (fs::exists(target, error) && !fs::is_regular_file(target, error))
             throw Error("cannot write the file: a folder or a device has that name", {pathText(target)});
 
-        std::random_device random;
-        files_.push_back({target.parent_path() / fmt::format(".q3kiln-{:08x}{:08x}.tmp", random(), random()), target});
+        files_.push_back({temporaryBeside(target), target});
         errno = 0;
         std::ofstream stream(files_.back().temporary, std::ios::binary);
         constexpr std::size_t kBytesBetweenStops = 8 << 20;
@@ -76,11 +102,16 @@ public:
             fail("write the file", target, std::make_error_code(std::errc::interrupted));
     }
 
+    /// If a file cannot be replaced, those before it get their old bytes back.
     void commit() {
-        for (const Staged& file : files_)
-            if (const std::error_code error = replaceFile(file.temporary, file.target))
-                fail("replace the file", file.target, error);
-        files_.clear();
+        for (Staged& file : std::span(files_).first(files_.empty() ? 0 : files_.size() - 1))
+            keepOld(file);
+        for (auto file = files_.begin(); file != files_.end(); ++file) {
+            if (const std::error_code error = replaceFile(file->temporary, file->target)) {
+                std::for_each(files_.begin(), file, restoreOld);
+                fail("replace the file", file->target, error);
+            }
+        }
         madeFolders_.clear();
     }
 
@@ -88,7 +119,39 @@ private:
     struct Staged {
         fs::path temporary;
         fs::path target;
+        fs::path backup; ///< empty if there is no old file
     };
+
+    static void keepOld(Staged& file) {
+        std::error_code error;
+        if (!fs::exists(fs::symlink_status(file.target, error)))
+            return;
+        file.backup = temporaryBeside(file.target);
+        fs::create_hard_link(file.target, file.backup, error);
+        if (error)
+            fs::copy_file(file.target, file.backup, error);
+        if (error)
+            fail("replace the file", file.target, error);
+    }
+
+    static void restoreOld(const Staged& file) {
+        std::error_code ignored;
+        if (file.backup.empty())
+            fs::remove(file.target, ignored);
+        else
+            replaceFile(file.backup, file.target);
+    }
+
+    void lock(const fs::path& folder) {
+        while (locks_.emplace_back(folder / ".q3kiln.lock").state() == LockFile::State::Busy) {
+            locks_.pop_back();
+            if (StopsHeld::stopIsDue())
+                fail("write to the folder", folder, std::make_error_code(std::errc::interrupted));
+            std::this_thread::sleep_for(std::chrono::milliseconds(5));
+        }
+        if (locks_.back().state() == LockFile::State::Held)
+            removeTemporaryFiles(folder);
+    }
 
     void makeFolder(const fs::path& folder) {
         std::error_code error;
@@ -103,7 +166,7 @@ private:
     }
 
     StopsHeld stopsHeld_;
-    std::map<fs::path, FolderInUse> inUse_;
+    std::list<LockFile> locks_;
     std::vector<fs::path> madeFolders_;
     std::vector<Staged> files_;
 };
@@ -128,12 +191,16 @@ std::string readFile(const fs::path& path, std::size_t maxBytes) {
 
 void writeFile(const fs::path& path, std::string_view bytes) {
     StagedFiles staged;
+    staged.enterFolders({&path, 1});
     staged.write(path, bytes);
     staged.commit();
 }
 
 void writeFiles(const std::vector<OutputFile>& files) {
+    std::vector<fs::path> targets(files.size());
+    std::ranges::transform(files, targets.begin(), &OutputFile::path);
     StagedFiles staged;
+    staged.enterFolders(targets);
     for (const OutputFile& file : files)
         staged.write(file.path, file.bytes);
     staged.commit();

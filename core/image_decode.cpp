@@ -86,8 +86,18 @@ std::size_t leastFileSize(std::string_view bytes, const IVec2& size) {
         return kTgaHeader;
     const stbi_uc* header = dataOf(bytes);
     const std::size_t pixelBytes = (header[16] + 7) / 8;
-    const bool runLength = header[2] >= 8;
-    return kTgaHeader + header[0] + (runLength ? (pixels + 127) / 128 * (pixelBytes + 1) : pixels * pixelBytes);
+    std::size_t end = kTgaHeader + header[0] + (header[1] != 0 ? numberAt(bytes, 5, 2) * ((header[7] + 7) / 8) : 0);
+    if (header[2] < 8)
+        return end + pixels * pixelBytes;
+    // Each packet is a count, and then one pixel for all of them or one for each.
+    for (std::size_t done = 0; done < pixels;) {
+        if (end >= bytes.size())
+            return end + 1;
+        const std::size_t count = std::min<std::size_t>(header[end] % 128 + 1, pixels - done);
+        end += 1 + pixelBytes * (header[end] >= 128 ? 1 : count);
+        done += count;
+    }
+    return end;
 }
 
 } // namespace

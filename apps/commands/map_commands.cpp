@@ -76,8 +76,8 @@ bool isAnimated(Engine engine, Dialect dialect) {
 
 BuildPlan planOf(const BuildRequest& request, Dialect dialect = Dialect::Quake3) {
     checkUsage(request.exporting, request.glb);
-    const std::string name = pathText(request.map.stem());
-    const Path folder = request.output.empty() ? request.map.parent_path() : request.output;
+    const std::string name = nameOfInput(request.map);
+    const Path folder = request.output.empty() ? fileOnDisk(request.map).parent_path() : request.output;
     for (Path above = folder; above.has_relative_path(); above = above.parent_path())
         if (std::filesystem::is_regular_file(above))
             throw Error("this is a file, but build writes to a folder", {pathText(above)});
@@ -131,7 +131,7 @@ void runCommand(const WatchRequest& watch, Job& session) {
     BuildRequest request = watch.build;
     beginCommand(session, "watch", request.map);
     BuildPlan plan = planOf(request);
-    checkWatchable(request.map, session);
+    checkWatchable(fileOnDisk(request.map), session);
     LiveMap live(request.map, request.compile.dialect, [&](const Project& project, const Job& job) {
         request = withDefaults(watch, project, job).build;
         plan = planOf(request, project.dialect);
@@ -145,13 +145,13 @@ void runCommand(const WatchRequest& watch, Job& session) {
             .write(job, &written);
         endStage(job, "write");
     };
-    watchUntilStopped({{request.map}, &live, build}, session);
+    watchUntilStopped({{fileOnDisk(request.map)}, &live, build}, session);
 }
 
 void runCommand(const BspRequest& asked, Job& job) {
     beginCommand(job, "bsp", asked.map);
-    const std::string name = pathText(asked.map.stem());
-    const Path bsp = outputPath(asked.output, asked.map.parent_path(), name, {".bsp"});
+    const std::string name = nameOfInput(asked.map);
+    const Path bsp = outputPath(asked.output, fileOnDisk(asked.map).parent_path(), name, {".bsp"});
     std::optional<LevelInput> old;
     std::optional<Dialect> dialect = asked.compile.dialect;
     if (asked.compile.onlyEntities) {

@@ -1,8 +1,10 @@
 #include "apps/costs/costs.h"
+#include "apps/job/level_summary.h"
 #include "bsp/level/level_queries.h"
 #include "core/embedded_file.h"
 #include "core/encodings.h"
 #include "core/parallel.h"
+#include "q3kiln/bsp/flags.h"
 
 #include <nlohmann/json.hpp>
 
@@ -138,7 +140,14 @@ std::string costsPage(const Costs& costs, const Level& level, const std::string&
     parallelFor(pages.size(),
                 [&](std::size_t page) { pages[page] = pageJson(costs.pages[page], level.lightmaps[page]); });
     Json data = asJson(costs);
+    for (std::size_t number = 0; number < costs.surfaces.size(); ++number) {
+        // The page adds luxels up, so it rounds them last.
+        data["surfaces"][number]["luxels"] = rounded(costs.surfaces[number].texels.luxels, 1e4);
+        data["surfaces"][number]["sky"] =
+            (level.shaders[level.surfaces[number].shader].surfaceFlags & surface_flags::kSky) != 0;
+    }
     data["name"] = name;
+    data["lit"] = isLit(level);
     data["pages"] = std::move(pages);
     return pageFile("costs.html") + "<style>\n" + pageFile("costs.css") +
            "</style>\n<script id=\"data\" type=\"application/json\">" + inertInPage(textOf(data)) +

@@ -31,19 +31,22 @@ Project projectOf(const LevelInput& input, Job& job) {
     return project;
 }
 
-Assets openAssets(const LevelInput& input, Job& job) {
+AssetOptions assetOptions(const LevelInput& input, Job& job) {
+    if (input.level.format == BspFormat::Rbsp)
+        job.assets.scriptFolder = "shaders";
     std::vector<std::string> textures;
     textures.reserve(input.level.shaders.size());
     for (const auto& shader : input.level.shaders)
         textures.emplace_back(withoutTraits(shader.name));
-    return {withProjectAssets(assetOptions(input.assetFolders, job), projectOf(input, job), input.file,
-                              worldspawnOf(input.level), job.diagnostics, textures),
-            job.diagnostics};
+    return withProjectAssets(assetOptions(input.assetFolders, job), projectOf(input, job), input.file,
+                             worldspawnOf(input.level), job.diagnostics, textures);
+}
+
+Assets openAssets(const LevelInput& input, Job& job) {
+    return {assetOptions(input, job), job.diagnostics};
 }
 
 Assets openAssets(LevelInput& input, OldLight light, Job& job) {
-    if (input.level.format == BspFormat::Rbsp)
-        job.assets.scriptFolder = "shaders";
     Assets assets = openAssets(input, job);
     restoreGeneratedShaders(input, assets, light, job.diagnostics);
     return assets;

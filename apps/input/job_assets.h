@@ -11,6 +11,7 @@ namespace q3kiln {
 AssetOptions assetOptions(const std::vector<std::filesystem::path>& implied, const Job& job);
 
 /// Those of a BSP's place and project.
+AssetOptions assetOptions(const LevelInput& input, Job& job);
 Assets openAssets(const LevelInput& input, Job& job);
 
 /// Also names its dialect in the job's report.

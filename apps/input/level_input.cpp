@@ -121,6 +121,24 @@ void restoreGeneratedShaders(LevelInput& input, const Assets& assets, OldLight l
                         diagnostics);
 }
 
+std::string readInput(const Path& argument, std::size_t maxBytes) {
+    const std::optional<PackedName> packed = splitPackedName(argument);
+    if (!packed)
+        return readFile(argument, maxBytes);
+    const std::unique_ptr<FileSource> pack = openPack(packed->pack);
+    const std::string entry = lowerCase(cleanAssetName(packed->entry));
+    if (!pack->find(entry))
+        throw Error(packed->entry.empty() ? "name the file in this pack, as in pack.pk3:maps/name.map"
+                                          : "the pack does not hold " + packed->entry,
+                    {pathText(packed->pack)});
+    return pack->read(entry, maxBytes);
+}
+
+std::string nameOfInput(const Path& argument) {
+    const std::optional<PackedName> packed = splitPackedName(argument);
+    return pathText((packed ? pathFromText(packed->entry) : argument).stem());
+}
+
 bool namesPack(const Path& argument) {
     return splitPackedName(argument).has_value();
 }

@@ -29,6 +29,11 @@ enum class OldLight { Loaded, Ignored };
 /// The level may then have pages that its format cannot hold.
 void restoreGeneratedShaders(LevelInput& input, const Assets& assets, OldLight light, Diagnostics& diagnostics);
 
+/// The bytes of a file, or of one in a pk3. Throws Error.
+std::string readInput(const std::filesystem::path& argument, std::size_t maxBytes);
+/// Without folder, pack or extension.
+std::string nameOfInput(const std::filesystem::path& argument);
+
 /// Whether readLevel takes `argument` for a pk3 or a file inside one.
 bool namesPack(const std::filesystem::path& argument);
 

@@ -12,14 +12,14 @@
 namespace q3kiln {
 
 Map readMap(const std::filesystem::path& file, Diagnostics& diagnostics) {
-    return parseMap(readFile(file, kMaxMapBytes), pathText(file), lightSettingKeys(), diagnostics);
+    return parseMap(readInput(file, kMaxMapBytes), pathText(file), lightSettingKeys(), diagnostics);
 }
 
 MapInput readMapInput(const std::filesystem::path& file, std::optional<Dialect> dialect, Job& job) {
-    MapInput input{file, readMap(file, job.diagnostics)};
+    MapInput input{fileOnDisk(file), readMap(file, job.diagnostics)};
     ProjectChoice choice = job.project;
     choice.dialect = dialect;
-    input.project = findProject(input.map, file, choice, job.diagnostics);
+    input.project = findProject(input.map, input.file, choice, job.diagnostics);
     job.report.dialect = factsOf(input.project.dialect).name;
     return input;
 }

@@ -5,12 +5,12 @@
 
 namespace q3kiln {
 
-/// As it is written. A file over kMaxMapBytes is refused before it is read.
+/// As it is written, loose or in a pk3. A file over kMaxMapBytes is refused before it is read.
 Map readMap(const std::filesystem::path& file, Diagnostics& diagnostics);
 
 /// A map in its project, not yet translated.
 struct MapInput {
-    std::filesystem::path file;
+    std::filesystem::path file; ///< on disk: the map, or the pk3 that holds it
     Map map;
     Project project;
 };

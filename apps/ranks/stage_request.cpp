@@ -25,8 +25,8 @@ static void serialize(Archive& archive, Leaf& leaf) {
 }
 
 static void serialize(Archive& archive, Brush& brush) {
-    auto& [sides, shader] = brush;
-    archive(sides, shader);
+    auto& [sides, shader, place] = brush;
+    archive(sides, shader, place);
 }
 
 static void serialize(Archive& archive, Fog& fog) {

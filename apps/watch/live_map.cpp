@@ -1,6 +1,7 @@
 #include "apps/watch/live_map.h"
 
 #include "apps/input/job_assets.h"
+#include "bsp/compile/unwrap/unwrap_memory.h"
 #include "bsp/project/project_file.h"
 #include "bsp/project/translate.h"
 #include "bsp/settings/dialects.h"
@@ -13,12 +14,12 @@ namespace q3kiln {
 
 LiveMap::LiveMap(std::filesystem::path file, std::optional<Dialect> dialect, SettingsFor settingsFor)
     : file_(std::move(file)), dialect_(dialect), settingsFor_(std::move(settingsFor)),
-      projectFiles_(projectFilePlaces(file_)) {}
+      projectFiles_(projectFilePlaces(fileOnDisk(file_))) {}
 
 /// Unchecked: a folder of the user's that has gone is a change, and the build that follows says what is wrong.
 std::vector<std::filesystem::path> LiveMap::folders(const Job& job) const {
     std::vector<std::filesystem::path> folders = job.assets.folders;
-    std::ranges::copy(assetFoldersAround(file_), std::back_inserter(folders));
+    std::ranges::copy(assetFoldersAround(fileOnDisk(file_)), std::back_inserter(folders));
     return folders;
 }
 
@@ -50,6 +51,7 @@ const EditedMap& LiveMap::compile(Job& job) {
         edited_.reset();
         project_.reset();
         settings_ = settingsFor_(input.project, job);
+        settings_.compile.options.unwrapMemory = std::make_shared<UnwrapMemory>();
         project_ = input.project;
     }
     if (staleSuns_)
@@ -92,6 +94,7 @@ void LiveMap::compileAfresh(MapInput input, Job& job) {
     const auto ofTranslating = std::ssize(job.diagnostics.messages());
     const auto& [compile, vis, light] = settings_;
     Compiled compiled = compileMap(map, *assets_, compile.options, job.diagnostics);
+    compile.options.unwrapMemory->forgetUnused();
     compiled.level.format = compile.format;
     endStage(job, "bsp");
     if (vis && (compiled.level.source->sealed || !compile.leakTest)) {

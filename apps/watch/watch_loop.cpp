@@ -41,7 +41,8 @@ private:
     bool hasChanged() {
         if (!changed_ && sincePoll_.seconds() >= std::chrono::duration<double>(kPollInterval).count()) {
             sincePoll_ = {};
-            changed_ = files_.poll() || (watched_.map != nullptr && watched_.map->pollAssets(session_));
+            changed_ =
+                files_.poll() || watched_.poll() || (watched_.map != nullptr && watched_.map->pollAssets(session_));
         }
         return changed_;
     }

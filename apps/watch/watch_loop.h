@@ -12,6 +12,8 @@ struct Watched {
     std::function<void(Job&)> build;
     /// Told how each build ended, before the user is.
     std::function<void(const Report&)> onReport = [](const Report&) {};
+    /// Whether something else that `build` reads has changed.
+    std::function<bool()> poll = [] { return false; };
 };
 
 /// Throws Error for a mistyped name of the file or of an asset folder, which no save would mend.

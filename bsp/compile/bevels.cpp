@@ -86,7 +86,8 @@ DraftBrush collisionBrush(const Solid& solid, std::uint32_t bevelFlags) {
                 addEdgeBevels(solid, side.winding[i], side.winding[(i + 1) % side.winding.size()], sides);
 
     const Shader& content = *solid.content;
-    DraftBrush brush{{&content, content.surfaceFlags, content.contents & (solid.collides ? ~0U : ~kBlocking)}};
+    DraftBrush brush{{&content, content.surfaceFlags, content.contents & (solid.collides ? ~0U : ~kBlocking)},
+                     solid.place};
     brush.sides.reserve(sides.size());
     for (const auto& [plane, face] : sides) {
         const Shader& felt = face != nullptr ? face->felt() : content;
@@ -100,7 +101,7 @@ Brush numberedBrush(const DraftBrush& draft, const DVec3& origin, PlaneTable& pl
     const auto numberOf = [&](const DraftBrush::Look& look) {
         return shaders.indexOf(*look.shader, look.surfaceFlags, look.contents);
     };
-    Brush brush{.shader = numberOf(draft.look)};
+    Brush brush{.shader = numberOf(draft.look), .place = draft.place};
     brush.sides.reserve(draft.sides.size());
     for (const auto& [plane, look] : draft.sides)
         brush.sides.push_back(

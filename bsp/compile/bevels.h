@@ -12,6 +12,7 @@ struct DraftBrush {
         std::uint32_t contents = 0;
     };
     Look look;
+    MapPlace place;
     std::vector<std::pair<DPlane, Look>> sides;
 };
 

@@ -27,17 +27,6 @@ Winding clipToBox(Winding winding, const DBounds& box) {
     return winding;
 }
 
-/// A convex polygon is narrowest across one of its edges.
-bool isNarrow(const Winding& winding, const DVec3& normal) {
-    for (std::size_t i = 0; i < winding.size(); ++i) {
-        const DVec3 inward = glm::cross(normal, winding[(i + 1) % winding.size()] - winding[i]);
-        const auto [low, high] = distanceRange(winding, {inward, 0});
-        if ((high - low) * (high - low) < kHairline * kHairline * glm::dot(inward, inward))
-            return true;
-    }
-    return false;
-}
-
 /// The part of a node's plane inside the space that the node divides.
 Winding crossSection(const Tree& tree, int index) {
     Winding winding = windingOnPlane(tree.nodes[index].plane, 4 * kWorldLimit);
@@ -59,7 +48,7 @@ std::vector<Contact> contactsOn(const Tree& tree, int index) {
         return contacts;
     tree.distribute(node.children[0], section, normal, kContactEpsilon, [&](int front, const Winding& part) {
         tree.distribute(node.children[1], part, -normal, kContactEpsilon, [&](int back, const Winding& shared) {
-            contacts.push_back({shared, {front, back}, index, isNarrow(shared, normal)});
+            contacts.push_back({shared, {front, back}, index, widthOf(shared, normal) < kHairline});
         });
     });
     return contacts;
@@ -69,7 +58,7 @@ void addOuterContacts(const Tree& tree, std::vector<Contact>& contacts) {
     for (const DPlane& outward : outwardPlanes(tree.bounds)) {
         const Winding wall = clipToBox(windingOnPlane(outward.flipped(), 4 * kWorldLimit), tree.bounds);
         tree.distribute(0, wall, -outward.normal, kContactEpsilon, [&](int leaf, const Winding& part) {
-            contacts.push_back({part, {leaf, kOutside}, -1, isNarrow(part, outward.normal)});
+            contacts.push_back({part, {leaf, kOutside}, -1, widthOf(part, outward.normal) < kHairline});
         });
     }
 }
@@ -85,6 +74,18 @@ bool covers(const Splitter& marker, const DVec3& point) {
 }
 
 } // namespace
+
+double widthOf(const Winding& winding, const DVec3& normal) {
+    // A convex polygon is narrowest across one of its edges.
+    double least = std::numeric_limits<double>::max();
+    for (std::size_t i = 0; i < winding.size(); ++i) {
+        const DVec3 inward = glm::cross(normal, winding[(i + 1) % winding.size()] - winding[i]);
+        const auto [low, high] = distanceRange(winding, {inward, 0});
+        if (inward != DVec3{0})
+            least = std::min(least, (high - low) / glm::length(inward));
+    }
+    return least;
+}
 
 bool Cells::isMarked(const Contact& contact, SplitterKind kind) const {
     const std::vector<Splitter>& markers = tree.nodes[contact.node].markers;

@@ -37,4 +37,6 @@ struct Cells {
 
 Cells makeCells(Tree tree);
 
+double widthOf(const Winding& winding, const DVec3& normal);
+
 } // namespace q3kiln

@@ -1,6 +1,6 @@
 #include "bsp/compile/charting.h"
 
-#include "bsp/compile/unwrap/unwrap.h"
+#include "bsp/compile/unwrap/unwrap_memory.h"
 #include "bsp/settings/entity_keys.h"
 #include "core/box_index.h"
 #include "core/text.h"
@@ -9,6 +9,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_map>
 
 namespace q3kiln {
 namespace {
@@ -28,8 +29,16 @@ std::optional<Method> methodOf(const Entity& keys) {
     return static_cast<Method>(*chosen);
 }
 
+std::vector<ChartPoint> placesOf(const std::vector<UnwrapCorner>& corners, const Charting& charting,
+                                 const Unwrapping& unwrapping) {
+    const auto [memory, diagnostics] = unwrapping;
+    return memory != nullptr ? memory->unwrapped(corners, charting, diagnostics)
+                             : unwrap(corners, charting, diagnostics);
+}
+
 /// The meshes with their places, and a vertex more wherever a seam runs through one.
-std::vector<Mesh> unwrapParts(const SmoothedMeshes& parts, const DVec3& shape, const Charting& charting) {
+std::vector<Mesh> unwrapParts(const SmoothedMeshes& parts, const DVec3& shape, const Charting& charting,
+                              const Unwrapping& unwrapping) {
     std::vector<DVec3> positions;
     DBounds bounds;
     for (const auto& [source, shadeAngle] : parts)
@@ -50,7 +59,7 @@ std::vector<Mesh> unwrapParts(const SmoothedMeshes& parts, const DVec3& shape, c
         firstVertex += source->mesh.vertices.size();
     }
 
-    const std::vector<ChartPoint> places = unwrap(corners, charting);
+    const std::vector<ChartPoint> places = placesOf(corners, charting, unwrapping);
     auto place = places.begin();
     std::vector<Mesh> meshes;
     for (const auto& [source, shadeAngle] : parts) {
@@ -114,7 +123,7 @@ bool asksForCharts(const Entity& keys) {
     return methodOf(keys).value_or(Method::Project) != Method::Project;
 }
 
-void unwrapFacets(Facets& all) {
+void unwrapFacets(Facets& all, const Unwrapping& unwrapping) {
     const auto isWaiting = [](const Facet& facet) {
         return facet.bake.charting.unwraps() && facet.bake.charting.layout < 0 && !facet.shader->autosprite &&
                !facet.shader->has(surface_flags::kNoLightmap);
@@ -138,10 +147,13 @@ void unwrapFacets(Facets& all) {
     int firstChart = 0;
     for (auto& [stretch, facets] : byStretch) {
         std::vector<UnwrapCorner> corners;
+        // The points are numbered afresh, so that an edit elsewhere in the map leaves these corners as they are.
+        std::unordered_map<int, int> numbers;
         for (const Facet& facet : facets)
             for (const FacetCorner& corner : facet.corners)
-                corners.push_back({corner.point, all.points[corner.point], corner.normal});
-        const std::vector<ChartPoint> places = unwrap(corners, {Method::Unwrap, stretch});
+                corners.push_back({numbers.try_emplace(corner.point, static_cast<int>(numbers.size())).first->second,
+                                   all.points[corner.point], corner.normal});
+        const std::vector<ChartPoint> places = placesOf(corners, {Method::Unwrap, stretch}, unwrapping);
         auto place = places.begin();
         for (Facet& facet : facets) {
             for (FacetCorner& corner : facet.corners) {
@@ -154,7 +166,8 @@ void unwrapFacets(Facets& all) {
     }
 }
 
-void ModelUnwrapper::chart(const std::vector<Part>& parts, const glm::dmat3& axes, std::vector<DraftSurface>& drafts) {
+void ModelUnwrapper::chart(const std::vector<Part>& parts, const glm::dmat3& axes, std::vector<DraftSurface>& drafts,
+                           const Unwrapping& unwrapping) {
     if (parts.empty() || drafts[0].surface.bake.charting.method == Method::Project)
         return;
     Charting charting = drafts[0].surface.bake.charting;
@@ -167,7 +180,7 @@ void ModelUnwrapper::chart(const std::vector<Part>& parts, const glm::dmat3& axe
         const auto [model, isNew] =
             models_.try_emplace({charting.method, charting.stretch, {shape.x, shape.y, shape.z}, sources});
         if (isNew)
-            model->second = {static_cast<int>(models_.size()) - 1, unwrapParts(sources, shape, charting)};
+            model->second = {static_cast<int>(models_.size()) - 1, unwrapParts(sources, shape, charting, unwrapping)};
         const std::vector<Mesh>& meshes = model->second.meshes;
         charting.layout = model->second.layout;
         charting.scale = scaleOf(meshes, shape, axes);

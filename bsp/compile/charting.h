@@ -20,8 +20,14 @@ void checkChartingKeys(const MapEntity& entity, const Map& map, Diagnostics& dia
 /// Whether the entity's own key asks for more than a projection, which makes a model lightmapped.
 bool asksForCharts(const Entity& keys);
 
+/// Where a compile's unwrapping is remembered and shows its progress. Either may be null.
+struct Unwrapping {
+    UnwrapMemory* memory = nullptr;
+    Diagnostics* diagnostics = nullptr;
+};
+
 /// Unwraps the facets that ask for it and have no charts yet. Each becomes one facet for each of its triangles.
-void unwrapFacets(Facets& facets);
+void unwrapFacets(Facets& facets, const Unwrapping& unwrapping);
 
 /// Each with its smoothing angle.
 using SmoothedMeshes = std::vector<std::pair<const ModelMesh*, float>>;
@@ -36,7 +42,8 @@ public:
     };
 
     /// Gives the surfaces of one instance their charts, or marks them as one borrower. `axes` will place them.
-    void chart(const std::vector<Part>& parts, const glm::dmat3& axes, std::vector<DraftSurface>& drafts);
+    void chart(const std::vector<Part>& parts, const glm::dmat3& axes, std::vector<DraftSurface>& drafts,
+               const Unwrapping& unwrapping);
 
 private:
     struct Unwrapped {

@@ -25,11 +25,11 @@ namespace {
 /// Everything that a model draws. Takes the model's own surfaces. `flares` are those that are not of its shaders.
 std::vector<DraftSurface> surfacesOf(ModelParts& model, bool isWorld, std::vector<DraftSurface> flares,
                                      const FogVolumes& fogs, const std::vector<Decal>& decals, const Map& map,
-                                     const Assets& assets, const CompileOptions& options) {
+                                     const Assets& assets, const CompileOptions& options, Diagnostics& diagnostics) {
     Facets facets = makeFacets(model.solids, isWorld ? &fogs : nullptr, assets, options);
     smoothNormals(facets);
     triangulate(facets, options.repairTJunctions);
-    unwrapFacets(facets);
+    unwrapFacets(facets, {options.unwrapMemory.get(), &diagnostics});
     std::vector<DraftSurface> surfaces = makeSurfaces(facets, options);
     const std::size_t alreadyFogged = isWorld ? surfaces.size() : 0;
     if (options.flares)
@@ -215,7 +215,7 @@ Compiled compileMap(const Map& map, const Assets& assets, const CompileOptions& 
         const DBounds whole = model.empty() ? bounds : boundsOf(model);
         std::vector<DraftSurface> surfaces = surfacesOf(
             model, isWorld, isWorld && options.flares ? lightFlares(map, assets) : std::vector<DraftSurface>{}, fogs,
-            parts.decals, map, assets, options);
+            parts.decals, map, assets, options, diagnostics);
         addGrowth(surfaces, scatterer, assets, options);
         if (isWorld) {
             raiseScenery(parts, space, map, diagnostics, surfaces);

@@ -146,6 +146,8 @@ bool EditedMap::follow(Map& map, const Assets& assets, Diagnostics& diagnostics,
     const Moves moves(before, after);
     for (Surface& surface : level.surfaces)
         moves.apply(surface.place);
+    for (Brush& brush : level.brushes)
+        moves.apply(brush.place);
     for (Message& message : messages_)
         moves.apply(message.where);
     level.entities = std::move(parts.entities);

@@ -1,5 +1,6 @@
 #include "bsp/compile/flood.h"
 
+#include "bsp/compile/cracks.h"
 #include "core/box_index.h"
 
 #include <algorithm>
@@ -11,6 +12,7 @@ namespace {
 struct Step {
     int start = -1;
     int contact = -1;
+    int from = -1;
 };
 
 void traceLeak(const Cells& cells, const std::vector<Step>& steps, int exit, const std::vector<DVec3>& starts,
@@ -23,11 +25,14 @@ void traceLeak(const Cells& cells, const std::vector<Step>& steps, int exit, con
     while (steps[leaf].contact >= 0) {
         const Contact& contact = cells.contacts[steps[leaf].contact];
         flood.leakPath.push_back(windingCentre(contact.winding));
-        if (const double area = windingArea(contact.winding); area < smallest) {
-            smallest = area;
+        // A crack, however long, is a likelier cause than any opening.
+        const double crack = crackWidthAt(cells, contact, leaf);
+        if (const double size = crack > 0 ? -1 / crack : windingArea(contact.winding); size < smallest) {
+            smallest = size;
             flood.gap = flood.leakPath.back();
+            flood.crackWidth = crack;
         }
-        leaf = contact.across(leaf);
+        leaf = steps[leaf].from;
     }
     flood.leakPath.push_back(starts[flood.leakingStart]);
 }
@@ -48,6 +53,56 @@ void openNeedles(const Cells& cells, const std::vector<bool>& inAir, std::vector
             }
         }
     }
+}
+
+enum class Cracks { Open, Closed };
+
+Flood floodThrough(const std::vector<DVec3>& starts, const Cells& cells, const std::vector<bool>& inAir,
+                   Cracks cracks) {
+    Flood unsealed{.open = inAir};
+    std::vector<bool> reached(cells.leaves.size());
+    std::vector<Step> steps(cells.leaves.size());
+    std::vector<int> queue;
+    std::vector<int> slivers;
+    const auto enter = [&](int leaf, const Step& step) {
+        if (inAir[leaf] && !reached[leaf]) {
+            reached[leaf] = true;
+            steps[leaf] = step;
+            queue.push_back(leaf);
+        }
+    };
+    // An entity that stands on the floor has its origin in the floor's plane.
+    for (std::size_t start = 0; start < starts.size(); ++start)
+        enter(cells.tree.leafAt(starts[start] + DVec3(0, 0, 1)), {static_cast<int>(start)});
+    if (queue.empty())
+        return unsealed;
+
+    std::size_t next = 0;
+    while (next < queue.size()) {
+        const int leaf = queue[next++];
+        for (const int index : cells.leaves[leaf].contacts) {
+            const Contact& contact = cells.contacts[index];
+            if (contact.narrow)
+                continue;
+            if (contact.across(leaf) == kOutside) {
+                traceLeak(cells, steps, index, starts, unsealed);
+                return unsealed;
+            }
+            const Step step{steps[leaf].start, index, leaf};
+            if (cracks == Cracks::Open) {
+                enter(contact.across(leaf), step);
+                continue;
+            }
+            const Crossing crossing = crossInto(cells, inAir, contact, contact.across(leaf));
+            for (const int beyond : crossing.leaves)
+                enter(beyond, step);
+            slivers.insert(slivers.end(), crossing.slivers.begin(), crossing.slivers.end());
+        }
+    }
+    for (const int sliver : slivers)
+        enter(sliver, {});
+    openNeedles(cells, inAir, std::move(queue), reached);
+    return {.open = std::move(reached), .sealed = true};
 }
 
 } // namespace
@@ -75,40 +130,16 @@ std::vector<bool> leavesInAir(const Cells& cells, const std::vector<Solid>& soli
 }
 
 Flood floodFrom(const std::vector<DVec3>& starts, const Cells& cells, const std::vector<Solid>& solids) {
-    Flood unsealed{.open = leavesInAir(cells, solids)};
-    const std::vector<bool>& inAir = unsealed.open;
-    std::vector<bool> reached(cells.leaves.size());
-    std::vector<Step> steps(cells.leaves.size());
-    std::vector<int> queue;
-    const auto enter = [&](int leaf, const Step& step) {
-        if (inAir[leaf] && !reached[leaf]) {
-            reached[leaf] = true;
-            steps[leaf] = step;
-            queue.push_back(leaf);
-        }
-    };
-    // An entity that stands on the floor has its origin in the floor's plane.
-    for (std::size_t start = 0; start < starts.size(); ++start)
-        enter(cells.tree.leafAt(starts[start] + DVec3(0, 0, 1)), {static_cast<int>(start)});
-    if (queue.empty())
-        return unsealed;
-
-    std::size_t next = 0;
-    while (next < queue.size()) {
-        const int leaf = queue[next++];
-        for (const int index : cells.leaves[leaf].contacts) {
-            const Contact& contact = cells.contacts[index];
-            if (contact.narrow)
-                continue;
-            if (contact.across(leaf) == kOutside) {
-                traceLeak(cells, steps, index, starts, unsealed);
-                return unsealed;
-            }
-            enter(contact.across(leaf), {steps[leaf].start, index});
-        }
+    const std::vector<bool> inAir = leavesInAir(cells, solids);
+    Flood strict = floodThrough(starts, cells, inAir, Cracks::Open);
+    if (strict.crackWidth == 0)
+        return strict;
+    Flood lenient = floodThrough(starts, cells, inAir, Cracks::Closed);
+    if (lenient.sealed) {
+        lenient.gap = strict.gap;
+        lenient.crackWidth = strict.crackWidth;
     }
-    openNeedles(cells, inAir, std::move(queue), reached);
-    return {.open = std::move(reached), .sealed = true};
+    return lenient;
 }
 
 } // namespace q3kiln

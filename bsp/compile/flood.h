@@ -15,6 +15,8 @@ struct Flood {
     std::vector<DVec3> leakPath;
     /// The narrowest place on the path, which is most likely the hole.
     DVec3 gap{0};
+    /// If the level is sealed only because cracks count as closed: the width of the one at `gap`. Otherwise 0.
+    double crackWidth = 0;
 };
 
 /// For each leaf, whether it is outside every sealing solid.

@@ -65,7 +65,7 @@ void addWithinLimits(DraftSurface draft, const CompileOptions& options, std::vec
             charting.instance = static_cast<int>(surfaces.size());
         Facets facets = facetsOf(draft);
         smoothNormals(facets);
-        unwrapFacets(facets);
+        unwrapFacets(facets, {options.unwrapMemory.get()});
         std::ranges::move(makeSurfaces(facets, options), std::back_inserter(surfaces));
     }
 }

@@ -147,7 +147,7 @@ void ModelPlacer::add(const MapEntity& entity, const BakeSettings& bake, const D
             charted.push_back({part, drafts.size()});
         drafts.push_back({std::move(surface), &shader});
     }
-    unwrapper_.chart(charted, pose.axes, drafts);
+    unwrapper_.chart(charted, pose.axes, drafts, {options_.unwrapMemory.get(), &diagnostics_});
     for (DraftSurface& draft : drafts) {
         pose.apply(draft.surface);
         applyDirectives(draft.surface, *draft.shader, flags);

@@ -85,7 +85,10 @@ SolidResult makeSolid(const MapBrush& brush, const std::vector<const Shader*>& s
     for (const Side& side : solid.sides)
         solid.bounds.add(windingBounds(side.winding));
 
-    if (!solid.sides.empty() && largest(glm::max(-solid.bounds.min, solid.bounds.max)) > kWorldLimit)
+    // Faces are cut from squares around the origin, so one that is very far away comes to nothing.
+    const auto isFar = [](const MapFace& face) { return glm::abs(face.plane.dist) > kWorldLimit; };
+    if ((!solid.sides.empty() && largest(glm::max(-solid.bounds.min, solid.bounds.max)) > kWorldLimit) ||
+        (solid.sides.size() < 4 && std::ranges::any_of(brush.faces, isFar)))
         return {std::nullopt, fmt::format("the brush is open on one side or reaches past {} units from the origin, and "
                                           "is left out; rebuild or move it",
                                           kWorldLimit)};

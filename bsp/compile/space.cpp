@@ -92,6 +92,15 @@ void warnOfLeak(const Flood& flood, const MapParts& parts, const Map& map, Diagn
                      map.locate(entity.place));
 }
 
+void warnOfCrack(const Flood& flood, const std::vector<Solid>& solids, const Map& map, Diagnostics& diagnostics) {
+    const auto beside = std::ranges::find_if(
+        solids, [&](const Solid& solid) { return solid.seals() && solid.contains(flood.gap, flood.crackWidth); });
+    diagnostics.warn(fmt::format("a crack {:.2f} units wide at {} leads to the void. It counts as closed, but may show "
+                                 "in the game; snap the corners of the brushes beside it to the grid",
+                                 flood.crackWidth, position(flood.gap)),
+                     beside != solids.end() ? map.locate(beside->place) : Location{.file = map.file});
+}
+
 /// Leaves that only hairlines reach take a neighbour's area, so that they neither join two areas nor use one up.
 int numberAreas(Space& space) {
     const Cells& cells = space.cells;
@@ -164,6 +173,8 @@ Flood findInside(const MapParts& parts, const Cells& rough, const Map& map, Diag
         flood.leakPath.clear();
     } else if (!flood.sealed && !isEngineScene(parts)) {
         warnOfLeak(flood, parts, map, diagnostics);
+    } else if (flood.crackWidth > 0 && !isEngineScene(parts)) {
+        warnOfCrack(flood, parts.models[0].solids, map, diagnostics);
     }
     // An engine shows every brush, and its camera may go where no entity is.
     if (isEngineScene(parts))
@@ -175,7 +186,7 @@ Space divideSpace(MapParts& parts, const Map& map, Diagnostics& diagnostics) {
     std::vector<Solid>& solids = parts.models[0].solids;
     const Cells rough = roughCells(parts);
     Flood flood = findInside(parts, rough, map, diagnostics);
-    keepFacesOnOpenSpace(solids, rough.tree, flood.open);
+    keepFacesOnOpenSpace(solids, rough, flood.open);
 
     // The level's own tree needs only the faces that bound the inside, and so has far fewer leaves.
     Space space{.cells = cellsOf(visibleStructure(solids), parts),

@@ -50,6 +50,12 @@ struct Tree {
 /// Space is first cut at the multiples of `blockSize`, on each axis where that is above zero.
 Tree buildTree(std::vector<Splitter> splitters, const DBounds& bounds, const DVec3& blockSize);
 
+inline Winding shifted(Winding winding, const DVec3& offset) {
+    for (DVec3& point : winding)
+        point += offset;
+    return winding;
+}
+
 /// The least and the greatest distance of `points` from `plane`.
 inline std::pair<double, double> distanceRange(std::span<const DVec3> points, const DPlane& plane) {
     double low = std::numeric_limits<double>::max();

@@ -9,11 +9,20 @@
 namespace q3kiln {
 namespace {
 
-Winding partOnOpenSpace(const Side& side, const Tree& tree, const std::vector<bool>& open) {
+Winding partOnOpenSpace(const Side& side, const Cells& cells, const std::vector<bool>& open) {
+    // Between a face and another that is nearly in its plane lies a sliver, which may count as solid and hides nothing.
+    const auto showsThroughSliver = [&](int leaf, const Winding& part) {
+        const double depth = glm::abs(side.plane.distanceTo(cells.leaves[leaf].centre));
+        bool shows = false;
+        if (depth < 2 * kOnPlane)
+            cells.tree.distribute(0, shifted(part, side.plane.normal * (6 * kOnPlane)), side.plane.normal, kOnPlane,
+                                  [&](int beyond, const Winding&) { shows = shows || open[beyond]; });
+        return shows;
+    };
     Winding corners;
     bool whole = true;
-    tree.distribute(0, side.winding, side.plane.normal, kOnPlane, [&](int leaf, const Winding& part) {
-        if (open[leaf])
+    cells.tree.distribute(0, side.winding, side.plane.normal, kOnPlane, [&](int leaf, const Winding& part) {
+        if (open[leaf] || showsThroughSliver(leaf, part))
             corners.insert(corners.end(), part.begin(), part.end());
         else
             whole = false;
@@ -48,10 +57,10 @@ bool covers(const Solid& cover, const Solid& solid, const Side& side) {
 
 } // namespace
 
-void keepFacesOnOpenSpace(std::vector<Solid>& solids, const Tree& tree, const std::vector<bool>& open) {
+void keepFacesOnOpenSpace(std::vector<Solid>& solids, const Cells& cells, const std::vector<bool>& open) {
     parallelFor(solids.size(), [&](std::size_t i) {
         for (Side& side : solids[i].sides)
-            side.visible = side.shader->isDrawn() || !solids[i].detail ? partOnOpenSpace(side, tree, open) : Winding{};
+            side.visible = side.shader->isDrawn() || !solids[i].detail ? partOnOpenSpace(side, cells, open) : Winding{};
     });
 }
 

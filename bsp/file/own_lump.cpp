@@ -23,6 +23,7 @@ struct Content {
     LevelSource source;
     std::vector<BakeSettings> bake;
     std::vector<MapPlace> places;
+    std::vector<MapPlace> brushPlaces;
     std::vector<std::vector<ChartPoint>> unwrapped; ///< for each surface, of all its vertices or of none
     /// As they were before the standard lumps' limits changed them; empty for each that is unchanged.
     std::vector<Entity> entities;
@@ -67,6 +68,7 @@ void describe(auto& fields, Is<Content> auto& content) {
     fields.rareColumn("surface.charting", content.bake, &BakeSettings::charting);
     fields.rareList("surface.unwrapped", content.unwrapped);
     fields.rareColumn("surface.minLight", content.bake, &BakeSettings::minLight);
+    fields.rareList("brush.place", content.brushPlaces);
 }
 
 class FieldWriter {
@@ -296,6 +298,7 @@ bool keepsContract(const Content& content) {
     return source.sampleSize > 0 && source.minSampleSize >= 0 &&
            std::all_of(content.bake.begin(), content.bake.end(), isBake) &&
            std::all_of(content.places.begin(), content.places.end(), isPlace) &&
+           std::all_of(content.brushPlaces.begin(), content.brushPlaces.end(), isPlace) &&
            std::all_of(source.entityPlaces.begin(), source.entityPlaces.end(), isPlace) &&
            std::all_of(source.lights.begin(), source.lights.end(), [&](auto& light) { return isPlace(light.place); });
 }
@@ -314,6 +317,8 @@ void apply(Content content, Level& level) {
             for (std::size_t vertex = 0; vertex < vertices.size(); ++vertex)
                 vertices[vertex].unwrapped = content.unwrapped[i][vertex];
     }
+    for (std::size_t i = 0; content.brushPlaces.size() == level.brushes.size() && i < level.brushes.size(); ++i)
+        level.brushes[i].place = content.brushPlaces[i];
     // After another tool has added or removed entities, their places are unknown.
     if (static_cast<std::size_t>(content.entityCount) != level.entities.size())
         content.source.entityPlaces.clear();
@@ -348,6 +353,9 @@ std::string encodeOwnLump(const Level& level) {
             std::ranges::transform(vertices, std::back_inserter(content.unwrapped[i]), &Vertex::unwrapped);
         }
     }
+    if (level.source &&
+        std::ranges::any_of(level.brushes, [](const Brush& brush) { return brush.place != MapPlace{}; }))
+        std::ranges::transform(level.brushes, std::back_inserter(content.brushPlaces), &Brush::place);
     FieldWriter fields;
     describe(fields, content);
     return fields.finish();

@@ -22,6 +22,19 @@ constexpr std::array<bool, 256> kEndsWord = [] {
     return ends;
 }();
 
+/// Whether a text goes on after \", or ends there with a backslash, as the name of a Windows folder does. `rest` runs
+/// up to the letter after the next quote.
+bool goesOn(std::string_view rest) {
+    const std::string_view between = rest.substr(0, rest.find('"'));
+    if (between.find_first_of("\r\n") == std::string_view::npos)
+        return true;
+    // After the end of a text come a key, a brace or a comment; after that of a texture's name, its numbers.
+    const char first = *std::ranges::find_if_not(rest, isBlank);
+    if (first == '"')
+        return rest.ends_with('\n') || rest.ends_with('\r');
+    return std::string_view("{}/;#([-.0123456789").find(first) == std::string_view::npos;
+}
+
 } // namespace
 
 MapLexer::MapLexer(std::string_view text, std::string file) : where{std::move(file)}, text_(text) {
@@ -140,8 +153,8 @@ std::string_view MapLexer::quoted(bool escapes) {
     const std::size_t start = at_;
     std::size_t end = text_.find('"', start);
     while (escapes && end != std::string_view::npos && text_[end - 1] == '\\') {
-        const std::size_t next = text_.find_first_of("\"\r\n", end + 1);
-        if (next == std::string_view::npos || text_[next] != '"')
+        const std::size_t next = text_.find('"', end + 1);
+        if (next == std::string_view::npos || !goesOn(text_.substr(end + 1, next + 1 - end)))
             break;
         end = next;
     }

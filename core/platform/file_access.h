@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <system_error>
 
 // pathText and pathFromText, of q3kiln/core/files.h, are defined beside these.
@@ -24,17 +23,23 @@ FileStamp stampOf(const std::filesystem::path& file);
 void waitUntilReadable(const std::filesystem::path& file);
 std::error_code replaceFile(const std::filesystem::path& from, const std::filesystem::path& to);
 
-/// Marks a folder as being written to. The mark dies with its process.
-class FolderInUse {
+/// A file that one holder at a time has locked, and that is removed with the lock. The lock dies with its process.
+class LockFile {
 public:
-    /// Calls `ifAlone` if nobody else has marked it, and lets nobody do so meanwhile.
-    FolderInUse(const std::filesystem::path& folder, const std::function<void()>& ifAlone);
-    FolderInUse(const FolderInUse&) = delete;
-    FolderInUse& operator=(const FolderInUse&) = delete;
-    ~FolderInUse();
+    enum class State { Held, Busy, Unavailable };
+
+    /// It does not wait. A folder that cannot be written to, or cannot lock, makes it Unavailable.
+    explicit LockFile(std::filesystem::path file);
+    LockFile(const LockFile&) = delete;
+    LockFile& operator=(const LockFile&) = delete;
+    ~LockFile();
+
+    State state() const { return state_; }
 
 private:
+    std::filesystem::path file_;
     std::intptr_t handle_;
+    State state_ = State::Unavailable;
 };
 
 } // namespace q3kiln

@@ -21,6 +21,9 @@ double processSeconds();
 /// Since some moment. Where the system's clock is fine enough, it leaves out the time for which others had the core.
 double threadSeconds();
 
+/// The most bytes that this process could ever hold, in memory and swap or by its own limits.
+double memoryLimit();
+
 /// Undoes a launcher's binding of this process to some cores.
 void useEveryCore();
 

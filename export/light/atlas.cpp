@@ -7,12 +7,12 @@
 #include <algorithm>
 #include <bit>
 
+#include "core/filling.h"
+
 namespace q3kiln {
 namespace {
 
-/// Rectangles are cut and placed in cells of this many texels, so that two mip levels and the blocks of GPU
-/// compression never mix two pages.
-constexpr int kCell = 4;
+constexpr int kCell = Atlas::kCell;
 
 /// A UV this little past the outer texel's centre, in texels, is rounding noise, and is moved in without a gutter.
 constexpr float kSlack = 1.0F / 64;
@@ -71,6 +71,24 @@ Vec2 Atlas::tileUv(int page, const Vec2& uv) const {
     const AtlasPlace& place = places[page];
     const Vec2 inside = glm::clamp(uv * Vec2(place.pageSize) - Vec2(place.source), Vec2(0.5F), Vec2(place.size) - 0.5F);
     return (inside + Vec2(place.target)) / Vec2(tileSizes[place.tile]);
+}
+
+std::vector<std::pair<IVec2, IVec2>> Atlas::emptyCells(int tile) const {
+    const IVec2 size = tileSizes[tile] / kCell;
+    std::vector<int> nearest(static_cast<std::size_t>(size.x) * size.y, -1);
+    for (const AtlasPlace& place : places) {
+        const IVec2 end = (place.target + place.size) / kCell;
+        for (int y = place.target.y / kCell; place.tile == tile && y < end.y; ++y)
+            for (int x = place.target.x / kCell; x < end.x; ++x)
+                nearest[y * size.x + x] = y * size.x + x;
+    }
+    fillFromNearest(nearest, size.x);
+    const auto cornerOf = [&](int cell) { return IVec2(cell % size.x, cell / size.x) * kCell; };
+    std::vector<std::pair<IVec2, IVec2>> cells;
+    for (int cell = 0; cell < std::ssize(nearest); ++cell)
+        if (nearest[cell] != cell && nearest[cell] >= 0)
+            cells.emplace_back(cornerOf(cell), cornerOf(nearest[cell]));
+    return cells;
 }
 
 Atlas packAtlas(const std::vector<Image>& pages, const std::vector<UvBounds>& used, int maxSide) {

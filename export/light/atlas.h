@@ -32,6 +32,10 @@ struct AtlasPlace {
 
 /// Where lightmap pages go in images whose sides are powers of two.
 struct Atlas {
+    /// Rectangles are cut and placed in cells of this many texels, so that two mip levels and the blocks of GPU
+    /// compression never mix two pages.
+    static constexpr int kCell = 4;
+
     std::vector<IVec2> tileSizes;
     std::vector<AtlasPlace> places; ///< one for each page
 
@@ -39,7 +43,11 @@ struct Atlas {
     /// bilinear filtering reaches neither a neighbour nor the tile's edge.
     Vec2 tileUv(int page, const Vec2& uv) const;
 
-    /// A tile's image, from `convert` of the pages' texels.
+    /// The first texel of each cell of a tile that no page covers, and of the nearest cell that one does.
+    std::vector<std::pair<IVec2, IVec2>> emptyCells(int tile) const;
+
+    /// A tile's image, from `convert` of the pages' texels. What no page covers repeats a near texel, so that mipmaps
+    /// keep the colour of the charts.
     template <class Pixel, class Stored, class Convert>
     BasicImage<Pixel> draw(int tile, const std::vector<BasicImage<Stored>>& pages, const Convert& convert) const {
         BasicImage<Pixel> image(tileSizes[tile].x, tileSizes[tile].y, convert(Stored(0)));
@@ -50,6 +58,10 @@ struct Atlas {
                     image.at(place.target.x + x, place.target.y + y) =
                         convert(texelNear(pages[page], place.source + IVec2(x, y)));
         });
+        for (const auto& [cell, covered] : emptyCells(tile))
+            for (IVec2 at = cell; at.y < cell.y + kCell; ++at.y)
+                for (at.x = cell.x; at.x < cell.x + kCell; ++at.x)
+                    image.at(at.x, at.y) = texelNear(image, glm::clamp(at, covered, covered + kCell - 1));
         return image;
     }
 };

@@ -2,6 +2,8 @@
 
 #include "bsp/file/layers_lump.h"
 #include "bsp/level/placement.h"
+#include "core/platform/process.h"
+#include "light/level/memory_check.h"
 #include "light/level/places/grid_places.h"
 #include "light/level/store/surface_times.h"
 #include "light/survey/false_colour.h"
@@ -29,6 +31,7 @@ void poseForLighting(Level& level, const LightOptions& options, Diagnostics& dia
 }
 
 Layout layOutLevel(const LevelScene& described, const LightOptions& options, Diagnostics& diagnostics) {
+    checkMemory(described.scene, options, memoryLimit());
     const PageFormat format{options.pageSize, options.chartPadding};
     Layout layout = layOut(described.scene, format, diagnostics);
     const auto fillsPage = [&](const Sheet& sheet) {

@@ -7,6 +7,8 @@
 #include <gmock/gmock.h>
 #include <nlohmann/json.hpp>
 
+#include <set>
+
 namespace q3kiln::test {
 namespace {
 
@@ -46,6 +48,24 @@ struct CostCommands : testing::Test {
     std::string other = pathText(game.folder() / "maps/other.bsp");
     std::string page = pathText(game.folder() / "costs.html");
 };
+
+TEST_F(CostCommands, APieceOfAMergedFaceNamesABrushThatHoldsIt) {
+    // Four slabs merge into one floor, which is then cut because it outgrows a page.
+    std::string slabs;
+    for (int i = 0; i < 4; ++i)
+        slabs += box({256.0 * i, 0, -16}, {256.0 * i + 256, 64, 0});
+    const auto map = game.add("maps/slabs.map", world(slabs) + light({512, 32, 64}));
+    const Json costs =
+        succeed({"build", pathText(map), "--samplesize", "2", "--bounces", "0", "--report", page})["costs"];
+    std::set<int> named;
+    for (const Json& surface : costs["surfaces"]) {
+        const int brush = surface["brush"];
+        EXPECT_LT(surface["min"][0], 256 * brush + 256.5) << surface;
+        EXPECT_GT(surface["max"][0], 256 * brush - 0.5) << surface;
+        named.insert(brush);
+    }
+    EXPECT_GE(named.size(), 3U);
+}
 
 TEST_F(CostCommands, InfoGivesEachSurfacesTexelsMemoryAndPlace) {
     const Json costs = succeed({"info", bsp})["costs"];

@@ -117,6 +117,17 @@ TEST(Usage, HelpGoesToStandardOutput) {
     }
 }
 
+TEST(Usage, ACommandsHelpFitsAScreenAndNamesTheWayToTheRest) {
+    for (const std::string& command : words("build watch bsp light export view info")) {
+        const std::string help = runProgram({command, "--help"}).out;
+        EXPECT_LE(std::ranges::count(help, '\n'), 24) << help;
+        EXPECT_THAT(help, HasSubstr("--assets DIR"));
+        EXPECT_THAT(help, HasSubstr(command + " --help-all lists"));
+        EXPECT_THAT(help, testing::Not(HasSubstr("--threads")));
+        EXPECT_THAT(runProgram({command, "--help-all"}).out, HasSubstr("--threads"));
+    }
+}
+
 TEST(Q3map2Form, KeepsQ3map2sDefaults) {
     EXPECT_FALSE(request<BspRequest>("x.map").compile.options.mergeSurfaces);
     const LightOptions light = lightOptions("-samplesize 4");

@@ -89,7 +89,7 @@ TEST(Declarations, NoNameIsTakenTwice) {
 }
 
 TEST(Declarations, AKeysFlagExistsAndItsDefaultIsInRange) {
-    const std::string help = runProgram({"build", "--help"}).out;
+    const std::string help = runProgram({"build", "--help-all"}).out;
     for (const DescribedTable& table : describedKeys()) {
         for (const DescribedKey& described : table.keys) {
             EXPECT_THAT(help, HasSubstr(described.flag + ' ')) << described.key.names;

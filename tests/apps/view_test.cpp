@@ -4,6 +4,7 @@
 #include "apps/viewer/server/site.h"
 #include "apps/watch/file_watch.h"
 #include "q3kiln/core/files.h"
+#include "tests/support/test_pack.h"
 
 #include <gmock/gmock.h>
 
@@ -49,7 +50,7 @@ protected:
     Game game;
 };
 
-TEST_F(Picking, TellsMergedBrushesApartIfItHasTheMap) {
+TEST_F(Picking, TellsMergedBrushesApart) {
     const std::string text = world(room() + box({0, -64, 0}, {64, 0, 64}, "test/white", true) +
                                    box({0, 0, 0}, {64, 64, 64}, "test/white", true)) +
                              playerStart({-128, 0, 32});
@@ -63,7 +64,43 @@ TEST_F(Picking, TellsMergedBrushesApartIfItHasTheMap) {
     EXPECT_EQ(left.where.brush, 7);
     EXPECT_EQ(right.where.line, 1 + std::ranges::count(text.substr(0, text.find("test/white")), '\n'));
     EXPECT_TRUE(left.exactBrush);
-    EXPECT_FALSE(pickerOf(text, false).pick({-128, 32, 32}, {1, 0, 0}).value().exactBrush);
+    EXPECT_EQ(pickerOf(text, false).pick({-128, 32, 32}, {1, 0, 0}).value().where.brush, 7);
+    EXPECT_EQ(pickerOf(text, false).pick({-128, -32, 32}, {1, 0, 0}).value().where.brush, 6);
+}
+
+TEST_F(Picking, NamesAGroupAndAModel) {
+    game.add("models/tile.obj", "v -8 0 8\nv 8 0 8\nv 0 0 -8\nf 1 2 3\n");
+    const std::string text = world(room()) + playerStart({-128, 0, 32}) +
+                             entity("func_group", {}, box({64, 64, 0}, {128, 128, 64}, "test/white")) +
+                             entity("misc_model", {{"model", "models/tile.obj"}, {"origin", "0 0 32"}});
+    for (const bool withMap : {true, false}) {
+        const Picker picker = pickerOf(text, withMap);
+        EXPECT_EQ(picker.pick({96, 96, 128}, {0, 0, -1}).value().classname, "func_group");
+        EXPECT_EQ(picker.pick({-96, 96, 128}, {0, 0, -1}).value().classname, "worldspawn");
+        const Pick model = picker.pick({0, 0, 128}, {0, 0, -1}).value();
+        EXPECT_EQ(model.classname, "misc_model");
+        EXPECT_EQ(model.model, withMap ? "models/tile.obj" : "");
+    }
+}
+
+TEST_F(Picking, PassesWhatIsNotDrawnThere) {
+    Image grate(128, 128, Rgba8{255});
+    for (int y = 0; y < grate.height; ++y)
+        std::fill_n(&grate.at(0, y), 64, Rgba8{0});
+    game.addTexture("test/grate", grate);
+    game.addShader("test/grate", "surfaceparm trans\n{\nmap textures/test/grate\nalphaFunc GE128\n}");
+    game.addShader("test/water", "surfaceparm water\nsurfaceparm trans\n{\nmap textures/test/grey\nblendFunc add\n}");
+    const Picker picker = pickerOf(world(room() + box({0, 0, 32}, {64, 64, 33}, "test/grate", true) +
+                                         box({-64, -64, 0}, {0, 0, 32}, "test/water")) +
+                                   playerStart({-128, 0, 32}));
+    const auto shaderAt = [&](float x, float y, Picker::Drawn drawn) {
+        return picker.pick({x, y, 128}, {0, 0, -1}, drawn).value().shader;
+    };
+    EXPECT_EQ(shaderAt(-32, -32, Picker::Drawn::All), "textures/test/water");
+    EXPECT_EQ(shaderAt(-32, -32, Picker::Drawn::Opaque), "textures/test/grey");
+    EXPECT_EQ(shaderAt(16, 32, Picker::Drawn::All), "textures/test/grey");
+    EXPECT_EQ(shaderAt(48, 32, Picker::Drawn::All), "textures/test/grate");
+    EXPECT_EQ(shaderAt(48, 32, Picker::Drawn::Opaque), "textures/test/grate");
 }
 
 TEST_F(Picking, PassesBackFacesAndTriggersAndFindsADoorAtItsOrigin) {
@@ -143,6 +180,16 @@ TEST(View, WatchesThePackOrTheBspAndItsLeakFile) {
     EXPECT_THAT(snapshotSources({.input = "a.pk3:maps/b.bsp"}), ElementsAre("a.pk3"));
     EXPECT_THAT(snapshotSources({.input = "b.bsp"}), ElementsAre("b.bsp", "b.lin"));
     EXPECT_THAT(snapshotSources({.input = "b.MAP"}), ElementsAre("b.MAP"));
+}
+
+TEST(View, ShowsAMapThatLiesInAPack) {
+    const Game game;
+    const auto pack = game.add("a.pk3", pk3({{"sources/maps/x.map", world(room()) + playerStart()}}));
+    ViewRequest request{.input = pathFromText(pathText(pack) + ":sources/maps/x.map")};
+    request.light.quality = Quality::Draft;
+    Job job;
+    SnapshotMaker(request).make(job);
+    EXPECT_THAT(reportJson(job.report), HasSubstr(R"("name":"x")"));
 }
 
 TEST(View, EndsAtOnceOnAMistypedName) {

@@ -3,6 +3,7 @@
 #include "q3kiln/bsp/file/bsp_file.h"
 #include "tests/support/test_map.h"
 
+#include <glm/gtc/matrix_transform.hpp>
 #include <gmock/gmock.h>
 
 #include <map>
@@ -179,6 +180,64 @@ TEST_F(Compile, AGapOfAnEighthLeaksAndTheMapStillCompiles) {
     EXPECT_EQ(leaky.leakPath.back(), DVec3(0, 0, 32));
     EXPECT_GE(leafOf(leaky.level, {0, 0, 900}).cluster, 0);
     EXPECT_TRUE(hasCorner(leaky.level, {272, 272, 272}));
+}
+
+TEST_F(Compile, ACrackBetweenOffGridBrushesIsNamedAndCountsAsClosed) {
+    const auto withGap = [&](double gap) {
+        return level(world(room({.floor = "common/nodraw"}) + box({-272, -272, -16}, {100.03, 272, 0}) +
+                           box({100.03 + gap, -272, -16}, {272, 272, 0})) +
+                     playerStart());
+    };
+    const Level cracked = withGap(0.16);
+    EXPECT_TRUE(cracked.source->sealed);
+    EXPECT_LT(leafOf(cracked, {0, 0, 900}).cluster, 0);
+    EXPECT_THAT(game.messages(), HasSubstr("a crack 0.16 units wide at (100.11"));
+    EXPECT_THAT(game.messages(), Not(HasSubstr("LEAK")));
+    EXPECT_FALSE(withGap(0.66).source->sealed);
+}
+
+/// A room with no floor of its own, turned off the grid, on a slab whose top is a little askew.
+std::string roomOnSkewSlab(double lift) {
+    const glm::dmat3 turn(glm::rotate(glm::dmat4(1), 0.12, glm::normalize(DVec3{1, 1, 0.7})));
+    const auto block = [&](const DVec3& low, const DVec3& high, const std::string& texture, double skew = 0) {
+        const auto at = [&](const DVec3& point) { return turn * point; };
+        return brush({{at(low), at(low + 64.0 * kX), at(low + 64.0 * kY)},
+                      {at(low), at(low + 64.0 * kY), at(low + 64.0 * kZ)},
+                      {at(low), at(low + 64.0 * kZ), at(low + 64.0 * kX)},
+                      {at(high), at(high + 64.0 * kY), at(high + 64.0 * kX + skew * kZ)},
+                      {at(high), at(high + 64.0 * kZ), at(high + 64.0 * kY)},
+                      {at(high), at(high + 64.0 * kX), at(high + 64.0 * kZ)}},
+                     texture);
+    };
+    return block({-272, -272, -16}, {272, 272, -lift}, "test/grey", 0.01) +
+           block({-144, -144, 0}, {-128, 144, 128}, "test/white") +
+           block({128, -144, 0}, {144, 144, 128}, "test/white") +
+           block({-128, -144, 0}, {128, -128, 128}, "test/white") +
+           block({-128, 128, 0}, {128, 144, 128}, "test/white") +
+           block({-144, -144, 128}, {144, 144, 144}, "test/white");
+}
+
+TEST_F(Compile, ASliverUnderAWallDoesNotLeak) {
+    for (const double lift : {0.0, 0.05, 0.2}) {
+        const Level sealed = level(world(roomOnSkewSlab(lift)) + playerStart({0, 0, 64}));
+        EXPECT_TRUE(sealed.source->sealed) << lift;
+        EXPECT_GE(areaOf(surfacesWith(sealed, "test/grey")), 256 * 256 - 1) << lift;
+        EXPECT_NEAR(areaOf(surfacesWith(sealed, "test/white")), 256 * 256 + 4 * 256 * 128, 20'000) << lift;
+    }
+}
+
+TEST_F(Compile, AFaceThatIsNearlyInAnothersPlaneIsDrawnWhole) {
+    // The slab's top runs through the plane of the walls' undersides, and is open to the void around them.
+    for (const double lift : {-0.06, -0.05, -0.04, -0.03, -0.02}) {
+        const Level open = level(world(roomOnSkewSlab(lift)));
+        EXPECT_NEAR(areaOf(surfacesWith(open, "test/grey")), 2 * 544 * 544 + 4 * 544 * 16, 200) << lift;
+    }
+}
+
+TEST_F(Compile, ABrushFarAwayIsToldTheBoundOfTheWorld) {
+    level(roomWith(box({1e6, 1e6, 0}, {1e6 + 64, 1e6 + 64, 64})));
+    EXPECT_THAT(game.messages(), HasSubstr("past 65536 units"));
+    EXPECT_THAT(game.messages(), Not(HasSubstr("no volume")));
 }
 
 TEST_F(Compile, AWorldOfDetailAloneIsDrawn) {

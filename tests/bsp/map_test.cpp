@@ -94,6 +94,17 @@ TEST_F(MapParsing, ReadsValuesAsEditorsWriteThem) {
     EXPECT_EQ(keys.pairs.size(), 5U);
 }
 
+TEST_F(MapParsing, AnEscapedQuoteMayEndALineOfALongValue) {
+    for (const std::string lineEnd : {"\n", "\r\n"}) {
+        const std::string text =
+            world("", {{"message", "say \\\"hi\\\"\nand go"}, {"hint", "\\\"a\\\"\n"}, {"wad", "c:\\"}});
+        const Entity keys = parse(replaced(text, "\n", lineEnd)).entities[0].keys;
+        EXPECT_EQ(keys.text({"message"}), "say \"hi\"\nand go");
+        EXPECT_EQ(keys.text({"hint"}), "\"a\"");
+        EXPECT_EQ(keys.text({"wad"}), "c:\\");
+    }
+}
+
 TEST_F(MapParsing, LayoutAndCommentsChangeNothing) {
     const std::string clean = world(box({0, 0, 0}, {100, 64, 64}, "a/b", true)) + entity("light", {{"light", "5"}});
     const Map expected = parse(clean);

@@ -1,4 +1,4 @@
-#include "bsp/compile/unwrap/unwrap.h"
+#include "bsp/compile/unwrap/unwrap_memory.h"
 
 #include <gtest/gtest.h>
 
@@ -114,6 +114,30 @@ TEST(Unwrap, RelaxingFindsTheTrueShapeAndHoldsAPinnedVertex) {
         EXPECT_NEAR(flat.stretch(), 1, 1e-3) << seed;
         EXPECT_EQ(flat.mesh.uv[0], held);
     }
+}
+
+TEST(Unwrap, ShowsTheProgressOfALargeMeshAndRemembersIt) {
+    Corners corners;
+    for (int copy = 0; copy < 30; ++copy) {
+        for (UnwrapCorner corner : gridOver(cylinder)) {
+            corner.point += copy * (kCells + 1) * (kCells + 1);
+            corners.push_back(corner);
+        }
+    }
+    Diagnostics diagnostics;
+    int reports = 0;
+    diagnostics.onProgress = [&](const ProgressReport&) { ++reports; };
+    UnwrapMemory memory;
+    const auto worksAgain = [&](float stretch) {
+        reports = 0;
+        EXPECT_EQ(memory.unwrapped(corners, {Charting::Method::Unwrap, stretch}, &diagnostics).size(), corners.size());
+        memory.forgetUnused();
+        return reports > 20;
+    };
+    EXPECT_TRUE(worksAgain(1.25F));
+    EXPECT_FALSE(worksAgain(1.25F));
+    EXPECT_TRUE(worksAgain(2));
+    EXPECT_TRUE(worksAgain(1.25F));
 }
 
 } // namespace

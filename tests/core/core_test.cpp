@@ -109,6 +109,17 @@ TEST(Image, RefusesDamagedAndOversizedFiles) {
     EXPECT_THAT(errorOf(std::string(tga).replace(12, 2, "\x01\x40")), HasSubstr("16385 x 19"));
 }
 
+TEST(Image, RefusesARunLengthTgaThatIsCutShortAnywhere) {
+    // A run of three pixels, and then five that are spelt out.
+    std::string tga = encodeTga(Image(8, 1, Rgba8{0, 0, 0, 255})).substr(0, 18) + "\x82"
+                                                                                  "abc\4"
+                                                                                  "defghijklmnopqr";
+    tga[2] = 10;
+    EXPECT_EQ(decodeImage(tga, "wall").at(7, 0), Rgba8('r', 'q', 'p', 255));
+    for (std::size_t size = 19; size < tga.size(); ++size)
+        EXPECT_THAT(errorText([&] { decodeImage(tga.substr(0, size), "wall"); }), HasSubstr("cut short")) << size;
+}
+
 TEST(Image, ConvertsSrgb) {
     EXPECT_NEAR(srgbToLinear(0.5F), 0.21404, 1e-5);
     for (const float value : {0.0F, 0.02F, 0.5F, 1.0F})

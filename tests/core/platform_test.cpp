@@ -137,15 +137,42 @@ TEST(Files, AreReplacedOnceAnotherProgramLetsGo) {
     EXPECT_EQ(readFile(file), "new");
 }
 
-TEST(Files, WhatAKilledRunLeftGoesOnceNobodyIsWriting) {
+TEST(Files, AWriterWaitsItsTurnAndThenClearsWhatAKilledRunLeft) {
     const Game game;
     const fs::path left = game.add("out/.q3kiln-0123456789abcdef.tmp", "");
-    std::optional<FolderInUse> other(std::in_place, left.parent_path(), [] {});
-    game.add("out/file", "");
+    std::optional<LockFile> other(game.folder() / "out/.q3kiln.lock");
+    ASSERT_EQ(other->state(), LockFile::State::Held);
+    std::future<fs::path> written = std::async(std::launch::async, [&] { return game.add("out/file", ""); });
+    EXPECT_EQ(written.wait_for(100ms), std::future_status::timeout);
     EXPECT_TRUE(fs::exists(left));
     other.reset();
-    game.add("out/file", "");
-    EXPECT_FALSE(fs::exists(left));
+    EXPECT_EQ(std::vector<fs::path>(fs::directory_iterator(written.get().parent_path()), {}).size(), 1U);
+}
+
+TEST(Files, ARenameThatFailsPutsTheOldFilesBack) {
+    const Game game;
+    const fs::path old = game.add("out/old", "old");
+    const fs::path folder = old.parent_path();
+    EXPECT_THROW(writeFiles({{old, "new"}, {folder / "deep/new", "new"}, {folder / std::string(300, 'n'), "new"}}),
+                 Error);
+    EXPECT_EQ(readFile(old), "old");
+    EXPECT_EQ(std::vector<fs::path>(fs::directory_iterator(folder), {}), std::vector{old});
+}
+
+TEST(Files, OfTwoWritersToOneFolderOneWinsWholly) {
+    const Game game;
+    const auto write = [&](const std::string& bytes, bool backwards) {
+        std::vector<OutputFile> files(40);
+        for (std::size_t i = 0; i < files.size(); ++i)
+            files[backwards ? files.size() - 1 - i : i] = {game.folder() / "out" / std::to_string(i), bytes};
+        writeFiles(files);
+    };
+    for (int round = 0; round < 10; ++round) {
+        std::future<void> other = std::async(std::launch::async, write, "one", false);
+        write("two", true);
+        other.get();
+        ASSERT_EQ(readFile(game.folder() / "out/0"), readFile(game.folder() / "out/39"));
+    }
 }
 
 } // namespace

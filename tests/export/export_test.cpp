@@ -54,6 +54,15 @@ TEST_F(Export, PagesOfAnySizeShowTheSameLightUpToTheirEdges) {
     }
 }
 
+TEST_F(Export, AnEvenlyLitLevelHasOneColourInAllOfItsAtlas) {
+    for (int page = 0; page < 3; ++page)
+        addQuad(addPage({10, 20, 30}, {100, 60}));
+    build();
+    const Image tile = tileOf(primitive());
+    ASSERT_GT(tile.pixels.size(), 4U * 100 * 60);
+    EXPECT_THAT(tile.pixels, testing::Each(Rgba8(lightAt(primitive(), 0), 255)));
+}
+
 TEST_F(Export, PagesThatNeedNoGutterPackWithNoGap) {
     for (int page = 0; page < 16; ++page) {
         for (Vertex& vertex : addQuad(addPage(Rgb8(page))).vertices)

@@ -146,6 +146,16 @@ TEST_F(Leaks, APatchHasNoDarkBandAtEitherEnd) {
     }
 }
 
+TEST_F(Leaks, ALuxelThatLiesOnAPatchIsBroughtOutInFront) {
+    std::vector<DVec3> slanted;
+    for (const double z : {0, 128, 256})
+        slanted.insert(slanted.end(), {{96, -48, z}, {0, 0, z}, {-96, 48, z}});
+    const Level level = bake(game, world(room() + patch(3, slanted)) + playerStart({200, 0, 32}) +
+                                       light({100, 200, 128}, 300, {{"spawnflags", "1"}, {"fade", "0.5"}}));
+    for (const float x : {-64, -32, 0, 32, 64})
+        EXPECT_NEAR(lightAt(level, {x, 1 - x / 2, 0}).r, 152, 6) << x;
+}
+
 TEST_F(Leaks, AStyleAndFloodlightKeepToTheirOwnLayers) {
     const std::string map = world(room() + box({-4, -256, 0}, {4, 256, 256}), {{"_floodlight", "1 1 1 32 40"}}) +
                             playerStart({100, 0, 32}) + light({-128, 0, 201}, 300, {{"style", "5"}});

@@ -120,7 +120,7 @@ INSTANTIATE_TEST_SUITE_P(OneToThree, MpiRanks, testing::Values(1, 2, 3));
 
 TEST_F(Mpi, TheReportListsEachRank) {
     const std::string json = succeed(2, "build maps/busy.map -o out --json --threads 3").out;
-    EXPECT_THAT(json, testing::ContainsRegex(R"("ranks":\[\{"host":"[^"]+","threads":3,"items":\{"rough vis":[0-9]+,)"
+    EXPECT_THAT(json, testing::ContainsRegex(R"("ranks":\[\{"host":"[^"]+","threads":3,"items":\{"vis":[0-9]+,)"
                                              R"([^]]*\},\{"host":"[^"]+","threads":3,[^]]*"bytesSent":[1-9])"));
 }
 

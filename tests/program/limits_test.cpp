@@ -7,6 +7,8 @@
 
 #include <cstring>
 
+#include <sys/resource.h>
+
 namespace q3kiln::test {
 namespace {
 
@@ -216,6 +218,20 @@ TEST_F(Limits, Luxels) {
     expectError("build a.map --samplesize 1 --vis off", "the limit is 33554432");
     game.add("a.map", world(room({{0, 0, 0}, {20'000, 8, 8}})) + playerStart({4, 4, 4}));
     expectError("build a.map --samplesize 1 --vis off", "luxels long, and the limit is 16384");
+}
+
+TEST_F(Limits, Memory) {
+    game.add("maps/a.map", litRoom({.min = {-1024, -1024, 0}, .max = {1024, 1024, 256}}));
+    expectError("build maps/a.map --samplesize 1", "there are 1024 MB; a sample size of 3 in place of 1 would fit");
+    // Each of these runs out at another moment of the bake.
+    for (rlim_t megabytes = 200; megabytes <= 320; megabytes += 30) {
+        const Ending ending = run("build maps/a.map --samplesize 4 --vis off --threads 2", [&] {
+            const rlimit size{megabytes << 20, megabytes << 20};
+            setrlimit(RLIMIT_AS, &size);
+        });
+        ASSERT_EQ(ending.signal, 0) << megabytes << ": " << ending.err;
+        EXPECT_TRUE(ending.status == 0 || ending.err.find("memory") != std::string::npos) << ending.err;
+    }
 }
 
 TEST_F(Limits, LightgridPoints) {

@@ -118,13 +118,18 @@ TEST_F(SignalledOutput, AKillKeepsTheOldFilesAndTheNextRunClearsUp) {
     EXPECT_EQ(temporaries(), 0);
 }
 
-TEST_F(Output, TheTemporariesOfALiveRunAreLeftAlone) {
-    game.add("out/.q3kiln-0123456789abcdef.tmp", "half");
+TEST_F(Output, AScriptMayLockTheFolderItself) {
     const int folder = open((game.folder() / "out").c_str(), O_RDONLY | O_CLOEXEC);
-    ASSERT_EQ(flock(folder, LOCK_SH), 0);
+    ASSERT_EQ(flock(folder, LOCK_EX), 0);
     EXPECT_EQ(run(kBuild).status, 0);
     close(folder);
-    EXPECT_EQ(temporaries(), 1);
+}
+
+TEST_F(Output, ANameThatIsTooLongForTheLightmapLeavesNoHalfExport) {
+    const std::string name(240, 'n');
+    game.add("maps/" + name + ".map", litRoom());
+    expectError("build maps/" + name + ".map --quality draft -o out", "too long");
+    EXPECT_TRUE(tree("out") == old);
 }
 
 } // namespace

@@ -81,6 +81,41 @@ test('names from the map stay text', async () => {
     assert.equal(await page.evaluate(() => window.broken), undefined);
 });
 
+test('the filter finds a surface or a brush by its number, and its total is the header\'s', async () => {
+    await page.fill('#filter', 'surface 7');
+    assert.deepEqual(await column(1), ['7']);
+    await page.fill('#filter', 'brush 5');
+    assert.match((await column(9)).join('|'), /^line \d+, entity 0, brush 5$/);
+    await page.fill('#filter', 'test/');
+    const luxels = async (selector) => (await page.textContent(selector)).match(/([\d,]+) luxels/)[1];
+    assert.equal(await luxels('#listed'), await luxels('#totals'));
+    await page.fill('#filter', '');
+});
+
+test('in a small window, keys and clicks leave the details with the selected row and the table in sight', async () => {
+    await page.setViewportSize({ width: 800, height: 400 });
+    await page.locator('#rows .row').first().click();
+    assert.equal(await page.evaluate(() => scrollY), 0);
+    for (let step = 0; step < 9; ++step) await page.keyboard.press('ArrowDown');
+    await page.waitForTimeout(300);
+    assert.ok(await page.evaluate(() => document.querySelector('#table').scrollTop > 0));
+    assert.equal(await page.textContent('dd'), await page.getAttribute('#rows .selected', 'data-surface'));
+});
+
+test('neither the sky nor an unlit level is called vertex-lit', async () => {
+    game.add('scripts/test.shader', 'textures/test/sky\n{\nsurfaceparm sky\nsurfaceparm nolightmap\n}\n');
+    const inside = entity('info_player_start', { origin: '0 0 24' });
+    q3kiln('bsp', game.add('maps/dark.map', entity('worldspawn', {}, room({ ceiling: 'test/sky' })) + inside));
+    q3kiln('info', game.at('maps/dark.bsp'), '--report', game.at('dark.html'));
+    const dark = await openPage(browser, { width: 1366, height: 768 });
+    await dark.goto(pathToFileURL(game.at('dark.html')).href);
+    for (const [shader, reason] of Object.entries({ sky: /sky takes no light/, grey: /level is not lit/ })) {
+        await dark.fill('#filter', shader);
+        await dark.locator('#rows .row').first().click();
+        assert.match(await dark.textContent('#details'), reason);
+    }
+});
+
 test('the page needs no other file, and has no errors', async () => {
     for (const colouring of ['time', 'errors']) await page.selectOption('#colouring', colouring);
     assert.equal(requests.filter((url) => !url.startsWith('data:')).length, 1);

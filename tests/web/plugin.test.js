@@ -129,8 +129,49 @@ test('each side of the sky box is the right way round', async () => {
     for (const pose of [
         [-100, 0, 200, 135, -30],
         [-100, 0, 200, 300, -30],
+        ...[45, 135, 225, 315].flatMap((yaw) => [0, -45].map((pitch) => [0, 0, 200, yaw, pitch])),
     ])
         assertAlike(await page.draw(pose), rendered(pose), `the view ${pose}`);
+});
+
+test('an orthographic camera has a sky, and a shrunken level is not cut off', async () => {
+    await load('level.gltf');
+    const pose = [-100, 0, 128, 180, -20];
+    await page.evaluate(() => {
+        window.perspective = window.camera;
+        window.camera = new window.THREE.OrthographicCamera(-0.5, 0.5, 0.5, -0.5, 0.1, 100);
+        window.level.root.add(window.camera);
+    });
+    assertAlike(await page.draw(pose), rendered(pose), 'the sky', [64, 32, 128, 128]);
+    await page.evaluate(() => {
+        window.camera = window.perspective;
+        window.level.root.scale.setScalar(0.001);
+    });
+    assertAlike(await page.draw(FACING_PANELS), rendered(FACING_PANELS), 'the shrunken level');
+});
+
+test("a grid material takes an instance's colour and an occlusion map, and the level's tone mapping", async () => {
+    await load('level.glb');
+    const pose = [0, -64, 128, 270, 0];
+    const middle = async () => pixelAt(await page.draw(pose), 128, 128);
+    await page.evaluate(() => {
+        const { THREE, level } = window;
+        window.card = new THREE.InstancedMesh(new THREE.PlaneGeometry(9, 9), level.lightgrid.createMaterial(), 1);
+        window.card.setColorAt(0, new THREE.Color(1, 0, 1));
+        window.camera.add(window.card.translateZ(-0.2));
+    });
+    const [red, green] = await middle();
+    assert.ok(red > 100 && green === 0, `${red} ${green}`);
+    await page.evaluate(() => {
+        const aoMap = Object.assign(new window.THREE.DataTexture(new Uint8Array(4).fill(55)), { needsUpdate: true });
+        window.card.material = window.level.lightgrid.createMaterial({ aoMap });
+    });
+    assert.ok(Math.abs((await middle())[0] / red - 0.49) < 0.04);
+    const isToneMapped = () => page.evaluate(() => window.level.lightgrid.createMaterial().toneMapped);
+    assert.equal(await isToneMapped(), false);
+    await page.evaluate(() => window.card.removeFromParent());
+    await load('level.glb', '--range', 'hdr');
+    assert.equal(await isToneMapped(), true);
 });
 
 test('the lightgrid agrees on CPU and GPU, and follows a level that is moved, turned and scaled', async () => {

@@ -66,7 +66,7 @@ const button = (name) => page.getByRole('button', { name, exact: true });
 
 async function pose() {
     await nextFrame();
-    return (await page.textContent('#camera')).split(' ').slice(1).map(Number);
+    return (await page.textContent('#camera')).split(' ').slice(1, 6).map(Number);
 }
 
 async function goTo(target) {
@@ -147,6 +147,19 @@ test('each mode shows what q3kiln render does', async () => {
     await check('Lit', 'lit');
 });
 
+test('the address and the flag for render hold the mode, and a reload keeps it', async () => {
+    await page.keyboard.press('2');
+    await page.keyboard.press('l');
+    await page.waitForFunction(() => location.hash === '#-128,0,50,0,0&mode=light&show=KL');
+    await page.reload();
+    await page.waitForSelector('body[data-load]', { state: 'attached' });
+    for (const label of ['Light only', 'Luxels']) assert.equal(await button(label).getAttribute('aria-pressed'), 'true');
+    await nextFrame();
+    assert.equal(await page.textContent('#camera'), '--camera -128 0 50 0 0 --mode light');
+    await goTo(START);
+    assert.equal(await button('Lit').getAttribute('aria-pressed'), 'true');
+});
+
 test('luxels, the grid and the probe come and go', async () => {
     const plain = await picture();
     const shown = {};
@@ -172,7 +185,7 @@ test("a click gives a surface's shader and place, and names stay text", async ()
         Shader: 'textures/test/red',
         File: `${HOSTILE}.map`,
         Line: String(mapText().split('\n').findIndex((line) => line.includes('test/red')) + 1),
-        Entity: '2 (worldspawn)',
+        Entity: '2 (func_group)',
         Brush: '0',
         Layer: HOSTILE,
         Group: 'Pillars',
@@ -210,8 +223,10 @@ test('a save reloads with the camera and mode kept, and a broken save keeps the 
     assert.match(await page.innerText('#error'), /last good level\s+.*<img src=x .*\.map:\d+: entity 0, brush 0/);
     assert.equal(await page.locator('img').count(), 0);
     assert.equal(difference(await picture(), dim), 0);
+    await page.keyboard.press('h');
     await reloaded(() => fs.rmSync(map));
-    assert.ok(await page.isVisible('#error'));
+    assert.ok(await page.isVisible('#error'), 'also with the panels hidden');
+    await page.keyboard.press('h');
 
     await reloaded(() => fs.renameSync(game.add('maps/saving.tmp', mapText()), map));
     assert.ok(await page.isHidden('#error'));
@@ -223,6 +238,10 @@ async function assertLeakToggles() {
     await goTo([-250, -250, 128, 45, -10]);
     assert.match(await page.textContent('#facts'), /not sealed/);
     assert.ok(redPixels(await picture()) > 100);
+    assert.match(await page.innerText('#leak'), /The map leaks/);
+    await goTo([0, 0, -900, 0, 80]);
+    await button('Fly along the leak').click();
+    assert.ok(redPixels(await picture()) > 100, 'the path is in sight');
     await page.keyboard.press('k');
     assert.equal(redPixels(await picture()), 0);
 }
@@ -242,7 +261,7 @@ test('a BSP that starts half written is shown once it is whole, with its leak fi
     assert.match(await page.innerText('#error'), /could not be loaded\s+.*leaky.bsp/);
     await reloaded(() => fs.writeFileSync(bsp, whole));
     assert.deepEqual(await pose(), START);
-    assert.equal((await clickCentre()).Brush, '0, or one merged with it');
+    assert.equal((await clickCentre()).Brush, '0');
     assert.ok(await button('Probe').isDisabled());
     await assertLeakToggles();
 });
@@ -253,4 +272,26 @@ test('the page says when the server has stopped, and goes on when it is back', a
     await reloaded(async () => (view = await startView([map, '--no-open', '--port', view.port, '--quality', 'draft'])));
     assert.ok(await page.isHidden('#error'));
     assert.ok(await button('Probe').isEnabled());
+});
+
+test('a server that comes back with another map is not called stopped, and gets its own camera', async () => {
+    await goTo([1, 2, 30, 4, 5]);
+    await view.stop();
+    await page.getByText('has stopped').waitFor();
+    const building = { input: 'other.map', load: 0, level: 0, progress: null };
+    await page.route('**/status', (route) => route.fulfill({ json: building }));
+    await page.waitForSelector('#error', { state: 'hidden' });
+    const other = game.add('maps/other.map', mapText());
+    view = await startView([other, '--no-open', '--port', view.port, '--quality', 'draft', '--range', 'overbright']);
+    await reloaded(() => page.unroute('**/status'));
+    await nextFrame();
+    assert.equal(await page.textContent('#camera'), `--camera ${START.join(' ')} --overbright`);
+});
+
+test("a BSP's view follows a changed texture", async () => {
+    q3kiln('bsp', game.at('maps/other.map'));
+    await open(game.at('maps/other.bsp'));
+    await reloaded(() => game.addImage('textures/test/red', () => [10, 220, 10]));
+    const [red, green] = pixelAt(await picture(), 360, 240);
+    assert.ok(green > 5 * red, `${red} ${green}`);
 });

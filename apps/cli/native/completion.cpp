@@ -73,7 +73,8 @@ std::vector<Flag> flagsOf(const CommandSyntax& command) {
 
 std::vector<Flag> commonFlags(const ProgramSyntax& syntax) {
     std::vector<Flag> flags = syntax.common.flags;
-    flags.push_back({"-h,--help", {}, "List the commands, or a command's flags"});
+    flags.push_back({"-h,--help", {}, "List the commands, or a command's usual flags"});
+    flags.push_back({"--help-all", {}, "List every flag"});
     return flags;
 }
 

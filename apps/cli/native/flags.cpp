@@ -3,6 +3,9 @@
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
+#include <fmt/core.h>
+
+#include <algorithm>
 
 namespace q3kiln {
 namespace {
@@ -40,6 +43,19 @@ void addFlags(CLI::App& app, const FlagGroup& group) {
     }
 }
 
+/// Takes all but the usual flags out of a command's help.
+void shortenHelp(CLI::App& subcommand, const CommandSyntax& command) {
+    if (command.usualFlags.empty())
+        return;
+    int hidden = 0;
+    for (CLI::Option* option : subcommand.get_options()) {
+        const bool isUsual = option->get_positional() || std::ranges::count(command.usualFlags, option->get_name()) > 0;
+        option->group(isUsual ? "Usual flags" : "");
+        hidden += isUsual ? 0 : 1;
+    }
+    subcommand.footer(fmt::format("q3kiln {} --help-all lists {} more flags.", command.name, hidden));
+}
+
 } // namespace
 
 ParsedFlags parseFlags(const ProgramSyntax& syntax, const std::vector<std::string>& arguments) {
@@ -48,6 +64,8 @@ ParsedFlags parseFlags(const ProgramSyntax& syntax, const std::vector<std::strin
     app.get_formatter()->column_width(36);
     app.set_version_flag("--version", "q3kiln " Q3KILN_VERSION);
     app.require_subcommand(0, 1);
+    app.set_help_flag("-h,--help", "List the commands, or a command's usual flags");
+    app.set_help_all_flag("--help-all", "List every flag");
     addFlags(app, syntax.common);
     std::vector<std::string> names;
     for (const CommandSyntax& command : syntax.commands) {
@@ -65,7 +83,11 @@ ParsedFlags parseFlags(const ProgramSyntax& syntax, const std::vector<std::strin
         app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend()));
     } catch (const CLI::CallForVersion& version) {
         return {.help = version.what() + std::string("\n")};
+    } catch (const CLI::CallForAllHelp&) {
+        return {.help = app.help("", chosen().empty() ? CLI::AppFormatMode::All : CLI::AppFormatMode::Normal)};
     } catch (const CLI::CallForHelp&) {
+        for (const CommandSyntax& command : syntax.commands)
+            shortenHelp(*app.get_subcommand(command.name), command);
         return {.help = app.help()};
     } catch (const CLI::ParseError& error) {
         if (!chosen().empty())

@@ -31,6 +31,8 @@ struct CommandSyntax {
     std::string name;
     std::string summary;
     std::vector<FlagGroup> groups;
+    /// The flags that --help lists, if the command has too many to list all. --help-all lists the rest too.
+    std::vector<std::string> usualFlags;
 };
 
 struct ProgramSyntax {

@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
 
 namespace q3kiln {
 namespace {
@@ -34,9 +35,25 @@ Flag output(const char* valueName, Path& member, const char* help, bool required
     return argumentFor("-o,--output", pathField(valueName, member), help, required);
 }
 
+/// For each command that has more flags than fit a screen, those that most people need.
+std::vector<std::string> usualFlagsOf(std::string_view command) {
+    const std::vector<std::string> building{"--output", "--assets", "--quality",   "--samplesize", "--bounces",
+                                            "--dirt",   "--engine", "--collision", "--glb",        "--preview"};
+    std::map<std::string_view, std::vector<std::string>> usual{
+        {"build", building},
+        {"watch", building},
+        {"bsp", {"--output", "--assets", "--samplesize", "--dialect", "--leak-test"}},
+        {"light", {"--output", "--assets", "--quality", "--samplesize", "--bounces", "--dirt", "--brightness"}},
+        {"export", {"--output", "--assets", "--engine", "--collision", "--preview", "--range", "--scale"}},
+        {"view", {"--assets", "--quality", "--samplesize", "--bounces", "--dirt", "--port", "--no-open"}},
+        {"info", {"--assets", "--report", "--time", "--top", "--json"}},
+    };
+    return usual[command];
+}
+
 CommandSyntax command(const char* name, const char* summary, const std::vector<Flag>& files,
                       std::vector<SettingGroup> settings = {{"Options"}}) {
-    CommandSyntax syntax{name, summary};
+    CommandSyntax syntax{.name = name, .summary = summary, .usualFlags = usualFlagsOf(name)};
     for (SettingGroup& group : settings)
         syntax.groups.push_back(flagsOf(std::move(group)));
     std::vector<Flag>& own = syntax.groups.front().flags;
@@ -170,8 +187,10 @@ Invocation parseOver(const std::function<void(Request&)>& setDefaults, const std
                                     DecompileRequest{}, PackRequest{},      SetupRequest{},  InitRequest{}};
     std::ranges::for_each(candidates, setDefaults);
     ProgramSyntax syntax{.summary = "Compiles TrenchBroom maps to lit Quake 3 BSPs, and exports BSPs as glTF.",
-                         .footer = "q3kiln COMMAND --help lists a command's flags.\n"
-                                   "q3map2's command lines work too; q3kiln -help lists their options.",
+                         .footer =
+                             "To begin: q3kiln view level.map, or q3kiln build level.map -o out\n"
+                             "q3kiln COMMAND --help lists a command's usual flags, and --help-all lists every one.\n"
+                             "q3map2's command lines work too; q3kiln -help lists their options.",
                          .common = flagsOf(commonSettings(invocation.common))};
     for (Request& candidate : candidates)
         syntax.commands.push_back(std::visit([](auto& request) { return syntaxOf(request); }, candidate));

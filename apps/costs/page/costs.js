@@ -20,6 +20,7 @@
  * @property {number} vertexLitBytes
  * @property {?number} timeShare
  * @property {string[]} errors
+ * @property {boolean} sky
  *
  * @typedef {number[]} Runs The first texel and the length of each run along a row.
  *
@@ -34,6 +35,7 @@
  *
  * @typedef {object} Costs
  * @property {string} name
+ * @property {boolean} lit
  * @property {number} pageBytes
  * @property {number} luxels
  * @property {number} unusedTexels
@@ -77,13 +79,13 @@ function element(tag, properties = {}, ...children) {
 
 const penOf = (/** @type {HTMLCanvasElement} */ canvas) =>
     /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
-const whole = new Intl.NumberFormat('en').format;
+const whole = new Intl.NumberFormat('en', { maximumFractionDigits: 0 }).format;
 const percent = (/** @type {number} */ share, digits = 0) => `${(100 * share).toFixed(digits)}%`;
 const centreOf = (/** @type {Surface} */ { min, max }) => min.map((low, axis) => (low + max[axis]) / 2);
 
 /** @param {Surface} surface */
 function placeOf({ entity, brush, line, layer, group, model }) {
-    const numbers = Object.entries({ entity, brush, line }).filter(([, value]) => value !== null);
+    const numbers = Object.entries({ line, entity, brush }).filter(([, value]) => value !== null);
     if (entity === null) numbers.unshift(['model', model]);
     return [...numbers.map((pair) => pair.join(' ')), layer, group].filter(Boolean).join(', ');
 }
@@ -154,6 +156,15 @@ function showTotals() {
     );
 }
 
+let pointerPlace = '';
+
+/** @param {PointerEvent} event */
+function hasMoved({ clientX, clientY }) {
+    const before = pointerPlace;
+    pointerPlace = `${clientX} ${clientY}`;
+    return pointerPlace !== before;
+}
+
 function showRows() {
     const first = Math.min(Math.floor(table.scrollTop / ROW_HEIGHT), listed.length);
     const rows = listed.slice(first, first + Math.ceil(table.clientHeight / ROW_HEIGHT) + 1).map((surface) => {
@@ -161,7 +172,8 @@ function showRows() {
         const row = element('div', { className: 'row', role: 'row' }, ...cells);
         row.dataset.surface = String(surface.surface);
         row.classList.toggle('faulty', surface.errors.length > 0);
-        row.onpointerenter = () => hover(surface.surface);
+        // Rows that scroll under a resting pointer must not take the details from the selected one.
+        row.onpointermove = (event) => hasMoved(event) && hover(surface.surface);
         row.onclick = () => select(surface.surface, { revealPage: true });
         return row;
     });
@@ -180,11 +192,23 @@ function markRows() {
     }
 }
 
+/**
+ * A number alone finds a surface or a brush, and one after a word finds only that kind.
+ * @param {string} wanted In lower case.
+ * @returns {(surface: Surface) => boolean}
+ */
+function finderOf(wanted) {
+    const [, kind, number] = wanted.match(/^(surface|brush|entity|line|)\s*(\d+)$/) ?? [];
+    const fields = /** @type {('surface' | 'brush' | 'entity' | 'line')[]} */ (kind ? [kind] : ['surface', 'brush']);
+    if (number) return (s) => fields.some((field) => s[field] === Number(number));
+    return (s) => [s.shader, s.layer, s.group, ...s.errors].some((text) => text?.toLowerCase().includes(wanted));
+}
+
 function list() {
     const wanted = filter.value.trim().toLowerCase();
     const { key } = sortedBy;
     listed = costs.surfaces
-        .filter((s) => [s.shader, s.layer, s.group, ...s.errors].some((text) => text?.toLowerCase().includes(wanted)))
+        .filter(finderOf(wanted))
         .sort((a, b) => (ascending ? 1 : -1) * (Number(key(a) > key(b)) - Number(key(a) < key(b))));
     const sum = (/** @type {'luxels' | 'timeShare'} */ field) => listed.reduce((all, s) => all + (s[field] ?? 0), 0);
     const found = `${whole(listed.length)} found, with ${whole(sum('luxels'))} luxels`;
@@ -339,6 +363,12 @@ function drawPlan() {
 
 const markOnPlan = drawPlan();
 
+/** @param {Surface} surface */
+function whyNoPage({ sky }) {
+    if (sky) return 'none: the sky takes no light';
+    return costs.lit ? 'none: it is vertex-lit' : 'none: the level is not lit';
+}
+
 function showDetails() {
     const surface = costs.surfaces[hovered] ?? costs.surfaces[selected];
     markOnPlan(surface);
@@ -349,7 +379,7 @@ function showDetails() {
               Place: placeOf(surface),
               Centre: centreOf(surface).map(Math.round).join(' '),
               Extent: surface.max.map((most, axis) => Math.round(most - surface.min[axis])).join(' × '),
-              Pages: pagesOf(surface.surface).map((view) => views.indexOf(view)).join(', ') || 'none: it is vertex-lit',
+              Pages: pagesOf(surface.surface).map((view) => views.indexOf(view)).join(', ') || whyNoPage(surface),
               Errors: surface.errors.join(', ') || 'none',
           }
         : { Surface: 'Point at a row or a chart' };
@@ -372,11 +402,18 @@ function hover(surface) {
     if (surface !== before) refresh(before, surface);
 }
 
+/** Scrolls the list of pages alone: in a small window, the table would go with the rest. @param {PageView} [view] */
+function scrollToPage(view) {
+    if (!view) return;
+    const [page, frame] = [view.canvas.getBoundingClientRect(), byId('pages').getBoundingClientRect()];
+    byId('pages').scrollTop += Math.min(page.top - frame.top, Math.max(page.bottom - frame.bottom, 0));
+}
+
 /** @param {number} surface */
 function select(surface, { revealRow = false, revealPage = false }) {
     const before = selected;
     selected = surface;
-    if (revealPage) pagesOf(surface)[0]?.canvas.scrollIntoView({ block: 'nearest' });
+    if (revealPage) scrollToPage(pagesOf(surface)[0]);
     if (revealRow && surface !== NONE) {
         if (!listed.includes(costs.surfaces[surface])) {
             filter.value = '';

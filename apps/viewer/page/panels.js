@@ -75,14 +75,23 @@ export function showReport({ level, counts, seconds, warnings }) {
     byId('warning-list').replaceChildren(...warnings.map((warning) => element('li', messageText(warning))));
 }
 
+/** @param {Report} report Of a load that succeeded. @param {boolean} hasPath */
+export function showLeak({ warnings }, hasPath) {
+    const warning = warnings.find(({ text }) => text.startsWith('LEAK'));
+    byId('leak').hidden = !warning && !hasPath;
+    byId('leak-actions').hidden = !hasPath;
+    setText('leak-text', warning ? messageText(warning) : 'The red line leads from an entity to the void.');
+}
+
 /** @param {Pick} pick */
-function placeRows({ place, classname }) {
+function placeRows({ place, classname, model }) {
     if (!place) return [['Entity', classname]];
     const rows = [
         ['File', place.file],
         ['Line', String(place.line)],
         ['Entity', `${place.entity} (${classname})`],
     ];
+    if (model) rows.push(['Model', model]);
     if (place.brush >= 0) rows.push(['Brush', `${place.brush}${place.exactBrush ? '' : ', or one merged with it'}`]);
     if (!place.groups[0]?.isLayer) rows.push(['Layer', 'Default Layer']);
     return [...rows, ...place.groups.map(({ name, isLayer }) => [isLayer ? 'Layer' : 'Group', name])];

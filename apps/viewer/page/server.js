@@ -20,6 +20,7 @@
  * @typedef {object} Pick
  * @property {string} shader
  * @property {string} classname
+ * @property {string} model
  * @property {boolean} lightmapped
  * @property {number[]} point
  * @property {number[]} corners Of the surface's triangles.
@@ -47,6 +48,8 @@ export const getLevel = async () => (await get('level.glb')).arrayBuffer();
 
 /**
  * @param {number[]} ray A point and a direction, in the map's axes.
+ * @param {boolean} opaque Whether it passes all that can be seen through.
  * @returns {Promise<Pick | null>}
  */
-export const getPick = async (ray) => (await get(`pick?ray=${encodeURIComponent(ray.join(' '))}`)).json();
+export const getPick = async (ray, opaque) =>
+    (await get(`pick?ray=${encodeURIComponent(ray.join(' '))}${opaque ? '&opaque=1' : ''}`)).json();

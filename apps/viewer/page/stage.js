@@ -1,13 +1,15 @@
+import { MathUtils } from 'three';
 import { GLTFLoader } from 'three/addons/loaders/GLTFLoader.js';
 import { levelOf, Q3KilnPlugin } from '../../../export/engines/three/q3kiln.js';
 import { createLeakLine, discard, GridBalls, Probe, ProbeBalls } from './markers.js';
-import { fromMap } from './space.js';
+import { fromMap, toMap } from './space.js';
 
 /**
  * @import { Camera } from 'three'
  * @import { Level } from '../../../export/engines/three/q3kiln.js'
  *
  * @typedef {object} Mode
+ * @property {string} name As the address has it, and for the first three q3kiln render.
  * @property {string} label
  * @property {boolean} textures
  * @property {string} [layer] The lightmap layer that lights it; or, if it ends in _, the start of the names of several,
@@ -21,18 +23,19 @@ import { fromMap } from './space.js';
  */
 
 const ANISOTROPY = 8;
+const LEAK_VIEW_STEP = 16;
 const WHOLE_LIGHT = 'light';
 
 /** The keys 1, 2, 3 and on choose these. @type {Mode[]} */
 export const MODES = [
-    { label: 'Lit', textures: true, layer: WHOLE_LIGHT },
-    { label: 'Light only', textures: false, layer: WHOLE_LIGHT },
-    { label: 'Textures only', textures: true },
-    { label: 'Direct', textures: false, layer: 'direct' },
-    { label: 'Indirect', textures: false, layer: 'indirect' },
-    { label: 'Occlusion', textures: false, layer: 'occlusion' },
-    { label: 'Direction', textures: false, layer: 'direction' },
-    { label: 'Shadow map', textures: false, layer: 'shadow_' },
+    { name: 'lit', label: 'Lit', textures: true, layer: WHOLE_LIGHT },
+    { name: 'light', label: 'Light only', textures: false, layer: WHOLE_LIGHT },
+    { name: 'textures', label: 'Textures only', textures: true },
+    { name: 'direct', label: 'Direct', textures: false, layer: 'direct' },
+    { name: 'indirect', label: 'Indirect', textures: false, layer: 'indirect' },
+    { name: 'occlusion', label: 'Occlusion', textures: false, layer: 'occlusion' },
+    { name: 'direction', label: 'Direction', textures: false, layer: 'direction' },
+    { name: 'shadow', label: 'Shadow map', textures: false, layer: 'shadow_' },
 ];
 
 /** @type {Overlay[]} */
@@ -58,6 +61,7 @@ export class Stage {
     constructor(level, leakPath) {
         const leak = fromMap(leakPath);
         this.level = level;
+        this.leakPath = leak;
         this.luxels = level.description.lightmaps ? { visible: false } : null;
         this.grid = level.lightgrid && new GridBalls(level.lightgrid);
         this.probeBalls = level.probes && new ProbeBalls(level.probes);
@@ -71,6 +75,26 @@ export class Stage {
     get start() {
         const { origin, yaw, pitch } = this.level.description.camera;
         return [...origin, yaw, pitch];
+    }
+
+    /**
+     * A pose that looks outward along the leak's path, from just above and behind one of its corners.
+     * @param {number} step 0 is the entity that the leak reaches.
+     */
+    poseOnLeak(step) {
+        const path = [...this.leakPath].reverse();
+        const [from, to] = path.slice(step % (path.length - 1));
+        const eye = from.clone().addScaledVector(to.clone().sub(from).normalize(), -LEAK_VIEW_STEP);
+        eye.y += LEAK_VIEW_STEP / 2;
+        eye.z += LEAK_VIEW_STEP / 4;
+        const [x, y, z] = toMap(to.clone().sub(eye));
+        return [...toMap(eye), ...[Math.atan2(y, x), Math.atan2(-z, Math.hypot(x, y))].map(MathUtils.radToDeg)];
+    }
+
+    /** The flags that make q3kiln render draw as a mode does, or as nearly as it can. @param {Mode} mode */
+    renderFlags({ name, textures }) {
+        const mode = name === 'lit' ? [] : [`--mode ${textures ? name : 'light'}`];
+        return this.level.description.range === 'clamped' ? mode : [...mode, '--overbright'];
     }
 
     /** Vertex light is whole light too, so every level has that. @param {Mode} mode */

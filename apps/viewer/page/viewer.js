@@ -1,7 +1,9 @@
 import * as THREE from 'three';
+import { addressOf, readAddress } from './address.js';
 import { Flight, isShortcut } from './flight.js';
 import { createSelection, discard } from './markers.js';
-import { addButton, byId, messageText, setText, showError, showPick, showProgress, showReport } from './panels.js';
+import { addButton, byId, messageText, setText } from './panels.js';
+import { showError, showLeak, showPick, showProgress, showReport } from './panels.js';
 import { Playback } from './playback.js';
 import { getLeak, getLevel, getPick, getReport, getStatus } from './server.js';
 import { fromMap, numbersText, toMap } from './space.js';
@@ -25,10 +27,8 @@ class Viewer {
     );
     /** @type {Stage | null} */
     #stage = null;
-    #mode = MODES[0];
-    /** How often the mode has been chosen again. */
-    #turn = 0;
-    #overlays = new Set(OVERLAYS.filter((overlay) => overlay.startsOn));
+    #choices = readAddress('').choices;
+    #leakStep = 0;
     /** @type {Map<string, HTMLButtonElement>} By the code of its key. */
     #buttons = new Map();
     /** @type {(() => void)[]} */
@@ -38,16 +38,17 @@ class Viewer {
     /** @type {THREE.Object3D | null} */
     #selection = null;
     #frame = 0;
+    #address = '';
     #addressTimer = 0;
     #playback = new Playback();
-    #seen = { load: 0, level: 0 };
+    #seen = { input: '', load: 0, level: 0 };
 
     constructor() {
         this.#renderer.setClearColor(VOID_COLOUR);
         this.#addControls();
         this.#resize();
         addEventListener('resize', () => this.#resize());
-        addEventListener('hashchange', () => this.#goToAddress());
+        addEventListener('hashchange', () => this.#goToAddress() && this.#applyChoices());
         this.#canvas.addEventListener('webglcontextrestored', () => this.#redraw());
     }
 
@@ -57,7 +58,7 @@ class Viewer {
             try {
                 await this.#update(await getStatus());
             } catch {
-                this.#seen.load = 0;
+                this.#seen.load = -1;
                 showProgress(null);
                 showError({ title: 'q3kiln view has stopped', text: 'Start it again on the same port to go on.' });
             }
@@ -70,7 +71,11 @@ class Viewer {
         setText('input', input);
         document.title = `${input} – q3kiln`;
         showProgress(progress);
-        if (load === this.#seen.load) return;
+        if (this.#seen.input && input !== this.#seen.input) this.#forgetLevel();
+        this.#seen.input = input;
+        // A server that has started again is still on its first build.
+        if (load === 0) showError(null);
+        if (load === 0 || load === this.#seen.load) return;
         const report = await getReport();
         let problem = report.error && messageText(report.error);
         if (level !== 0 && level !== this.#seen.level) {
@@ -84,10 +89,22 @@ class Viewer {
             showProgress(progress);
         }
         if (!report.error) showReport(report);
+        if (!report.error) showLeak(report, Boolean(this.#stage?.leak));
         const title = this.#stage ? 'Showing the last good level' : 'The level could not be loaded';
         showError(problem ? { title, text: problem } : null);
-        this.#seen = { load, level };
+        this.#seen = { input, load, level };
         document.body.dataset.load = String(load);
+    }
+
+    /** The server shows another level now, in which the camera's place would mean nothing. */
+    #forgetLevel() {
+        this.#stage?.dispose();
+        this.#stage = null;
+        this.#address = '';
+        clearTimeout(this.#addressTimer);
+        history.replaceState(null, '', location.pathname);
+        byId('leak').hidden = true;
+        this.#pick(null);
     }
 
     /** @param {Stage} stage */
@@ -95,29 +112,29 @@ class Viewer {
         if (!this.#stage && !this.#goToAddress()) this.#flight.pose = stage.start;
         this.#stage?.dispose();
         this.#stage = stage;
+        this.#leakStep = 0;
         this.#scene.add(stage.level.root);
-        if (!stage.has(this.#mode)) this.#mode = MODES[0];
         await Promise.all([this.#applyChoices(), this.#pick(this.#pickRay)]);
     }
 
     #addControls() {
         MODES.forEach((mode, index) => {
             const button = this.#addButton('modes', mode.label, String(index + 1), () => {
-                this.#turn = this.#mode === mode ? this.#turn + 1 : 0;
-                this.#mode = mode;
+                this.#choices.turn = this.#choices.mode === mode ? this.#choices.turn + 1 : 0;
+                this.#choices.mode = mode;
             });
             this.#buttonUpdates.push(() => {
                 button.disabled = !this.#stage?.has(mode);
                 button.hidden = button.disabled && this.#stage !== null;
-                button.setAttribute('aria-pressed', String(this.#mode === mode));
+                button.setAttribute('aria-pressed', String(this.#choices.mode === mode));
             });
         });
         for (const overlay of OVERLAYS) {
-            const toggle = () => this.#overlays.delete(overlay) || this.#overlays.add(overlay);
+            const toggle = () => this.#choices.overlays.delete(overlay) || this.#choices.overlays.add(overlay);
             const button = this.#addButton('overlays', overlay.label, overlay.key, toggle);
             this.#buttonUpdates.push(() => {
                 button.disabled = !this.#stage || !overlay.find(this.#stage);
-                button.setAttribute('aria-pressed', String(this.#overlays.has(overlay)));
+                button.setAttribute('aria-pressed', String(this.#choices.overlays.has(overlay)));
             });
         }
         const play = this.#addButton('overlays', 'Motion', 'M', () => this.#playback.toggle());
@@ -128,7 +145,10 @@ class Viewer {
         this.#addButton('actions', 'Back to the start', 'R', () => {
             if (this.#stage) this.#flight.pose = this.#stage.start;
         });
-        this.#addButton('actions', 'Hide the panels', 'H', () => byId('panels').toggleAttribute('hidden'));
+        this.#addButton('actions', 'Hide the panels', 'H', () => byId('panels').classList.toggle('bare'));
+        this.#addButton('leak-actions', 'Fly along the leak', 'F', () => {
+            if (this.#stage?.leak) this.#flight.pose = this.#stage.poseOnLeak(this.#leakStep++);
+        });
         byId('close').addEventListener('click', () => this.#pick(null));
         addEventListener('keydown', (event) => {
             if (event.repeat || isShortcut(event)) return;
@@ -149,11 +169,12 @@ class Viewer {
     }
 
     async #applyChoices() {
+        if (this.#stage?.has(this.#choices.mode) === false) this.#choices.mode = MODES[0];
         for (const update of this.#buttonUpdates) update();
-        const layer = this.#mode.layer?.endsWith('_') && this.#stage?.layerOf(this.#mode, this.#turn);
+        const layer = this.#choices.mode.layer?.endsWith('_') && this.#stage?.layerOf(this.#choices.mode, this.#choices.turn);
         setText('layer', layer || '');
         byId('layer').hidden = !layer;
-        await this.#stage?.show(this.#mode, this.#turn, this.#overlays);
+        await this.#stage?.show(this.#choices.mode, this.#choices.turn, this.#choices.overlays);
         this.#redraw();
     }
 
@@ -169,7 +190,7 @@ class Viewer {
     async #pick(ray) {
         this.#pickRay = ray;
         // If the server has gone, the next poll says so.
-        const pick = ray && (await getPick(ray).catch(() => null));
+        const pick = ray && (await getPick(ray, !this.#choices.mode.textures).catch(() => null));
         if (ray !== this.#pickRay) return;
         discard(this.#selection);
         this.#selection = pick && createSelection(fromMap(pick.corners));
@@ -178,14 +199,14 @@ class Viewer {
         this.#redraw();
     }
 
-    /** Puts the camera where the address says, if it says. A sixth number stops the clock at that time. */
+    /** Shows what the address says, if it has a camera. A sixth number stops the clock at that time. */
     #goToAddress() {
-        const numbers = location.hash.slice(1).split(',').map(Number);
-        const valid = [5, 6].includes(numbers.length) && numbers.every((number) => Math.abs(number) <= 1e6);
-        if (valid) this.#flight.pose = numbers.slice(0, 5);
-        if (valid && numbers.length === 6) this.#playback.stopAt(Math.max(numbers[5], 0));
-        for (const update of this.#buttonUpdates) update();
-        return valid;
+        const { numbers, choices } = readAddress(location.hash);
+        if (numbers.length === 0) return false;
+        this.#flight.pose = numbers.slice(0, 5);
+        this.#choices = choices;
+        if (numbers.length === 6) this.#playback.stopAt(Math.max(numbers[5], 0));
+        return true;
     }
 
     #resize() {
@@ -213,11 +234,12 @@ class Viewer {
     /** @param {number[]} time Empty unless the clock has been stopped. */
     #showPose(time) {
         const pose = numbersText(this.#flight.pose);
-        const flags = [`--camera ${pose}`, ...time.map((seconds) => `--time ${seconds}`)].join(' ');
-        const address = `#${[...pose.split(' '), ...time]}`;
+        const others = this.#stage?.renderFlags(this.#choices.mode) ?? [];
+        setText('camera', [`--camera ${pose}`, ...time.map((seconds) => `--time ${seconds}`), ...others].join(' '));
+        const address = addressOf([...pose.split(' '), ...time], this.#choices);
         // A level that moves is drawn all the time, which must not put the address off for ever.
-        if (flags === byId('camera').textContent) return;
-        setText('camera', flags);
+        if (address === this.#address) return;
+        this.#address = address;
         clearTimeout(this.#addressTimer);
         this.#addressTimer = window.setTimeout(
             () => history.replaceState(null, '', address),

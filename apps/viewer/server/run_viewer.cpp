@@ -47,7 +47,8 @@ void runView(const ViewRequest& request, Job& job) {
         snapshot = std::make_shared<const Snapshot>(maker.make(loading));
     };
     watchUntilStopped({sources, maker.map(), load,
-                       [&](const Report& report) { site.publish(report, std::exchange(snapshot, nullptr)); }},
+                       [&](const Report& report) { site.publish(report, std::exchange(snapshot, nullptr)); },
+                       [&] { return maker.pollAssets(); }},
                       job);
 }
 

@@ -16,8 +16,8 @@ constexpr const char* kLoopback = "127.0.0.1";
 void answer(const Site& site, const httplib::Request& request, httplib::Response& response) {
     // httplib would apply a Range header without checking it against the body. A server may ignore that header.
     const_cast<httplib::Request&>(request).ranges.clear();
-    const SiteReply reply =
-        site.answer({request.method, request.get_header_value("Host"), request.path, request.get_param_value("ray")});
+    const SiteReply reply = site.answer({request.method, request.get_header_value("Host"), request.path,
+                                         request.get_param_value("ray"), request.has_param("opaque")});
     response.status = reply.status;
     // A provider's bytes are neither copied nor compressed, which would take longer than sending them.
     response.set_content_provider(reply.body->size(), reply.type,

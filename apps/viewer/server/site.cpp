@@ -57,20 +57,22 @@ Json pickJson(const Pick& pick) {
                      {"brush", pick.where.brush}, {"exactBrush", pick.exactBrush}, {"groups", groups}};
     return {{"shader", pick.shader},
             {"classname", pick.classname},
+            {"model", pick.model},
             {"lightmapped", pick.lightmapped},
             {"point", {pick.point.x, pick.point.y, pick.point.z}},
             {"corners", corners},
             {"place", pick.where.entity >= 0 ? place : Json(nullptr)}};
 }
 
-SiteReply pickReply(const Picker& picker, const std::string& ray) {
+SiteReply pickReply(const Picker& picker, const SiteRequest& request) {
     constexpr double kFarthest = 1e9;
-    const std::vector<double> n = leadingNumbers(ray);
+    const std::vector<double> n = leadingNumbers(request.ray);
     const bool valid = n.size() == 6 && std::ranges::all_of(n, [](double x) { return std::abs(x) <= kFarthest; });
     const Vec3 direction = valid ? unitOr(Vec3(n[3], n[4], n[5]), Vec3(0)) : Vec3(0);
     if (direction == Vec3(0))
         return refusal(400, "ray needs six numbers: a point and a direction");
-    const std::optional<Pick> pick = picker.pick(Vec3(n[0], n[1], n[2]), direction);
+    const std::optional<Pick> pick =
+        picker.pick(Vec3(n[0], n[1], n[2]), direction, request.opaque ? Picker::Drawn::Opaque : Picker::Drawn::All);
     return jsonReply(pick ? pickJson(*pick) : Json(nullptr));
 }
 
@@ -99,7 +101,7 @@ SiteReply Site::answer(const SiteRequest& request) const {
     if (path == "/level.glb" && state.snapshot)
         return {200, "model/gltf-binary", {state.snapshot, &state.snapshot->glb}};
     if (path == "/pick" && state.snapshot)
-        return pickReply(state.snapshot->picker, request.ray);
+        return pickReply(state.snapshot->picker, request);
     if (path == "/leak" && state.snapshot) {
         Json numbers = Json::array();
         appendPoints(state.snapshot->leakPath, numbers);

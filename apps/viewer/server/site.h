@@ -15,7 +15,8 @@ struct SiteRequest {
     std::string method = "GET";
     std::string host; ///< the Host header
     std::string path;
-    std::string ray; ///< the query's value of that name
+    std::string ray;     ///< the query's value of that name
+    bool opaque = false; ///< whether the query has that name
 };
 
 struct SiteReply {

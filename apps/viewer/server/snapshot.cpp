@@ -63,14 +63,20 @@ Snapshot SnapshotMaker::make(Job& job) {
     if (live_) {
         const EditedMap& edited = live_->compile(job);
         Baked baked = live_->light(job);
-        return snapshotOf({std::move(baked.level), pathText(request_.input.stem()), edited.compiled().leakPath,
+        return snapshotOf({std::move(baked.level), nameOfInput(request_.input), edited.compiled().leakPath,
                            edited.map(), std::move(baked.lighting)},
                           live_->assets(), look_, job, &live_->exportMemory());
     }
+    watched_.takeChange(assetFolders_);
     LevelInput input = readLevel(request_.input, job.diagnostics);
-    const Assets assets = openAssets(input, OldLight::Loaded, job);
+    const AssetOptions options = assetOptions(input, job);
+    assetFolders_ = options.folders;
+    watched_.forget(assetFolders_);
+    const std::shared_ptr<const Assets> assets =
+        watched_.open(options, [&job](const Message& message) { sayAgain(message, job.diagnostics); });
+    restoreGeneratedShaders(input, *assets, OldLight::Loaded, job.diagnostics);
     look_ = withDefaults(request_, projectOf(input, job), job).exporting;
-    return snapshotOf({std::move(input.level), input.name, readLeakPath(input)}, assets, look_, job);
+    return snapshotOf({std::move(input.level), input.name, readLeakPath(input)}, *assets, look_, job);
 }
 
 std::vector<Path> snapshotSources(const ViewRequest& request) {

@@ -26,11 +26,15 @@ public:
     Snapshot make(Job& job);
     /// Null for a BSP.
     LiveMap* map() { return live_ ? &*live_ : nullptr; }
+    /// Whether a shader or an image that a BSP's view shows has changed. A map watches its own.
+    bool pollAssets() { return !live_ && watched_.isDue() && watched_.poll(assetFolders_); }
 
 private:
     ViewRequest request_;
     ExportOptions look_; ///< with the project's defaults
     std::optional<LiveMap> live_;
+    WatchedAssets watched_;
+    std::vector<std::filesystem::path> assetFolders_;
 };
 
 /// The files whose change calls for a new snapshot. The first is the input, or the pk3 that holds it.

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <optional>
 #include <set>
 
 namespace q3kiln {
@@ -36,11 +37,14 @@ void forEachCorner(FlatMesh::Triangles triangles, const Visit& visit) {
 
 class Unwrapper {
 public:
-    Unwrapper(const std::vector<UnwrapCorner>& corners, const Charting& charting)
-        : corners_(corners), mesh_(corners), stretch_(charting.stretch),
+    Unwrapper(const std::vector<UnwrapCorner>& corners, const Charting& charting, Diagnostics& diagnostics)
+        : diagnostics_(diagnostics), corners_(corners), mesh_(corners), stretch_(charting.stretch),
           keepsOwn_(charting.method == Charting::Method::Keep), chartOf_(mesh_.triangleCount(), kNone) {}
 
     std::vector<ChartPoint> unwrap() && {
+        // Each triangle counts once for its first chart and once for its last, and the joining between as much again.
+        const auto triangles = static_cast<std::size_t>(mesh_.triangleCount());
+        progress_.emplace(diagnostics_, "Unwrapping", 3 * triangles);
         takeOwnIslands();
         for (int seed = 0; seed < mesh_.triangleCount(); ++seed)
             if (chartOf_[seed] == kNone)
@@ -57,6 +61,7 @@ public:
             squareUp(chart);
             forEachCorner(chart.triangles, [&](int corner) { points[corner] = {number, mesh_.uv[corner]}; });
             ++number;
+            progress_->advance(chart.triangles.size());
         }
         return points;
     }
@@ -72,6 +77,7 @@ private:
     void addChart(std::vector<int> triangles, bool kept) {
         for (const int triangle : triangles)
             chartOf_[triangle] = static_cast<int>(charts_.size());
+        progress_->advance(triangles.size());
         charts_.push_back({std::move(triangles), kept});
     }
 
@@ -181,7 +187,13 @@ private:
         for (int chart = 0; chart < std::ssize(charts_); ++chart)
             if (!charts_[chart].kept)
                 waiting.emplace(charts_[chart].triangles.size(), chart);
+        const std::size_t atFirst = waiting.size();
+        const auto triangles = static_cast<std::size_t>(mesh_.triangleCount());
+        std::size_t reported = 0;
         while (!waiting.empty()) {
+            const std::size_t done = triangles * (atFirst - waiting.size()) / atFirst;
+            progress_->advance(std::max(done, reported) - reported);
+            reported = std::max(done, reported);
             const int chart = waiting.extract(waiting.begin()).value().second;
             for (const std::vector<int>& seam : seamsOf(chart)) {
                 const int other = chartOf_[mesh_.twin(seam[0]) / 3];
@@ -193,6 +205,7 @@ private:
                 }
             }
         }
+        progress_->advance(triangles - reported);
     }
 
     /// For each neighbour the longest unbroken run of edges that the chart shares with it; the longest first.
@@ -322,7 +335,9 @@ private:
                       [&](int corner) { mesh_.uv[corner] = turned(mesh_.uv[corner], best) - DVec2(box.min); });
     }
 
+    Diagnostics& diagnostics_;
     const std::vector<UnwrapCorner>& corners_;
+    std::optional<Progress> progress_;
     FlatMesh mesh_;
     double stretch_;
     bool keepsOwn_;
@@ -334,8 +349,12 @@ private:
 
 } // namespace
 
-std::vector<ChartPoint> unwrap(const std::vector<UnwrapCorner>& corners, const Charting& charting) {
-    return Unwrapper(corners, charting).unwrap();
+std::vector<ChartPoint> unwrap(const std::vector<UnwrapCorner>& corners, const Charting& charting,
+                               Diagnostics* diagnostics) {
+    constexpr std::size_t kCornersWorthProgress = 6000;
+    Diagnostics silent;
+    const bool shows = diagnostics != nullptr && corners.size() >= kCornersWorthProgress;
+    return Unwrapper(corners, charting, shows ? *diagnostics : silent).unwrap();
 }
 
 } // namespace q3kiln

@@ -6,6 +6,7 @@
 
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 namespace q3kiln {
@@ -34,18 +35,24 @@ std::error_code replaceFile(const fs::path& from, const fs::path& to) {
     return error;
 }
 
-FolderInUse::FolderInUse(const fs::path& folder, const std::function<void()>& ifAlone)
-    : handle_(open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC)) {
-    const auto lock = [&](int kind) { return flock(static_cast<int>(handle_), kind | LOCK_NB) == 0; };
-    if (lock(LOCK_EX))
-        ifAlone();
-    // Another run is alone only briefly, but a script may lock the folder for as long as we run.
-    constexpr int kPatience = 200;
-    for (int i = 0; i < kPatience && !lock(LOCK_SH) && errno == EWOULDBLOCK; ++i)
-        usleep(1000);
+LockFile::LockFile(fs::path file)
+    : file_(std::move(file)), handle_(open(file_.c_str(), O_RDONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666)) {
+    const auto descriptor = static_cast<int>(handle_);
+    if (flock(descriptor, LOCK_EX | LOCK_NB) != 0) {
+        state_ = errno == EWOULDBLOCK ? State::Busy : State::Unavailable;
+        return;
+    }
+    // The last holder may have removed the file since it was opened.
+    struct stat locked{};
+    struct stat named{};
+    const bool same =
+        fstat(descriptor, &locked) == 0 && stat(file_.c_str(), &named) == 0 && locked.st_ino == named.st_ino;
+    state_ = same ? State::Held : State::Busy;
 }
 
-FolderInUse::~FolderInUse() {
+LockFile::~LockFile() {
+    if (state_ != State::Busy && handle_ >= 0)
+        unlink(file_.c_str());
     close(static_cast<int>(handle_));
 }
 

@@ -1,14 +1,19 @@
 #include "core/platform/process.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <ctime>
 
 #include <sched.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #ifdef __GLIBC__
 #include <malloc.h>
+#endif
+#ifdef __linux__
+#include <sys/sysinfo.h>
 #endif
 #ifdef __APPLE__
 #include <mach-o/dyld.h>
@@ -56,6 +61,17 @@ double processSeconds() {
 
 double threadSeconds() {
     return secondsOf(CLOCK_THREAD_CPUTIME_ID);
+}
+
+double memoryLimit() {
+    rlimit addresses{RLIM_INFINITY, RLIM_INFINITY};
+    getrlimit(RLIMIT_AS, &addresses);
+    auto limit = static_cast<double>(addresses.rlim_cur);
+#ifdef __linux__
+    if (struct sysinfo machine{}; sysinfo(&machine) == 0)
+        limit = std::min(limit, static_cast<double>(machine.totalram + machine.totalswap) * machine.mem_unit);
+#endif
+    return limit;
 }
 
 void useEveryCore() {

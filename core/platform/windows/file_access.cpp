@@ -3,8 +3,6 @@
 #include "core/platform/windows/windows_api.h"
 #include "q3kiln/core/files.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <bit>
 #include <optional>
@@ -96,24 +94,19 @@ std::error_code replaceFile(const fs::path& from, const fs::path& to) {
     return {static_cast<int>(error), std::system_category()};
 }
 
-FolderInUse::FolderInUse(const fs::path& folder, const std::function<void()>& ifAlone) {
-    // A folder cannot be locked, so the mark is a mutex that is named after it. It exists while anybody has it open.
-    const auto facts = factsOf(folder).value_or(BY_HANDLE_FILE_INFORMATION{});
-    const std::wstring name = widened(fmt::format("Global\\q3kiln-{:x}-{:x}-{:x}", facts.dwVolumeSerialNumber,
-                                                  facts.nFileIndexHigh, facts.nFileIndexLow));
-    HANDLE mutex = CreateMutexW(nullptr, TRUE, name.c_str());
-    const bool isAlone = mutex != nullptr && GetLastError() != ERROR_ALREADY_EXISTS;
-    handle_ = std::bit_cast<std::intptr_t>(mutex);
-    constexpr DWORD kPatienceMilliseconds = 2000;
-    if (isAlone)
-        ifAlone();
-    else
-        WaitForSingleObject(mutex, kPatienceMilliseconds);
-    ReleaseMutex(mutex);
+LockFile::LockFile(fs::path file)
+    : file_(std::move(file)),
+      handle_(std::bit_cast<std::intptr_t>(
+          CreateFileW(file_.c_str(), GENERIC_WRITE, 0, nullptr, OPEN_ALWAYS, FILE_FLAG_DELETE_ON_CLOSE, nullptr))) {
+    if (std::bit_cast<HANDLE>(handle_) != INVALID_HANDLE_VALUE)
+        state_ = State::Held;
+    else if (GetLastError() == ERROR_SHARING_VIOLATION)
+        state_ = State::Busy;
 }
 
-FolderInUse::~FolderInUse() {
-    CloseHandle(std::bit_cast<HANDLE>(handle_));
+LockFile::~LockFile() {
+    if (state_ == State::Held)
+        CloseHandle(std::bit_cast<HANDLE>(handle_));
 }
 
 } // namespace q3kiln

@@ -86,6 +86,11 @@ double threadSeconds() {
     return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
+double memoryLimit() {
+    MEMORYSTATUSEX status{.dwLength = sizeof(MEMORYSTATUSEX)};
+    return GlobalMemoryStatusEx(&status) != 0 ? static_cast<double>(status.ullTotalPageFile) : 1e18;
+}
+
 void useEveryCore() {
     DWORD_PTR own = 0, all = 0;
     if (GetProcessAffinityMask(GetCurrentProcess(), &own, &all))

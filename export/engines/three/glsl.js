@@ -5,6 +5,9 @@ export const COMMON_GLSL = /* glsl */ `
 vec3 quakeEncode(vec3 linear) {
     return mix(1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055, 12.92 * linear, step(linear, vec3(0.0031308)));
 }
+#if defined(USE_COLOR) || defined(USE_COLOR_ALPHA) || defined(USE_INSTANCING_COLOR) || defined(USE_BATCHING_COLOR)
+    #define QUAKE_COLOURS
+#endif
 #ifdef QUAKE_GRID
     varying vec3 vGridCell;
 #endif
@@ -168,6 +171,9 @@ if (quakeShowTextures)
         discard;
 #endif
 outgoingLight = sRGBTransferEOTF(vec4(max(quakeChequered(pixel), 0.0), 1.0)).rgb;
+#ifdef USE_AOMAP
+    outgoingLight *= ambientOcclusion;
+#endif
 `;
 
 // What the exported code of a shader's stages is wrapped in. docs/shaders.md names what that code reads and gives.

@@ -25,6 +25,23 @@ function meshesOf(root) {
     return meshes;
 }
 
+/** Its near and far planes are in its parent's units, which three.js takes for the world's. */
+class ScaledCamera extends THREE.PerspectiveCamera {
+    #scale = 1;
+
+    /** @override @param {boolean} [force] */
+    updateMatrixWorld(force) {
+        super.updateMatrixWorld(force);
+        const scale = this.matrixWorld.getMaxScaleOnAxis();
+        const change = scale / this.#scale;
+        if (Math.abs(change - 1) < 1e-3 || scale === 0) return;
+        this.#scale = scale;
+        this.near *= change;
+        this.far *= change;
+        this.updateProjectionMatrix();
+    }
+}
+
 /** A level that has been loaded. */
 export class Level {
     #parser;
@@ -140,7 +157,7 @@ export class Level {
         const { camera: start, scale } = this.description;
         const halfHeight = Math.tan(THREE.MathUtils.degToRad(start.fieldOfView / 2)) / aspect;
         const fieldOfView = 2 * THREE.MathUtils.radToDeg(Math.atan(halfHeight));
-        const camera = new THREE.PerspectiveCamera(fieldOfView, aspect, 4 * scale, 2 ** 18 * scale);
+        const camera = new ScaledCamera(fieldOfView, aspect, 4 * scale, 2 ** 18 * scale);
         camera.position.fromArray(start.position);
         camera.quaternion.fromArray(start.rotation);
         this.root.add(camera);
@@ -195,7 +212,7 @@ export class Level {
         const grid = this.description.lightgrid;
         if (!grid) return;
         const volume = readKtx2(new Uint8Array(await loadBytes(this.#parser, grid.ktx2)));
-        this.lightgrid = new Lightgrid(grid, volume.levels[0].levelData, this.root);
+        this.lightgrid = new Lightgrid(grid, volume.levels[0].levelData, this.root, this.description.range === 'hdr');
     }
 
     async #loadProbes() {

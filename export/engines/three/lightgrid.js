@@ -8,17 +8,20 @@ import { normalIn } from './space.js';
 export class Lightgrid {
     #texels;
     #cellFromRoot;
+    #toneMapped;
 
     /**
      * @param {GridDescription} description
      * @param {Uint8Array} texels The volume, as RGBA.
      * @param {THREE.Object3D} root
+     * @param {boolean} [toneMapped] Whether the level's own materials are.
      */
-    constructor(description, texels, root) {
+    constructor(description, texels, root, toneMapped = false) {
         const { origin, spacing, counts, size, firstSlice, ambientScale } = description;
         this.description = description;
         this.root = root;
         this.#texels = texels;
+        this.#toneMapped = toneMapped;
         this.#cellFromRoot = new THREE.Matrix4()
             .makeScale(...spacing)
             .setPosition(...origin)
@@ -41,7 +44,7 @@ export class Lightgrid {
      * @param {THREE.MeshBasicMaterialParameters} [parameters] Such as `map` and `color`.
      */
     createMaterial(parameters) {
-        const material = new QuakeMaterial(parameters);
+        const material = new QuakeMaterial({ toneMapped: this.#toneMapped, ...parameters });
         material.lighting = 'grid';
         material.lightgrid = this;
         material.displayGain = this.description.displayGain;

@@ -69,7 +69,6 @@ export class QuakeMaterial extends THREE.MeshBasicMaterial {
     /** @returns {Record<string, boolean>} By their names after QUAKE_. */
     features() {
         return {
-            COLOURS: this.vertexColors,
             VERTEX_LIGHT: this.vertexColors && this.lighting === 'vertex',
             LINEAR_LIGHTMAP: this.lightMap?.colorSpace === THREE.LinearSRGBColorSpace,
             DISTANCE: this.lightEncoding === 'distance',

@@ -1,6 +1,6 @@
 #include "light/baker/atlas/page_packing.h"
 
-#include "light/baker/atlas/filling.h"
+#include "core/filling.h"
 
 #include <algorithm>
 #include <cmath>

@@ -93,9 +93,12 @@ void rasterise(const Fragment& fragment, float inset, SampleGrid& grid, std::vec
 
 using Link = std::pair<std::size_t, std::size_t>;
 
+/// It reaches a little past both samples, so that it meets a face that one of them lies on.
 Ray rayBetween(const SampleGrid& grid, std::size_t from, std::size_t to) {
     const Vec3& origin = grid.samples[from].receiver.position;
-    return {origin, grid.samples[to].receiver.position - origin, 0, 1};
+    const Vec3 step = grid.samples[to].receiver.position - origin;
+    const Vec3 overshoot = unitOr(step, Vec3{0}) * (kInset / 10);
+    return {origin - overshoot, step + 2.0F * overshoot, 0, 1};
 }
 
 /// Whether a face lies in the chart that an unwrapped sheet was made from.

@@ -1,7 +1,7 @@
 #include "light/baker/layers/shadow_map.h"
 
+#include "core/filling.h"
 #include "core/parallel.h"
-#include "light/baker/atlas/filling.h"
 
 #include <algorithm>
 #include <cmath>

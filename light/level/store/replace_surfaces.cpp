@@ -1,3 +1,4 @@
+#include "bsp/level/brush_places.h"
 #include "core/parallel.h"
 #include "light/level/store/lit_surfaces.h"
 
@@ -122,6 +123,8 @@ void mendModel(const Level& level, const Model& model, std::vector<LitSurface>& 
                     insertPoint(part, point);
             addWithinLimits(std::move(part), limitsFor(level.surfaces[number]), mended);
         }
+        for (Surface& part : std::span(mended).first(mended.size() > 1 ? mended.size() : 0))
+            part.place = placeOfPiece(level, model, part);
         lit[number].parts = std::move(mended);
     });
 }

@@ -59,9 +59,19 @@ struct BrushSide {
     bool operator==(const BrushSide&) const = default;
 };
 
+/// Where in the map a thing came from. For a surface that is one of its brushes, if several were merged.
+struct MapPlace {
+    int entity = -1;
+    int brush = -1;
+    int line = 0;
+    int group = -1; ///< into LevelSource::groups
+    bool operator==(const MapPlace&) const = default;
+};
+
 struct Brush {
     std::vector<BrushSide> sides; ///< the first six are -X +X -Y +Y -Z +Z
     int shader = 0;               ///< gives the contents
+    MapPlace place;
     bool operator==(const Brush&) const = default;
 };
 
@@ -127,15 +137,6 @@ struct BakeSettings {
     /// Its entity's own floor on light, in place of the world's.
     std::optional<Vec3> minLight;
     bool operator==(const BakeSettings&) const = default;
-};
-
-/// Where in the map a surface came from: the first of its brushes, if several were merged.
-struct MapPlace {
-    int entity = -1;
-    int brush = -1;
-    int line = 0;
-    int group = -1; ///< into LevelSource::groups
-    bool operator==(const MapPlace&) const = default;
 };
 
 enum class SurfaceType {

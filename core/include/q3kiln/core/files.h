@@ -25,7 +25,7 @@ struct OutputFile {
     std::string bytes;
 };
 
-/// As writeFile, but no file is replaced until all of them have been written.
+/// As writeFile, but either all files are replaced or none is. Two calls for one folder take turns.
 void writeFiles(const std::vector<OutputFile>& files);
 
 } // namespace q3kiln

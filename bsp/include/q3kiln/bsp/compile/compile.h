@@ -6,9 +6,12 @@
 #include "q3kiln/bsp/portal_graph.h"
 #include "q3kiln/core/diagnostics.h"
 
+#include <memory>
 #include <vector>
 
 namespace q3kiln {
+
+class UnwrapMemory;
 
 struct CompileOptions {
     bool mergeSurfaces = true;
@@ -45,6 +48,8 @@ struct CompileOptions {
 
     /// For the outlines of cel shading, where no _celshader names one. Without "textures/".
     std::string celShader;
+    /// For `watch`, which compiles one map again and again. It changes no result.
+    std::shared_ptr<UnwrapMemory> unwrapMemory;
 };
 
 struct Compiled {

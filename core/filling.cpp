@@ -1,4 +1,4 @@
-#include "light/baker/atlas/filling.h"
+#include "core/filling.h"
 
 #include <algorithm>
 
