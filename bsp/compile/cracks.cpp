@@ -68,4 +68,19 @@ Crossing crossInto(const Cells& cells, const std::vector<bool>& inAir, const Con
     return crossing;
 }
 
+std::vector<int> leavesBeyondSliver(const Cells& cells, const Winding& part, int leaf) {
+    const DVec3 normal = unitOr(windingAreaVector(part), DVec3{0, 0, 1});
+    const Cell& cell = cells.leaves[leaf];
+    if ((!cell.contacts.empty() && glm::abs(glm::dot(cell.centre - part[0], normal)) >= kWidestCrack) || isOnGrid(part))
+        return {};
+    std::vector<int> leaves;
+    if (const double depth = depthOf(cells, leaf, part, normal); depth < kWidestCrack)
+        cells.tree.distribute(0, shifted(part, normal * (depth + 2 * kOnPlane)), normal, kOnPlane,
+                              [&](int beyond, const Winding& rest) {
+                                  if (widthOf(rest, normal) >= kWidestCrack)
+                                      leaves.push_back(beyond);
+                              });
+    return leaves;
+}
+
 } // namespace q3kiln

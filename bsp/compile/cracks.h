@@ -17,4 +17,8 @@ struct Crossing {
 };
 Crossing crossInto(const Cells& cells, const std::vector<bool>& inAir, const Contact& contact, int leaf);
 
+/// If a part of a face has fallen into a sliver, the leaves that see it through that. A sliver may count as solid,
+/// since its centre speaks for it, but it hides nothing.
+std::vector<int> leavesBeyondSliver(const Cells& cells, const Winding& part, int leaf);
+
 } // namespace q3kiln

@@ -19,12 +19,23 @@ void visitPatchLeaves(const Surface& patch, const Tree& tree, const Visit& visit
 }
 
 template <class Visit>
-void visitTriangleLeaves(const Surface& surface, const Tree& tree, const Visit& visit) {
+void visitTriangleLeaves(const Surface& surface, const Space& space, const Visit& visit) {
     Winding triangle(3);
     for (std::size_t i = 0; i < surface.indices.size(); i += 3) {
         for (std::size_t corner = 0; corner < 3; ++corner)
             triangle[corner] = surface.vertices[surface.indices[i + corner]].position;
-        tree.distribute(0, triangle, DVec3{0}, kOnPlane, [&](int leaf, const Winding&) { visit(leaf); });
+        bool isBuried = true;
+        const auto visitPart = [&](int leaf, const Winding&) {
+            isBuried = isBuried && space.clusters[leaf] < 0;
+            visit(leaf);
+        };
+        space.cells.tree.distribute(0, triangle, DVec3{0}, kOnPlane, visitPart);
+        if (!isBuried)
+            continue;
+        // Off the grid, the mending of a T-junction may have pulled it into its own brush, or a sliver lie on it.
+        constexpr double kLift = 0.12;
+        const DVec3 lift = unitOr(windingAreaVector(triangle), DVec3{0}) * kLift;
+        space.cells.tree.distribute(0, shifted(triangle, lift), DVec3{0}, kOnPlane, visitPart);
     }
 }
 
@@ -62,7 +73,7 @@ std::vector<int> leavesOf(const DraftSurface& draft, const Space& space) {
     else if (draft.surface.type == SurfaceType::Patch)
         visitPatchLeaves(draft.surface, tree, visit);
     else
-        visitTriangleLeaves(draft.surface, tree, visit);
+        visitTriangleLeaves(draft.surface, space, visit);
     std::sort(leaves.begin(), leaves.end());
     leaves.erase(std::unique(leaves.begin(), leaves.end()), leaves.end());
     return leaves;

@@ -1,6 +1,7 @@
 #include "bsp/compile/visible_faces.h"
 
 #include "bsp/compile/convex_hull.h"
+#include "bsp/compile/cracks.h"
 #include "core/box_index.h"
 #include "core/parallel.h"
 
@@ -10,19 +11,11 @@ namespace q3kiln {
 namespace {
 
 Winding partOnOpenSpace(const Side& side, const Cells& cells, const std::vector<bool>& open) {
-    // Between a face and another that is nearly in its plane lies a sliver, which may count as solid and hides nothing.
-    const auto showsThroughSliver = [&](int leaf, const Winding& part) {
-        const double depth = glm::abs(side.plane.distanceTo(cells.leaves[leaf].centre));
-        bool shows = false;
-        if (depth < 2 * kOnPlane)
-            cells.tree.distribute(0, shifted(part, side.plane.normal * (6 * kOnPlane)), side.plane.normal, kOnPlane,
-                                  [&](int beyond, const Winding&) { shows = shows || open[beyond]; });
-        return shows;
-    };
     Winding corners;
     bool whole = true;
     cells.tree.distribute(0, side.winding, side.plane.normal, kOnPlane, [&](int leaf, const Winding& part) {
-        if (open[leaf] || showsThroughSliver(leaf, part))
+        if (open[leaf] ||
+            std::ranges::any_of(leavesBeyondSliver(cells, part, leaf), [&](int beyond) { return open[beyond]; }))
             corners.insert(corners.end(), part.begin(), part.end());
         else
             whole = false;

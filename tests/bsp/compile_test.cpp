@@ -1,11 +1,13 @@
 #include "bsp/level/level_queries.h"
 #include "core/parallel.h"
 #include "q3kiln/bsp/file/bsp_file.h"
+#include "tests/support/random_brush.h"
 #include "tests/support/test_map.h"
 
 #include <glm/gtc/matrix_transform.hpp>
 #include <gmock/gmock.h>
 
+#include <functional>
 #include <map>
 #include <random>
 
@@ -196,41 +198,50 @@ TEST_F(Compile, ACrackBetweenOffGridBrushesIsNamedAndCountsAsClosed) {
     EXPECT_FALSE(withGap(0.66).source->sealed);
 }
 
-/// A room with no floor of its own, turned off the grid, on a slab whose top is a little askew.
-std::string roomOnSkewSlab(double lift) {
+/// A box that is turned off the grid. Each point of its faces is first moved by `error()`.
+std::string turnedBox(const DVec3& low, const DVec3& high, const std::string& texture,
+                      const std::function<DVec3()>& error) {
     const glm::dmat3 turn(glm::rotate(glm::dmat4(1), 0.12, glm::normalize(DVec3{1, 1, 0.7})));
-    const auto block = [&](const DVec3& low, const DVec3& high, const std::string& texture, double skew = 0) {
-        const auto at = [&](const DVec3& point) { return turn * point; };
-        return brush({{at(low), at(low + 64.0 * kX), at(low + 64.0 * kY)},
-                      {at(low), at(low + 64.0 * kY), at(low + 64.0 * kZ)},
-                      {at(low), at(low + 64.0 * kZ), at(low + 64.0 * kX)},
-                      {at(high), at(high + 64.0 * kY), at(high + 64.0 * kX + skew * kZ)},
-                      {at(high), at(high + 64.0 * kZ), at(high + 64.0 * kY)},
-                      {at(high), at(high + 64.0 * kX), at(high + 64.0 * kZ)}},
-                     texture);
-    };
-    return block({-272, -272, -16}, {272, 272, -lift}, "test/grey", 0.01) +
-           block({-144, -144, 0}, {-128, 144, 128}, "test/white") +
-           block({128, -144, 0}, {144, 144, 128}, "test/white") +
-           block({-128, -144, 0}, {128, -128, 128}, "test/white") +
-           block({-128, 128, 0}, {128, 144, 128}, "test/white") +
-           block({-144, -144, 128}, {144, 144, 144}, "test/white");
+    std::vector<std::array<DVec3, 3>> faces;
+    for (const auto& [along, across] : {std::pair{kX, kY}, {kY, kZ}, {kZ, kX}}) {
+        faces.push_back({low, low + 64.0 * along, low + 64.0 * across});
+        faces.push_back({high, high + 64.0 * across, high + 64.0 * along});
+    }
+    for (auto& face : faces)
+        for (DVec3& point : face)
+            point = turn * (point + error());
+    return brush(faces, texture);
+}
+
+std::string turnedWalls(const std::function<DVec3()>& error) {
+    std::string walls;
+    for (const DVec3& corner : {DVec3{-144, -128, 0}, {128, -128, 0}, {-128, -144, 0}, {-128, 128, 0}})
+        walls += turnedBox(corner, corner + (corner.y == -128 ? DVec3{16, 256, 128} : DVec3{256, 16, 128}),
+                           "test/white", error);
+    return walls;
 }
 
 TEST_F(Compile, ASliverUnderAWallDoesNotLeak) {
-    for (const double lift : {0.0, 0.05, 0.2}) {
-        const Level sealed = level(world(roomOnSkewSlab(lift)) + playerStart({0, 0, 64}));
-        EXPECT_TRUE(sealed.source->sealed) << lift;
-        EXPECT_GE(areaOf(surfacesWith(sealed, "test/grey")), 256 * 256 - 1) << lift;
-        EXPECT_NEAR(areaOf(surfacesWith(sealed, "test/white")), 256 * 256 + 4 * 256 * 128, 20'000) << lift;
+    const auto exact = [] { return DVec3{0}; };
+    for (const double gap : {0.03, 0.08, 0.3}) {
+        const Level sealed =
+            level(world(turnedWalls(exact) + turnedBox({-144, -144, 128}, {144, 144, 144}, "test/white", exact) +
+                        turnedBox({-272, -272, -16}, {272, 272, -gap}, "test/grey", exact)) +
+                  playerStart({0, 0, 64}));
+        EXPECT_TRUE(sealed.source->sealed) << gap;
+        EXPECT_GE(areaOf(surfacesWith(sealed, "test/grey")), 256 * 256 - 1) << gap;
+        EXPECT_GE(areaOf(surfacesWith(sealed, "test/white")), 256 * 256 + 4 * 256 * 128 - 1) << gap;
     }
 }
 
-TEST_F(Compile, AFaceThatIsNearlyInAnothersPlaneIsDrawnWhole) {
-    // The slab's top runs through the plane of the walls' undersides, and is open to the void around them.
-    for (const double lift : {-0.06, -0.05, -0.04, -0.03, -0.02}) {
-        const Level open = level(world(roomOnSkewSlab(lift)));
-        EXPECT_NEAR(areaOf(surfacesWith(open, "test/grey")), 2 * 544 * 544 + 4 * 544 * 16, 200) << lift;
+TEST_F(Compile, FacesThatAreNearlyInEachOthersPlanesAreDrawnWhole) {
+    for (unsigned seed = 0; seed < 60; ++seed) {
+        std::mt19937 random(seed);
+        const auto error = [&] { return 0.015 * randomVector(random); };
+        // The boxes touch only along their edges, so none hides a face of another.
+        const std::string walls = turnedWalls(error);
+        const Level open = level(world(walls + turnedBox({-128, -128, -16}, {128, 128, 0}, "test/white", error)));
+        EXPECT_NEAR(areaOf(open.surfaces), 458'752, 450) << seed;
     }
 }
 
