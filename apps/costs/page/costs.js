@@ -440,7 +440,11 @@ table.onkeydown = (/** @type {KeyboardEvent} */ event) => {
 };
 table.onscroll = showRows;
 byId('rows').onpointerleave = () => hover(NONE);
-filter.oninput = list;
+filter.oninput = () => {
+    pointerPlace = '';
+    hover(NONE);
+    list();
+};
 colouring.onchange = recolour;
 colouring.options[1].disabled = !costs.cpuSeconds;
 window.onresize = () => {

@@ -24,12 +24,13 @@ export function createSkyFace(name, { right, up }, map, clouds, clock) {
                 faceSt = vec2(uv.x, 1.0 - uv.y);
                 q3Direction = position;
                 vec3 way = mat3(modelViewMatrix) * position / length(modelViewMatrix[0].xyz);
+                // Some rasterisers divide by a corner's depth before they clip, so none may be level with the eye.
+                if (abs(way.z) < 0.002) way.z = 0.002;
                 gl_Position = projectionMatrix * vec4(way, 0.0);
                 // Parallel rays would all see one point, so such a camera gets a view of 90 degrees.
                 if (isOrthographic)
                     gl_Position.xyw = vec3(gl_Position.xy / projectionMatrix[0][0], -way.z);
-                // It is cut just before the eye, since a corner that is level with the eye cannot be drawn.
-                gl_Position.z = gl_Position.w - 0.02;
+                gl_Position.z = 0.0;
             }`,
         fragmentShader: /* glsl */ `
             uniform sampler2D map;
