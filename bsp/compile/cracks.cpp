@@ -38,6 +38,12 @@ double thicknessOf(const Cells& cells, int leaf) {
     return depthOf(cells, leaf, nearest.winding, normalInto(nearest, leaf));
 }
 
+/// Whether the contact is on the grid, and so is any sliver that it leads into.
+bool isMeant(const Cells& cells, const Contact& contact, int leaf) {
+    const DBounds& box = cells.leaves[leaf].bounds;
+    return isOnGrid(contact.winding) && (isOnGrid({box.min, box.max}) || thicknessOf(cells, leaf) >= kWidestCrack);
+}
+
 void cross(const Cells& cells, const std::vector<bool>& inAir, const Winding& opening, const DVec3& normal, int leaf,
            Crossing& crossing) {
     if (!inAir[leaf] || widthOf(opening, normal) < kWidestCrack)
@@ -57,11 +63,11 @@ void cross(const Cells& cells, const std::vector<bool>& inAir, const Winding& op
 
 double crackWidthAt(const Cells& cells, const Contact& contact, int leaf) {
     const double width = std::min(widthOf(contact.winding, normalInto(contact, leaf)), thicknessOf(cells, leaf));
-    return width < kWidestCrack && !isOnGrid(contact.winding) ? width : 0;
+    return width < kWidestCrack && !isMeant(cells, contact, leaf) ? width : 0;
 }
 
 Crossing crossInto(const Cells& cells, const std::vector<bool>& inAir, const Contact& contact, int leaf) {
-    if (isOnGrid(contact.winding))
+    if (isMeant(cells, contact, leaf))
         return {.leaves = {leaf}};
     Crossing crossing;
     cross(cells, inAir, contact.winding, normalInto(contact, leaf), leaf, crossing);

@@ -234,6 +234,12 @@ TEST_F(Compile, ASliverUnderAWallDoesNotLeak) {
     }
 }
 
+TEST_F(Compile, ASliverBetweenAFaceOnTheGridAndOneOffItDoesNotLeak) {
+    // The wide lid is cut first, so the sliver under it runs from the room to the void.
+    const std::string lid = box({-900, -900, 256.05}, {900, 900, 272});
+    EXPECT_TRUE(level(world(room({.ceiling = "common/nodraw"}) + lid) + playerStart()).source->sealed);
+}
+
 TEST_F(Compile, FacesThatAreNearlyInEachOthersPlanesAreDrawnWhole) {
     for (unsigned seed = 0; seed < 60; ++seed) {
         std::mt19937 random(seed);
