@@ -89,6 +89,7 @@ if(Q3KILN_ARCHIVE)
     add_test(NAME Package.Archive COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_SOURCE_DIR}/package/archive_test.py
         ${PROJECT_BINARY_DIR} ${CMAKE_CROSSCOMPILING_EMULATOR})
 else()
+    add_subdirectory(docs)
     add_subdirectory(engines)
     add_subdirectory(package)
     add_subdirectory(released)

@@ -166,7 +166,7 @@ class Installed(Program, InFolder):
         self.check_examples(SOURCE / 'tests/package/released_examples', 'released')
 
     def test_the_installed_headers_are_those_that_the_manual_names(self) -> None:
-        rows = re.findall(r'^\| `(q3kiln/\w+/)` \|(.*)', (SOURCE / 'docs/install.md').read_text(), re.MULTILINE)
+        rows = re.findall(r'^\| `(q3kiln/\w+/)` \|(.*)', (SOURCE / 'docs/library.md').read_text(), re.MULTILINE)
         named = {folder + name for folder, names in rows for name in re.findall(r'`(\S+\.h)`', names)}
         include = self.prefix / 'include'
         self.assertIn('q3kiln/bsp/level.h', named)

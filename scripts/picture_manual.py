@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Makes the before-and-after pictures of docs/controls.md and docs/lightmap-uvs.md.
+"""Makes the before-and-after pictures of the manual.
 
-Needs build/bin/q3kiln and ImageMagick. Usage: scripts/picture_controls.py [NAME...]
+Needs build/bin/q3kiln and ImageMagick. Usage: scripts/picture_manual.py [NAME...]
 """
 
 import math
@@ -26,7 +26,12 @@ class Scene:
     sky: str | None = None  # the directives of a sky, in place of the ceiling
     sign: str | None = None  # those of a glowing panel
     volume: tuple[Point, Point] | None = None
-    model: Keys | None = None  # a ring, in a room whose charts are shown in place of light
+    model: Keys | None = None  # a ring
+    brushes: str = ""
+    gap: int = 0  # in the left wall
+    text: str | None = None  # a whole map, in place of that room
+    flags: str = ""  # for the bake
+    textures: bool = True
     camera: str = "-30 -250 130 82 20"
     mode: str = "lit"
 
@@ -40,6 +45,14 @@ def box(low: Point, high: Point, texture: str) -> str:
     return "{\n" + "".join(lines) + "}\n"
 
 
+def pillar(sides: int = 10, radius: int = 64) -> str:
+    turns = [math.tau * i / sides for i in range(sides + 1)]
+    ring = [f"{radius * math.cos(turn):.0f} {radius * math.sin(turn):.0f}" for turn in turns]
+    faces = ["( 0 0 0 ) ( 1 0 0 ) ( 0 1 0 )", "( 0 0 224 ) ( 0 1 224 ) ( 1 0 224 )"]
+    faces += [f"( {a} 0 ) ( {a} 1 ) ( {b} 0 )" for a, b in zip(ring, ring[1:])]
+    return "{\n" + "".join(f"{face} kiln/plaster 0 0 0 0.5 0.5\n" for face in faces) + "}\n"
+
+
 def entity(classname: str, keys: Keys, brushes: str = "") -> str:
     pairs = "".join(f'"{key}" "{value}"\n' for key, value in {"classname": classname, **keys}.items())
     return "{\n" + pairs + brushes + "}\n"
@@ -49,12 +62,13 @@ def map_text(scene: Scene) -> str:
     brushes = [
         box((-192, -272, -16), (192, 192, 0), "kiln/limestone"),
         box((-192, -272, 224), (192, 192, 240), "kiln/plaster" if scene.sky is None else "controls/sky"),
-        box((-208, -272, 0), (-192, 192, 224), "kiln/brick"),
+        box((-208, -272, 0), (-192, 192 - scene.gap, 224), "kiln/brick"),
+        scene.brushes,
         box((192, -272, 0), (208, 192, 224), "kiln/plaster"),
         box((-192, 192, 0), (192, 208, 224), "kiln/plaster"),
         box((-192, -288, 0), (192, -272, 224), "kiln/plaster"),
     ]
-    if scene.sign is None and scene.model is None:
+    if scene.sign is None and scene.model is None and not scene.brushes:
         brushes += [box((x, y, 0), (x + 20, y + 20, 144), "kiln/marble") for x, y in ((-100, -30), (-100, 70))]
         brushes += [box((x, y, 0), (x + 8, y + 8, 44), "kiln/timber") for x in (10, 90) for y in (-50, 10)]
         brushes += [box((4, -56, 44), (104, 24, 50), "kiln/timber")]
@@ -98,13 +112,14 @@ def render(scene: Scene, folder: Path) -> Path:
     (folder / "scripts/controls.shader").write_text(shader_text(scene))
     (folder / "models").mkdir()
     (folder / "models/ring.obj").write_text(ring_text())
-    (folder / "room.map").write_text(map_text(scene))
+    (folder / "room.map").write_text(scene.text or map_text(scene))
     assets = ["--assets", str(folder), "--assets", str(ROOT / "maps")]
-    light = ["light", "room.bsp", "--no-grid", "--debug", "off" if scene.model is None else "charts"]
-    for command in (["bsp", "room.map", "-o", "room.bsp"], light,
-                    ["render", "room.bsp", "-o", "room.png", "--size", "480", "300", "--fov", "75", "--overbright",
-                     "--mode", scene.mode, "--camera", *scene.camera.split()]):
-        subprocess.run([str(PROGRAM), *command, *assets, "--quiet"], cwd=folder, check=True)
+    picture = ["render", "room.bsp", "-o", "room.png", "--size", "480", "300", "--fov", "75", "--overbright",
+               "--mode", scene.mode, "--camera", *scene.camera.split()]
+    for command in (["bsp", "room.map", "-o", "room.bsp", *assets],
+                    ["light", "room.bsp", "--no-grid", *scene.flags.split(), *assets],
+                    picture + (assets if scene.textures else [])):
+        subprocess.run([str(PROGRAM), *command, "--quiet"], cwd=folder, check=True)
     return folder / "room.png"
 
 
@@ -116,19 +131,35 @@ PATTERN = replace(SIGN, sign="q3map_surfacelight 330\nq3map_lightPattern 8\nq3ma
 ORANGE: Keys = {"_color": "1 0.6 0.25", "light": "130"}
 FLAT: Keys = {"_ambient": "28"}
 OVERCAST = Scene(world={"_environment": "120"}, sky="", mode="light")
-RING = Scene(model={}, mode="light", camera="0 -215 130 90 10")
+RING = Scene(model={}, flags="--debug charts", mode="light", camera="0 -215 130 90 10")
 UNWRAP: Keys = {"_lightmapUVs": "unwrap"}
+TUTORIAL = (ROOT / "examples/tutorial/room.map").read_text()
+ROOM = Scene(text=TUTORIAL, flags="--quality final --samplesize 8", camera="-180 -180 80 42 0")
+BRIGHT = Scene(lamp={"light": "560"})
+DUSK = Scene(lamp={"light": "60"}, world={"_environment": "400"})
+LEAKY = replace(DUSK, gap=64)
+PILLAR = Scene(lamp={}, brushes=pillar(), mode="light")
+STATUE = replace(RING, lamp={}, flags="", mode="lit")
 PICTURES: dict[str, tuple[Scene, ...]] = {
-    "radius": (LAMP, replace(LAMP, lamp={"_sourceradius": "20"})),
-    "sun": (DAY, replace(DAY, sky=SUN + "\nq3map_sourceAngle 10")),
-    "pattern": (SIGN, PATTERN),
-    "reach": (PATTERN, replace(PATTERN, sign=f"{PATTERN.sign}\nq3map_lightReach 80")),
-    "boost": (DAY, replace(DAY, world={"_diffuseboost": "2"})),
-    "indirect": (Scene(lamp=ORANGE), Scene(lamp={**ORANGE, "_indirectscale": "3", "_indirectsaturation": "0"})),
-    "environment": (DAY, replace(DAY, world={"_environment": "35", "_environmentcolor": "0.5 0.7 1"})),
-    "occlusion": (Scene(world=FLAT), Scene(world={**FLAT, "_dirt": "1", "_dirtdepth": "64", "_dirtfull": "0.7"})),
-    "importance": (OVERCAST, replace(OVERCAST, volume=((-192, -272, 0), (-16, 192, 224)))),
-    "charts": (RING, replace(RING, model=UNWRAP), replace(RING, model={**UNWRAP, "_lightmapStretch": "2"})),
+    "controls_radius": (LAMP, replace(LAMP, lamp={"_sourceradius": "20"})),
+    "controls_sun": (DAY, replace(DAY, sky=SUN + "\nq3map_sourceAngle 10")),
+    "controls_pattern": (SIGN, PATTERN),
+    "controls_reach": (PATTERN, replace(PATTERN, sign=f"{PATTERN.sign}\nq3map_lightReach 80")),
+    "controls_boost": (DAY, replace(DAY, world={"_diffuseboost": "2"})),
+    "controls_indirect": (Scene(lamp=ORANGE), Scene(lamp={**ORANGE, "_indirectscale": "3", "_indirectsaturation": "0"})),
+    "controls_environment": (DAY, replace(DAY, world={"_environment": "35", "_environmentcolor": "0.5 0.7 1"})),
+    "controls_occlusion": (Scene(world=FLAT), Scene(world={**FLAT, "_dirt": "1", "_dirtdepth": "64", "_dirtfull": "0.7"})),
+    "controls_importance": (OVERCAST, replace(OVERCAST, volume=((-192, -272, 0), (-16, 192, 224)))),
+    "controls_charts": (RING, replace(RING, model=UNWRAP), replace(RING, model={**UNWRAP, "_lightmapStretch": "2"})),
+    "tutorial": (replace(ROOM, text=TUTORIAL.replace("kiln/sky", "kiln/timber")), ROOM),
+    "trouble_black": (Scene(lamp={"origin": "-90 -20 100"}), LAMP),
+    "trouble_bright": (BRIGHT, replace(BRIGHT, flags="--brightness 0.3")),
+    "trouble_leak": (replace(LEAKY, flags="--quality final"), DUSK),
+    "trouble_seams": (PILLAR, replace(PILLAR, flags="--shade-angle 60")),
+    "trouble_blotches": (replace(LEAKY, mode="light", flags="--quality draft"),
+                         replace(LEAKY, mode="light", flags="--quality final")),
+    "trouble_textures": (replace(LAMP, textures=False), LAMP),
+    "trouble_scale": (replace(STATUE, model={"modelscale": "0.0254"}), STATUE),
 }
 
 
@@ -136,8 +167,8 @@ def main() -> None:
     for name in sys.argv[1:] or PICTURES:
         with tempfile.TemporaryDirectory() as folder:
             parts = [render(scene, Path(folder) / str(side)) for side, scene in enumerate(PICTURES[name])]
-            subprocess.run(["convert", *map(str, parts), "-background", "white", "+smush", "4", "-strip",
-                            "-quality", "80", ROOT / f"docs/images/controls_{name}.jpg"], check=True)
+            subprocess.run(["convert", *map(str, parts), "-set", "colorspace", "sRGB", "-background", "white", "+smush", "4", "-strip",
+                            "-quality", "80", ROOT / f"docs/images/{name}.jpg"], check=True)
 
 
 if __name__ == "__main__":
