@@ -53,7 +53,8 @@ def rooms(across: int) -> str:
         for room in range(across):
             start, door = room * pitch, room * pitch + chance.randrange(32, pitch - 80, 16)
             width = 64 if 0 < line < across else 0
-            for low, high, bottom in ((start, door, 0), (door, door + width, 128), (door + width, start + pitch + 16, 0)):
+            for low, high, bottom in ((start, door, 0), (door, door + width, 128),
+                                      (door + width, start + pitch + 16, 0)):
                 if low < high:
                     brushes.append(box((line * pitch, low, bottom), (line * pitch + 16, high, HEIGHT)))
                     brushes.append(box((low, line * pitch, bottom), (high, line * pitch + 16, HEIGHT)))

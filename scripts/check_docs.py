@@ -99,7 +99,8 @@ def main() -> None:
     literals = " ".join(re.findall(STRING, "\n".join(sources)))
     words = set(re.findall(r"-?\w+", (output("reference", "markdown") + literals).lower()))
 
-    faults = [f"docs/warnings.md: {fault}" for fault in warning_faults((ROOT / "docs/warnings.md").read_text(), sources)]
+    warnings = (ROOT / "docs/warnings.md").read_text()
+    faults = [f"docs/warnings.md: {fault}" for fault in warning_faults(warnings, sources)]
     for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md"), *ROOT.glob("examples/*/*.md")]:
         found = [*broken_links(page), *unknown_names(page.read_text(), flags, words)]
         faults += [f"{page.relative_to(ROOT)}: {fault}" for fault in found]

@@ -146,9 +146,11 @@ PICTURES: dict[str, tuple[Scene, ...]] = {
     "controls_pattern": (SIGN, PATTERN),
     "controls_reach": (PATTERN, replace(PATTERN, sign=f"{PATTERN.sign}\nq3map_lightReach 80")),
     "controls_boost": (DAY, replace(DAY, world={"_diffuseboost": "2"})),
-    "controls_indirect": (Scene(lamp=ORANGE), Scene(lamp={**ORANGE, "_indirectscale": "3", "_indirectsaturation": "0"})),
+    "controls_indirect": (Scene(lamp=ORANGE),
+                          Scene(lamp={**ORANGE, "_indirectscale": "3", "_indirectsaturation": "0"})),
     "controls_environment": (DAY, replace(DAY, world={"_environment": "35", "_environmentcolor": "0.5 0.7 1"})),
-    "controls_occlusion": (Scene(world=FLAT), Scene(world={**FLAT, "_dirt": "1", "_dirtdepth": "64", "_dirtfull": "0.7"})),
+    "controls_occlusion": (Scene(world=FLAT),
+                           Scene(world={**FLAT, "_dirt": "1", "_dirtdepth": "64", "_dirtfull": "0.7"})),
     "controls_importance": (OVERCAST, replace(OVERCAST, volume=((-192, -272, 0), (-16, 192, 224)))),
     "controls_charts": (RING, replace(RING, model=UNWRAP), replace(RING, model={**UNWRAP, "_lightmapStretch": "2"})),
     "tutorial": (replace(ROOM, text=TUTORIAL.replace("kiln/sky", "kiln/timber")), ROOM),
@@ -167,8 +169,9 @@ def main() -> None:
     for name in sys.argv[1:] or PICTURES:
         with tempfile.TemporaryDirectory() as folder:
             parts = [render(scene, Path(folder) / str(side)) for side, scene in enumerate(PICTURES[name])]
-            subprocess.run(["convert", *map(str, parts), "-set", "colorspace", "sRGB", "-background", "white", "+smush", "4", "-strip",
-                            "-quality", "80", ROOT / f"docs/images/{name}.jpg"], check=True)
+            subprocess.run(["convert", *map(str, parts), "-set", "colorspace", "sRGB", "-background", "white",
+                            "+smush", "4", "-strip", "-quality", "80",
+                            ROOT / f"docs/images/{name}.jpg"], check=True)
 
 
 if __name__ == "__main__":

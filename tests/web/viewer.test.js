@@ -153,7 +153,8 @@ test('the address and the flag for render hold the mode, and a reload keeps it',
     await page.waitForFunction(() => location.hash === '#-128,0,50,0,0&mode=light&show=KL');
     await page.reload();
     await page.waitForSelector('body[data-load]', { state: 'attached' });
-    for (const label of ['Light only', 'Luxels']) assert.equal(await button(label).getAttribute('aria-pressed'), 'true');
+    for (const label of ['Light only', 'Luxels'])
+        assert.equal(await button(label).getAttribute('aria-pressed'), 'true');
     await nextFrame();
     assert.equal(await page.textContent('#camera'), '--camera -128 0 50 0 0 --mode light');
     await goTo(START);

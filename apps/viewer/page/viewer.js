@@ -171,10 +171,11 @@ class Viewer {
     async #applyChoices() {
         if (this.#stage?.has(this.#choices.mode) === false) this.#choices.mode = MODES[0];
         for (const update of this.#buttonUpdates) update();
-        const layer = this.#choices.mode.layer?.endsWith('_') && this.#stage?.layerOf(this.#choices.mode, this.#choices.turn);
+        const { mode, turn, overlays } = this.#choices;
+        const layer = mode.layer?.endsWith('_') && this.#stage?.layerOf(mode, turn);
         setText('layer', layer || '');
         byId('layer').hidden = !layer;
-        await this.#stage?.show(this.#choices.mode, this.#choices.turn, this.#choices.overlays);
+        await this.#stage?.show(mode, turn, overlays);
         this.#redraw();
     }
 
