@@ -15,6 +15,7 @@
 #include <set>
 #include <span>
 #include <thread>
+#include <utility>
 
 namespace q3kiln {
 namespace {
@@ -108,8 +109,11 @@ public:
             keepOld(file);
         for (auto file = files_.begin(); file != files_.end(); ++file) {
             if (const std::error_code error = replaceFile(file->temporary, file->target)) {
-                std::for_each(files_.begin(), file, restoreOld);
-                fail("replace the file", file->target, error);
+                std::string stranded;
+                for (Staged& replaced : std::span(files_.begin(), file))
+                    stranded += restoreOld(replaced);
+                throw Error(fmt::format("cannot replace the file: {}{}", error.message(), stranded),
+                            {pathText(file->target)});
             }
         }
         madeFolders_.clear();
@@ -134,19 +138,27 @@ private:
             fail("replace the file", file.target, error);
     }
 
-    static void restoreOld(const Staged& file) {
+    /// If that fails too, returns words for the error that say where the old file is kept.
+    static std::string restoreOld(Staged& file) {
         std::error_code ignored;
         if (file.backup.empty())
             fs::remove(file.target, ignored);
-        else
-            replaceFile(file.backup, file.target);
+        if (file.backup.empty() || !replaceFile(file.backup, file.target))
+            return "";
+        const fs::path kept = fs::path(file.backup).replace_extension(".old");
+        fs::rename(std::exchange(file.backup, {}), kept, ignored);
+        return fmt::format("; {} is new, and its old bytes are in {}", pathText(file.target), pathText(kept));
     }
 
     void lock(const fs::path& folder) {
+        const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(2);
         while (locks_.emplace_back(folder / ".q3kiln.lock").state() == LockFile::State::Busy) {
             locks_.pop_back();
             if (StopsHeld::stopIsDue())
                 fail("write to the folder", folder, std::make_error_code(std::errc::interrupted));
+            if (std::chrono::steady_clock::now() > deadline)
+                throw Error("another q3kiln has been writing to this folder for two minutes; end it",
+                            {pathText(folder)});
             std::this_thread::sleep_for(std::chrono::milliseconds(5));
         }
         if (locks_.back().state() == LockFile::State::Held)

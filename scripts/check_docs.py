@@ -79,8 +79,8 @@ def warnings_in(source: str) -> Iterator[str]:
 
 
 def warning_faults(page: str, sources: list[str]) -> Iterator[str]:
-    """The page quotes words of each warning. A name in capitals stands for a value."""
-    quotes = [re.sub(r"\b(KEY|VALUE)\b|…", "{}", quote) for quote in re.findall(r'"([^"]+)"', page)]
+    """The page quotes words of each warning."""
+    quotes = re.findall(r'"([^"]+)"', page)
     everything = joined("\n".join(sources))
     yield from (f'no message says "{quote}"' for quote in quotes if quote not in everything)
     for source in sources:

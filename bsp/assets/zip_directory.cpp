@@ -64,7 +64,8 @@ std::optional<std::vector<ZipEntry>> entriesOf(std::string_view directory) {
         readLongFields(directory.substr(kEntryBytes + nameBytes, extraBytes), entries.back());
         directory.remove_prefix(allBytes);
     }
-    return directory.empty() ? std::optional(std::move(entries)) : std::nullopt;
+    // Only a signature may follow.
+    return directory.empty() || directory.starts_with("PK\5\5") ? std::optional(std::move(entries)) : std::nullopt;
 }
 
 } // namespace
@@ -72,9 +73,18 @@ std::optional<std::vector<ZipEntry>> entriesOf(std::string_view directory) {
 std::optional<std::vector<ZipEntry>> readZipDirectory(const ArchiveBytes& zip) {
     const std::size_t length = std::min(zip.size, kLocatorBytes + kEndBytes + kLongestComment);
     const std::string tail = zip.read(zip.size - length, length);
-    const std::size_t end = length < kEndBytes ? std::string::npos : tail.rfind("PK\5\6", length - kEndBytes);
-    const std::optional<std::string> directory = end == std::string::npos ? std::nullopt : directoryOf(zip, tail, end);
-    return directory ? entriesOf(*directory) : std::nullopt;
+    // The comment may hold what looks like an end record.
+    constexpr int kMostEndsTried = 4;
+    std::size_t end = length < kEndBytes ? std::string::npos : tail.rfind("PK\5\6", length - kEndBytes);
+    for (int tried = 0; tried < kMostEndsTried && end != std::string::npos; ++tried) {
+        const std::optional<std::string> directory = directoryOf(zip, tail, end);
+        std::optional<std::vector<ZipEntry>> entries = directory ? entriesOf(*directory) : std::nullopt;
+        if (const std::size_t count = unsignedAt(tail, end + 10, 2);
+            entries && (count == 0xFFFF || count == entries->size() % 0x10000))
+            return entries;
+        end = end == 0 ? std::string::npos : tail.rfind("PK\5\6", end - 1);
+    }
+    return std::nullopt;
 }
 
 std::optional<std::string> packedBytes(const ArchiveBytes& zip, const ZipEntry& entry) {

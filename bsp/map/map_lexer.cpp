@@ -32,7 +32,8 @@ bool goesOn(std::string_view rest) {
     const char first = *std::ranges::find_if_not(rest, isBlank);
     if (first == '"')
         return rest.ends_with('\n') || rest.ends_with('\r');
-    return std::string_view("{}/;#([-.0123456789").find(first) == std::string_view::npos;
+    const bool onItsLine = rest.find(first) < rest.find_first_of("\r\n");
+    return std::string_view(onItsLine ? "{}/;#([-.0123456789" : "{}/;#").find(first) == std::string_view::npos;
 }
 
 } // namespace

@@ -38,7 +38,7 @@ public:
 
 private:
     std::filesystem::path file_;
-    std::intptr_t handle_;
+    std::intptr_t handle_ = -1;
     State state_ = State::Unavailable;
 };
 

@@ -16,12 +16,14 @@ namespace {
 /// A little under what real maps take, since the luxels are counted before brushes bury any.
 constexpr double kBytesForLuxel = 190;
 constexpr double kBytesForKeptRay = 4;
+/// Buried luxels, coarse blocks of them and other ranks all keep fewer rays than are counted here.
+constexpr double kWorstOverestimate = 2.5;
 /// Of the limit, the share that a suggestion plans to fill.
 constexpr double kComfortableShare = 0.5;
 
 } // namespace
 
-void checkMemory(const TracedScene& scene, const LightOptions& options, double limit) {
+void checkMemory(const TracedScene& scene, const LightOptions& options, double limit, Diagnostics& diagnostics) {
     double luxels = 0;
     std::map<float, double> luxelsBySize;
     for (const BakeMesh& mesh : scene.meshes()) {
@@ -40,10 +42,14 @@ void checkMemory(const TracedScene& scene, const LightOptions& options, double l
         return;
     const float usual = std::ranges::max_element(luxelsBySize, {}, [](const auto& size) { return size.second; })->first;
     constexpr double kMegabyte = 1 << 20;
-    throw Error(fmt::format("the bake would need about {:.0f} MB of memory for its {:.0f} luxels, and there are {:.0f} "
-                            "MB; a sample size of {:.0f} in place of {:.3g} would fit",
-                            bytes / kMegabyte, luxels, limit / kMegabyte,
-                            std::ceil(usual * std::sqrt(bytes / (kComfortableShare * limit))), usual));
+    const std::string text =
+        fmt::format("the bake would need about {:.0f} MB of memory for its {:.0f} luxels, and there are {:.0f} "
+                    "MB; a sample size of {:.0f} in place of {:.3g} would fit",
+                    bytes / kMegabyte, luxels, limit / kMegabyte,
+                    std::ceil(usual * std::sqrt(bytes / (kComfortableShare * limit))), usual);
+    if (bytes > kWorstOverestimate * limit)
+        throw Error(text);
+    diagnostics.warn(text);
 }
 
 } // namespace q3kiln

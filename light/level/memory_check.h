@@ -5,7 +5,8 @@
 
 namespace q3kiln {
 
-/// Throws Error, with the sample size that would fit, if the bake clearly needs more than `limit` bytes.
-void checkMemory(const TracedScene& scene, const LightOptions& options, double limit);
+/// Names a sample size that would fit: in a warning if the bake may need more than `limit` bytes, and in an Error if it
+/// surely does.
+void checkMemory(const TracedScene& scene, const LightOptions& options, double limit, Diagnostics& diagnostics);
 
 } // namespace q3kiln

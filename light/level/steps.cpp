@@ -31,7 +31,7 @@ void poseForLighting(Level& level, const LightOptions& options, Diagnostics& dia
 }
 
 Layout layOutLevel(const LevelScene& described, const LightOptions& options, Diagnostics& diagnostics) {
-    checkMemory(described.scene, options, memoryLimit());
+    checkMemory(described.scene, options, memoryLimit(), diagnostics);
     const PageFormat format{options.pageSize, options.chartPadding};
     Layout layout = layOut(described.scene, format, diagnostics);
     const auto fillsPage = [&](const Sheet& sheet) {

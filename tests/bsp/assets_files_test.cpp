@@ -95,6 +95,15 @@ TEST(AssetFiles, APackMayHaveLongFieldsAndACommentButNotBeCutShort) {
     EXPECT_THAT(game.messages(), HasSubstr("b.pk3: cannot open this pk3 (it is no zip file, or is cut short)"));
 }
 
+TEST(AssetFiles, APacksCommentMayLookLikeItsEnd) {
+    Game game;
+    const std::string whole = pk3({{"a.txt", "first"}});
+    game.add("a.pk3", whole.substr(0, whole.size() - 2) + std::string("\36\0PK\5\6", 6) + std::string(26, 'x'));
+    game.add("b.pk3", std::string(whole).replace(whole.size() - 10, 4, 4, '\0'));
+    EXPECT_EQ(bytesOf(game.assets(), "a.txt"), "first");
+    EXPECT_THAT(game.messages(), HasSubstr("b.pk3: cannot open this pk3"));
+}
+
 TEST(AssetFiles, ThreadsShareAPack) {
     Game game;
     std::vector<Packed> files(200);

@@ -97,9 +97,9 @@ TEST_F(MapParsing, ReadsValuesAsEditorsWriteThem) {
 TEST_F(MapParsing, AnEscapedQuoteMayEndALineOfALongValue) {
     for (const std::string lineEnd : {"\n", "\r\n"}) {
         const std::string text =
-            world("", {{"message", "say \\\"hi\\\"\nand go"}, {"hint", "\\\"a\\\"\n"}, {"wad", "c:\\"}});
+            world("", {{"message", "say \\\"hi\\\"\n2 go"}, {"hint", "\\\"a\\\"\n"}, {"wad", "c:\\"}});
         const Entity keys = parse(replaced(text, "\n", lineEnd)).entities[0].keys;
-        EXPECT_EQ(keys.text({"message"}), "say \"hi\"\nand go");
+        EXPECT_EQ(keys.text({"message"}), "say \"hi\"\n2 go");
         EXPECT_EQ(keys.text({"hint"}), "\"a\"");
         EXPECT_EQ(keys.text({"wad"}), "c:\\");
     }

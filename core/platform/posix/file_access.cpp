@@ -36,7 +36,10 @@ std::error_code replaceFile(const fs::path& from, const fs::path& to) {
 }
 
 LockFile::LockFile(fs::path file)
-    : file_(std::move(file)), handle_(open(file_.c_str(), O_RDONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666)) {
+    : file_(std::move(file)), handle_(open(file_.c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666)) {
+    // NFS locks only what is open for writing, but the file may be another user's.
+    if (handle_ < 0)
+        handle_ = open(file_.c_str(), O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
     const auto descriptor = static_cast<int>(handle_);
     if (flock(descriptor, LOCK_EX | LOCK_NB) != 0) {
         state_ = errno == EWOULDBLOCK ? State::Busy : State::Unavailable;

@@ -94,13 +94,19 @@ std::error_code replaceFile(const fs::path& from, const fs::path& to) {
     return {static_cast<int>(error), std::system_category()};
 }
 
-LockFile::LockFile(fs::path file)
-    : file_(std::move(file)),
-      handle_(std::bit_cast<std::intptr_t>(
-          CreateFileW(file_.c_str(), GENERIC_WRITE, 0, nullptr, OPEN_ALWAYS, FILE_FLAG_DELETE_ON_CLOSE, nullptr))) {
-    if (std::bit_cast<HANDLE>(handle_) != INVALID_HANDLE_VALUE)
+LockFile::LockFile(fs::path file) : file_(std::move(file)) {
+    // A file that its last holder is deleting gives the same error as a folder that cannot be written to.
+    DWORD error = ERROR_ACCESS_DENIED;
+    for (int tries = 0; tries < 20 && error == ERROR_ACCESS_DENIED; ++tries) {
+        Sleep(tries);
+        HANDLE handle =
+            CreateFileW(file_.c_str(), GENERIC_WRITE, 0, nullptr, OPEN_ALWAYS, FILE_FLAG_DELETE_ON_CLOSE, nullptr);
+        error = handle == INVALID_HANDLE_VALUE ? GetLastError() : ERROR_SUCCESS;
+        handle_ = std::bit_cast<std::intptr_t>(handle);
+    }
+    if (error == ERROR_SUCCESS)
         state_ = State::Held;
-    else if (GetLastError() == ERROR_SHARING_VIOLATION)
+    else if (error == ERROR_SHARING_VIOLATION)
         state_ = State::Busy;
 }
 

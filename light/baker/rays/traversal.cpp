@@ -80,7 +80,7 @@ void append(LaneMask mask, const ValueOf& valueOf, int* list, int& size) {
         *next++ = valueOf(std::countr_zero(mask) % kLanes);
         mask &= mask - 1;
     };
-    do {
+    do { // NOLINT(bugprone-infinite-loop): take() changes the mask
         take(), take(), take(), take();
     } while (mask != 0);
 }
