@@ -67,7 +67,9 @@ return [await differences({png}, {len(PANELS)}), light.light_data.lightmap_textu
         moving = Gallery(dict(
             OTHER_PANELS,
             vertex="{\nanimMap 1 textures/t/tile textures/t/dim\nrgbGen wave sawtooth 0.5 0.5 0 0.3\n}",
-            glow="deformVertexes autosprite\n{\nclampMap textures/t/tile\ntcMod rotate 50\n}",
+            # It is moved out of the panels' plane, where either it or its neighbour might be drawn.
+            glow="deformVertexes autosprite\ndeformVertexes move -2 0 0 sin 1 0 0 0\n"
+                 "{\nclampMap textures/t/tile\ntcMod rotate 50\n}",
             blend=f"{SEE_THROUGH}{{\nmap textures/t/tile\nblendFunc GL_DST_COLOR GL_ONE\ntcMod turb 0 0.2 0 1\n}}",
             multiply=f"{SEE_THROUGH}{{\nmap textures/t/tile\nblendFunc filter\ntcGen environment\n}}\n"
                      "{\nmap textures/t/dim\nblendFunc add\nrgbGen wave noise 0.5 0.5 0 2\n}",
