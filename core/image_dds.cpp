@@ -1,12 +1,12 @@
 #include "core/image_dds.h"
 
+#include "core/binary_fields.h"
 #include "core/words.h"
 #include "q3kiln/core/diagnostics.h"
 
 #include <squish.h>
 
 #include <bit>
-#include <cstring>
 
 namespace q3kiln {
 namespace {
@@ -17,12 +17,6 @@ constexpr std::size_t kHeaderBytes = 128;
 enum Field : std::size_t { kHeight = 12, kWidth = 16, kPixelFlags = 80, kFourCc = 84, kBitCount = 88, kMasks = 92 };
 constexpr std::uint32_t kHasAlpha = 0x1;
 constexpr std::uint32_t kIsRgb = 0x40;
-
-std::uint32_t fieldAt(std::string_view bytes, std::size_t offset, std::size_t width = 4) {
-    std::uint32_t value = 0;
-    std::memcpy(&value, &bytes[offset], width);
-    return value;
-}
 
 /// squish's name for its blocks; 0 if it has none that squish knows.
 int compressionOf(std::string_view bytes) {
@@ -39,14 +33,14 @@ int compressionOf(std::string_view bytes) {
 std::optional<DdsHeader> readDdsHeader(std::string_view bytes, const std::string& name) {
     if (!bytes.starts_with("DDS ") || bytes.size() < kHeaderBytes)
         return std::nullopt;
-    const std::size_t width = fieldAt(bytes, kWidth);
-    const std::size_t height = fieldAt(bytes, kHeight);
+    const std::size_t width = unsignedAt(bytes, kWidth);
+    const std::size_t height = unsignedAt(bytes, kHeight);
     const IVec2 size(width, height);
     if (const int compression = compressionOf(bytes); compression != 0)
         return DdsHeader{size,
                          kHeaderBytes + (width + 3) / 4 * ((height + 3) / 4) * (compression == squish::kDxt1 ? 8 : 16)};
-    const std::uint32_t bits = fieldAt(bytes, kBitCount);
-    if ((fieldAt(bytes, kPixelFlags) & kIsRgb) == 0 || (bits != 24 && bits != 32))
+    const std::uint32_t bits = unsignedAt(bytes, kBitCount);
+    if ((unsignedAt(bytes, kPixelFlags) & kIsRgb) == 0 || (bits != 24 && bits != 32))
         throw Error("this DDS holds neither DXT1, DXT3, DXT5 nor bytes of RGB; save it again as one of those", {name});
     return DdsHeader{size, kHeaderBytes + width * height * (bits / 8)};
 }
@@ -57,13 +51,13 @@ Image decodeDds(std::string_view bytes, const IVec2& size) {
         squish::DecompressImage(&image.pixels.front().x, size.x, size.y, &bytes[kHeaderBytes], compression);
         return image;
     }
-    const std::size_t pixelBytes = fieldAt(bytes, kBitCount) / 8;
-    const int channels = (fieldAt(bytes, kPixelFlags) & kHasAlpha) != 0 ? 4 : 3;
+    const std::size_t pixelBytes = unsignedAt(bytes, kBitCount) / 8;
+    const int channels = (unsignedAt(bytes, kPixelFlags) & kHasAlpha) != 0 ? 4 : 3;
     for (int channel = 0; channel < channels; ++channel) {
-        const std::uint32_t mask = fieldAt(bytes, kMasks + sizeof mask * channel);
+        const std::uint32_t mask = unsignedAt(bytes, kMasks + sizeof mask * channel);
         for (std::size_t i = 0; mask != 0 && i < image.pixels.size(); ++i)
             image.pixels[i][channel] = static_cast<std::uint8_t>(
-                (fieldAt(bytes, kHeaderBytes + i * pixelBytes, pixelBytes) & mask) >> std::countr_zero(mask));
+                (unsignedAt(bytes, kHeaderBytes + i * pixelBytes, pixelBytes) & mask) >> std::countr_zero(mask));
     }
     return image;
 }

@@ -1,6 +1,6 @@
 #include "bsp/assets/index_image.h"
 
-#include "bsp/assets/binary_fields.h"
+#include "core/binary_fields.h"
 #include "q3kiln/core/diagnostics.h"
 
 #include <fmt/core.h>

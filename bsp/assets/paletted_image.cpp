@@ -1,6 +1,6 @@
 #include "bsp/assets/paletted_image.h"
 
-#include "bsp/assets/binary_fields.h"
+#include "core/binary_fields.h"
 
 #include <fmt/core.h>
 

@@ -1,7 +1,7 @@
 #include "bsp/assets/quake_archives.h"
 
-#include "bsp/assets/binary_fields.h"
 #include "bsp/assets/image_names.h"
+#include "core/binary_fields.h"
 #include "core/text.h"
 #include "q3kiln/core/files.h"
 

@@ -1,6 +1,6 @@
 #include "bsp/assets/zip_directory.h"
 
-#include "bsp/assets/binary_fields.h"
+#include "core/binary_fields.h"
 
 #include <algorithm>
 

@@ -23,6 +23,8 @@ std::optional<MapPlace> brushPlaceAt(const Level& level, const Model& model, con
 }
 
 MapPlace placeOfPiece(const Level& level, const Model& model, const Surface& piece) {
+    if (piece.place.brush < 0)
+        return piece.place;
     Vec3 area{0};
     Vec3 centre{0};
     for (std::size_t first = 0; first < piece.indices.size(); first += 3) {
@@ -33,8 +35,6 @@ MapPlace placeOfPiece(const Level& level, const Model& model, const Surface& pie
             centre = (corner(0) + corner(1) + corner(2)) / 3.0F;
         }
     }
-    if (piece.place.brush < 0)
-        return piece.place;
     return brushPlaceAt(level, model, piece, centre, unitOr(area, Vec3{0})).value_or(piece.place);
 }
 

@@ -26,6 +26,10 @@ std::optional<MapPlace> faceAt(const Map& map, int group, const std::string& sha
     return std::nullopt;
 }
 
+Vec3 originOf(const Level& level, int entity) {
+    return entity == 0 ? Vec3(0) : Vec3(level.entities[entity].origin());
+}
+
 const MapEntity* entityAt(const Map& map, const MapPlace& place) {
     const auto found =
         std::ranges::find(map.entities, place.entity, [](const MapEntity& entity) { return entity.place.entity; });
@@ -71,7 +75,7 @@ const std::vector<Triangle>& Picker::gatherParts(const Assets& assets, float pat
 
 void Picker::addParts(int entity, int number, const Assets& assets, float patchError) {
     const Model& model = level_.models[number];
-    const Vec3 origin = entity == 0 ? Vec3(0) : Vec3(level_.entities[entity].origin());
+    const Vec3 origin = originOf(level_, entity);
     for (int surface = model.firstSurface; surface < model.firstSurface + model.surfaceCount; ++surface) {
         const LevelShader& compiled = level_.shaders[level_.surfaces[surface].shader];
         const Shader& shader = assets.shader(compiled.name);
@@ -127,9 +131,7 @@ Pick Picker::describe(const Part& part, const Vec3& point, const Vec3& normal) c
     if (mayBeMerged && map_)
         exact = faceAt(*map_, surface.place.group, pick.shader, point);
     else if (mayBeMerged)
-        exact =
-            brushPlaceAt(level_, level_.models[part.model], surface,
-                         point - (part.entity == 0 ? Vec3(0) : Vec3(level_.entities[part.entity].origin())), normal);
+        exact = brushPlaceAt(level_, level_.models[part.model], surface, point - originOf(level_, part.entity), normal);
     const MapPlace place = exact.value_or(surface.place);
     pick.where = {level_.source->mapName, place.line, place.entity, place.brush};
     pick.exactBrush = exact || !mayBeMerged;

@@ -5,7 +5,7 @@
 
 namespace q3kiln {
 
-// Fields of Quake's files. The caller has checked that `bytes` holds them.
+// Fields of binary files. The caller has checked that `bytes` holds them.
 
 /// Little-endian. A negative number comes out above 2^31, and so fails any check of a limit.
 inline std::size_t unsignedAt(std::string_view bytes, std::size_t offset, std::size_t width = 4) {
